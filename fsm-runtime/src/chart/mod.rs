@@ -1,0 +1,119 @@
+//! A machine's states and rows as static data, for inspectors and diagrams.
+//!
+//! States refer to each other by their position in [`Chart::states`], which is also
+//! [`StateId::index`](crate::StateId::index).
+
+/// The table of a machine: `Butler::CHART`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Chart {
+    /// The machine's name.
+    pub name: &'static str,
+    /// Every state in the order of declaration, so a parent comes before its children.
+    pub states: &'static [State],
+    /// Every row in table order. A row with several sources stands once for each.
+    pub rows: &'static [Row],
+}
+
+impl Chart {
+    /// The children of a state, or with `None` the top-level states.
+    pub fn children(&self, parent: Option<usize>) -> impl Iterator<Item = usize> + use<> {
+        let states = self.states;
+        (0..states.len()).filter(move |&state| states[state].parent == parent)
+    }
+
+    /// The states that hold this one, innermost first.
+    pub fn ancestors(&self, state: usize) -> impl Iterator<Item = usize> + use<> {
+        let states = self.states;
+        core::iter::successors(states[state].parent, |&state| states[state].parent)
+    }
+}
+
+/// One state of a [`Chart`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct State {
+    /// Its name as written.
+    pub name: &'static str,
+    /// The state that holds it, or `None` at the top level.
+    pub parent: Option<usize>,
+    /// How its children are active.
+    pub kind: Kind,
+    /// Whether its parent starts in it. A region is never initial.
+    pub initial: bool,
+    /// Whether it is marked `accept`.
+    pub accept: bool,
+}
+
+/// What kind of state a [`State`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// It has no children.
+    Atomic,
+    /// One of its children is active.
+    Compound,
+    /// All its children, the regions, are active.
+    Parallel,
+    /// It has no children, and entering it completes its parent.
+    Final,
+}
+
+/// One row of a [`Chart`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Row {
+    /// The state that it leaves from, or `None` for `_`.
+    pub source: Option<usize>,
+    /// What makes it fire.
+    pub trigger: Trigger,
+    /// The text after `if`.
+    pub guard: Option<&'static str>,
+    /// Where it leads.
+    pub target: Target,
+}
+
+/// What makes a [`Row`] fire.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trigger {
+    /// An event that matches this pattern.
+    Event(&'static str),
+    /// `after(…)`, with the text of its length.
+    After(&'static str),
+    /// `every(…)`, with the text of its length.
+    Every(&'static str),
+    /// The source's completion.
+    Done,
+    /// Nothing: the row is polled whenever the machine settles.
+    Condition,
+}
+
+/// Where a [`Row`] leads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// Nowhere: the row only runs its action.
+    Stay,
+    /// The event is kept for later.
+    Defer,
+    /// To one place.
+    To(Place),
+    /// To the place with the highest score; each comes with the text of its score.
+    Best(&'static [(&'static str, Place)]),
+    /// To a place drawn by weight; each comes with the text of its weight.
+    Weighted(&'static [(&'static str, Place)]),
+}
+
+/// A state as a [`Target`] names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// The state, with its initial children.
+    State(usize),
+    /// `history(S)`.
+    History(usize),
+    /// `deep_history(S)`.
+    DeepHistory(usize),
+}
+
+impl Place {
+    /// The state that is named.
+    pub const fn state(self) -> usize {
+        let (Self::State(state) | Self::History(state) | Self::DeepHistory(state)) = self;
+        state
+    }
+}

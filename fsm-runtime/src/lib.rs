@@ -1,0 +1,18 @@
+//! State machines from a table.
+
+#![no_std]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+pub mod chart;
+mod machine;
+mod outcome;
+mod wake;
+
+pub use chart::Chart;
+pub use machine::{Enumerable, Machine, StateId, UnknownState};
+pub use outcome::Outcome;
+pub use wake::Wake;

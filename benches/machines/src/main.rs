@@ -1,0 +1,5 @@
+//! Compares `fsm!` machines, tables and crowds with their peers.
+
+fn main() {
+    harness::summary();
+}

@@ -1,0 +1,174 @@
+//! A column of sections, as a plain value.
+
+use std::collections::BTreeMap;
+use std::hint::select_unpredictable;
+use std::ops::RangeInclusive;
+
+use glam::{IVec3, ivec3};
+
+use crate::{BlockId, Bounds, Error, Section, TileData};
+
+static AIR: Section = Section::uniform(BlockId::AIR);
+
+/// A column of 16 × 16 blocks over the whole height of the world, with its tile entities as data.
+///
+/// It needs no world, so worker threads can make, clone and save it. X and Z are taken modulo 16,
+/// so world coordinates work as they are.
+#[derive(Clone, Debug, Default)]
+pub struct Chunk {
+    /// The Y of `sections[0]`. Everything below and above them is air.
+    bottom: i32,
+    sections: Box<[Section]>,
+    tiles: BTreeMap<Cell, TileData>,
+}
+
+/// A position in a chunk, as `256 y + 16 z + x`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Cell(i64);
+
+impl Cell {
+    pub fn of(pos: IVec3) -> Self {
+        Self(i64::from(pos.y) << 8 | i64::from((pos.z & 15) << 4 | pos.x & 15))
+    }
+
+    pub fn pos(self) -> IVec3 {
+        ivec3(
+            self.0 as i32 & 15,
+            (self.0 >> 8) as i32,
+            self.0 as i32 >> 4 & 15,
+        )
+    }
+}
+
+impl Chunk {
+    /// The Y that a section can have: block coordinates divided by 16.
+    pub const SECTIONS: RangeInclusive<i32> =
+        Bounds::WORLD.min().y >> 4..=Bounds::WORLD.max().y >> 4;
+
+    /// A chunk of air.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The block at a position.
+    #[inline]
+    pub fn get(&self, pos: IVec3) -> BlockId {
+        self.section(pos.y >> 4).get(pos)
+    }
+
+    /// Puts a block at a position, and returns the one that was there. Tile entities are left alone.
+    ///
+    /// # Errors
+    /// If Y is outside the world.
+    #[inline]
+    pub fn set(&mut self, pos: IVec3, block: BlockId) -> Result<BlockId, Error> {
+        if !Self::SECTIONS.contains(&(pos.y >> 4)) {
+            return Err(Error::OutOfRange(pos));
+        }
+        Ok(self.section_mut(pos.y >> 4).set(pos, block))
+    }
+
+    /// The section that starts at the height `16 * y`.
+    #[inline]
+    pub fn section(&self, y: i32) -> &Section {
+        let slot = self.slot(y);
+        // Sky and ground alternate at random for many callers, so this must not be a branch.
+        let stored = slot < self.sections.len();
+        let sections = select_unpredictable(stored, &*self.sections, std::slice::from_ref(&AIR));
+        &sections[select_unpredictable(stored, slot, 0)]
+    }
+
+    /// Replaces the section that starts at the height `16 * y`.
+    ///
+    /// # Errors
+    /// If `y` is outside [`SECTIONS`](Self::SECTIONS).
+    pub fn set_section(&mut self, y: i32, section: Section) -> Result<(), Error> {
+        if !Self::SECTIONS.contains(&y) {
+            return Err(Error::OutOfRange(ivec3(0, y.saturating_mul(16), 0)));
+        }
+        if !is_air(&section) || !is_air(self.section(y)) {
+            *self.section_mut(y) = section;
+        }
+        Ok(())
+    }
+
+    /// Each section with its Y, from the bottom up, leaving out those stored as nothing but air.
+    pub fn sections(&self) -> impl DoubleEndedIterator<Item = (i32, &Section)> + Clone {
+        let heights = self.bottom..self.bottom + self.sections.len() as i32;
+        heights
+            .zip(&self.sections)
+            .filter(|(_, section)| !is_air(section))
+    }
+
+    /// The tile entity at a position.
+    pub fn tile(&self, pos: IVec3) -> Option<&TileData> {
+        self.tiles.get(&Cell::of(pos))
+    }
+
+    /// Puts a tile entity at a position, and returns the one that was there.
+    pub fn set_tile(&mut self, pos: IVec3, tile: TileData) -> Option<TileData> {
+        self.tiles.insert(Cell::of(pos), tile)
+    }
+
+    /// Takes away the tile entity at a position.
+    pub fn remove_tile(&mut self, pos: IVec3) -> Option<TileData> {
+        self.tiles.remove(&Cell::of(pos))
+    }
+
+    /// Each tile entity, from the bottom up. X and Z are in `0..16`.
+    pub fn tiles(&self) -> impl ExactSizeIterator<Item = (IVec3, &TileData)> {
+        self.tiles.iter().map(|(cell, tile)| (cell.pos(), tile))
+    }
+
+    /// The heap memory that its blocks take.
+    pub fn resident_bytes(&self) -> usize {
+        size_of_val(&*self.sections)
+            + self
+                .sections
+                .iter()
+                .map(Section::resident_bytes)
+                .sum::<usize>()
+    }
+
+    #[inline]
+    fn slot(&self, y: i32) -> usize {
+        y.wrapping_sub(self.bottom) as u32 as usize
+    }
+
+    /// `y` must be in [`SECTIONS`](Self::SECTIONS).
+    #[inline]
+    pub(crate) fn section_mut(&mut self, y: i32) -> &mut Section {
+        if self.slot(y) >= self.sections.len() {
+            self.grow_to(y);
+        }
+        &mut self.sections[self.slot(y)]
+    }
+
+    #[cold]
+    fn grow_to(&mut self, y: i32) {
+        let mut sections = std::mem::take(&mut self.sections).into_vec();
+        if sections.is_empty() {
+            self.bottom = y;
+        }
+        let below = (self.bottom - y).max(0) as usize;
+        self.bottom = self.bottom.min(y);
+        let len = (sections.len() + below).max(self.slot(y) + 1);
+        sections.reserve_exact(len - sections.len());
+        sections.resize_with(len, Section::default);
+        sections.rotate_right(below);
+        self.sections = sections.into();
+    }
+}
+
+fn is_air(section: &Section) -> bool {
+    section.as_uniform() == Some(BlockId::AIR)
+}
+
+impl PartialEq for Chunk {
+    fn eq(&self, other: &Self) -> bool {
+        let mut heights = self.sections().chain(other.sections());
+        self.tiles == other.tiles && heights.all(|(y, _)| self.section(y) == other.section(y))
+    }
+}
+
+impl Eq for Chunk {}

@@ -1,0 +1,20 @@
+//! Compact block worlds for any engine, whose blocks are state machines.
+
+mod block;
+mod chunk;
+mod error;
+mod registry;
+mod section;
+mod space;
+mod tile;
+mod world;
+
+pub use block::{BlockId, Properties, Shape};
+pub use chunk::Chunk;
+pub use error::Error;
+pub use glam::{self, IVec3, Vec3, ivec3, vec3};
+pub use registry::Registry;
+pub use section::Section;
+pub use space::{Bounds, ChunkPos};
+pub use tile::{Tile, TileData, TileFormat};
+pub use world::{Replaced, Revision, World};

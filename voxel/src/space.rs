@@ -1,0 +1,146 @@
+//! Coordinates of chunks, and boxes of blocks. Y is up.
+
+use std::fmt;
+
+use glam::{IVec3, ivec3};
+use serde::{Deserialize, Serialize};
+
+/// Which column of 16 × 16 blocks: block coordinates divided by 16, rounded down.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct ChunkPos {
+    /// Along X.
+    pub x: i32,
+    /// Along Z.
+    pub z: i32,
+}
+
+impl ChunkPos {
+    /// The chunk with these coordinates.
+    pub const fn new(x: i32, z: i32) -> Self {
+        Self { x, z }
+    }
+
+    /// The chunk that holds a block.
+    #[inline]
+    pub const fn of(block: IVec3) -> Self {
+        Self::new(block.x >> 4, block.z >> 4)
+    }
+
+    /// Its block with the least X and Z, at Y = 0. For a chunk outside [`Bounds::WORLD`] this is
+    /// some block outside it too.
+    pub const fn origin(self) -> IVec3 {
+        ivec3(self.x.saturating_mul(16), 0, self.z.saturating_mul(16))
+    }
+
+    /// All its blocks, over the whole height of the world.
+    pub fn bounds(self) -> Bounds {
+        Bounds {
+            min: self.origin().with_y(Bounds::WORLD.min.y),
+            max: self
+                .origin()
+                .saturating_add(ivec3(15, Bounds::WORLD.max.y, 15)),
+        }
+    }
+}
+
+impl fmt::Display for ChunkPos {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({}, {})", self.x, self.z)
+    }
+}
+
+/// A box of blocks that includes both corners, and so is never empty.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bounds {
+    min: IVec3,
+    max: IVec3,
+}
+
+impl Bounds {
+    /// Where blocks can be: X and Z in `-2³⁰..2³⁰`, Y in `-4096..4096`. All else reads as air, and
+    /// cannot be written.
+    pub const WORLD: Self = Self {
+        min: ivec3(-(1 << 30), -4096, -(1 << 30)),
+        max: ivec3((1 << 30) - 1, 4095, (1 << 30) - 1),
+    };
+
+    /// The box between two opposite corners, in any order.
+    #[inline]
+    pub fn new(a: impl Into<IVec3>, b: impl Into<IVec3>) -> Self {
+        let (a, b) = (a.into(), b.into());
+        Self {
+            min: a.min(b),
+            max: a.max(b),
+        }
+    }
+
+    /// The blocks of a section inside the world, given as block coordinates divided by 16.
+    #[inline]
+    pub fn of_section(section: IVec3) -> Self {
+        Self {
+            min: section * 16,
+            max: section * 16 + 15,
+        }
+    }
+
+    /// The corner with the least coordinates.
+    #[inline]
+    pub const fn min(self) -> IVec3 {
+        self.min
+    }
+
+    /// The corner with the greatest coordinates.
+    #[inline]
+    pub const fn max(self) -> IVec3 {
+        self.max
+    }
+
+    /// Whether the block is in the box.
+    #[inline]
+    pub fn contains(self, pos: IVec3) -> bool {
+        (pos.cmpge(self.min) & pos.cmple(self.max)).all()
+    }
+
+    /// The blocks that are in both boxes.
+    #[inline]
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let (min, max) = (self.min.max(other.min), self.max.min(other.max));
+        min.cmple(max).all().then_some(Self { min, max })
+    }
+
+    /// How many blocks it holds.
+    #[inline]
+    pub fn volume(self) -> u128 {
+        let side = |axis| u128::from(i32::abs_diff(self.max[axis], self.min[axis])) + 1;
+        side(0) * side(1) * side(2)
+    }
+
+    /// Every block's position. X changes fastest, then Z, then Y.
+    #[inline]
+    pub fn positions(self) -> impl Iterator<Item = IVec3> + Clone {
+        let Self { min, max } = self;
+        (min.y..=max.y).flat_map(move |y| {
+            (min.z..=max.z).flat_map(move |z| (min.x..=max.x).map(move |x| ivec3(x, y, z)))
+        })
+    }
+
+    /// Every chunk that it touches.
+    pub fn chunks(self) -> impl Iterator<Item = ChunkPos> + Clone {
+        let (min, max) = (ChunkPos::of(self.min), ChunkPos::of(self.max));
+        (min.x..=max.x).flat_map(move |x| (min.z..=max.z).map(move |z| ChunkPos::new(x, z)))
+    }
+
+    /// The same box with both corners changed alike.
+    #[inline]
+    pub(crate) fn map(self, change: impl Fn(IVec3) -> IVec3) -> Self {
+        Self::new(change(self.min), change(self.max))
+    }
+}
+
+impl fmt::Display for Bounds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} to {}", self.min, self.max)
+    }
+}

@@ -8,11 +8,15 @@ extern crate alloc;
 extern crate std;
 
 pub mod chart;
+#[cfg(feature = "alloc")]
+mod crowd;
 mod machine;
 mod outcome;
 mod wake;
 
 pub use chart::Chart;
+#[cfg(feature = "alloc")]
+pub use crowd::{AgentId, Crowd};
 pub use machine::{Enumerable, Machine, StateId, UnknownState};
 pub use outcome::Outcome;
 pub use wake::Wake;

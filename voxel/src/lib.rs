@@ -1,5 +1,6 @@
 //! Compact block worlds for any engine, whose blocks are state machines.
 
+mod bits;
 mod block;
 mod chunk;
 mod error;

@@ -78,11 +78,9 @@ impl Bounds {
 
     /// The blocks of a section inside the world, given as block coordinates divided by 16.
     #[inline]
-    pub fn of_section(section: IVec3) -> Self {
-        Self {
-            min: section * 16,
-            max: section * 16 + 15,
-        }
+    pub const fn of_section(section: IVec3) -> Self {
+        let min = section.saturating_mul(IVec3::splat(16));
+        Self { min, max: min.saturating_add(IVec3::splat(15)) }
     }
 
     /// The corner with the least coordinates.

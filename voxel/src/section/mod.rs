@@ -1,14 +1,42 @@
-//! A cube of 16³ blocks.
+//! A cube of 16³ blocks, in whichever form suits it.
 
-use glam::IVec3;
+mod boxes;
+mod bricks;
+mod cells;
+mod codec;
+mod flat;
+
+use glam::{IVec3, ivec3};
 
 use crate::{BlockId, Error};
+pub(crate) use boxes::runs;
+use bricks::{Bricks, Full};
+use flat::Flat;
+
+pub(crate) type Blocks = [BlockId; Section::VOLUME];
 
 /// A cube of 16³ blocks. Positions are taken modulo 16, so world coordinates work as they are.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Section {
-    uniform: BlockId,
-    blocks: Option<Box<[BlockId; Self::VOLUME]>>,
+///
+/// It takes no heap when it is all one block, about 900 bytes in real terrain, and never more than
+/// the 8,192 of a flat array.
+///
+/// ```
+/// use voxel::{BlockId, Section, ivec3};
+///
+/// let stone = BlockId::from_raw(1);
+/// let mut section = Section::uniform(stone);
+/// assert_eq!(section.set(ivec3(3, 4, 5), BlockId::AIR), stone);
+/// assert_eq!(section.to_blocks()[Section::index(ivec3(3, 4, 5))], BlockId::AIR);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Section(Form);
+
+#[derive(Clone, Debug)]
+enum Form {
+    Bricks(Bricks),
+    Flat(Flat),
+    /// For more kinds of block than a palette holds, and for noise while it is edited.
+    Dense { blocks: Box<Blocks>, loose: bool },
 }
 
 impl Section {
@@ -17,27 +45,32 @@ impl Section {
 
     /// Where a block stands in the arrays of [`from_blocks`](Self::from_blocks) and
     /// [`to_blocks`](Self::to_blocks): `256 y + 16 z + x`.
+    #[inline]
     pub const fn index(pos: IVec3) -> usize {
         ((pos.y & 15) << 8 | (pos.z & 15) << 4 | pos.x & 15) as usize
     }
 
+    /// The position in `0..16` that has this [`index`](Self::index).
+    #[inline]
+    pub const fn position(index: usize) -> IVec3 {
+        ivec3(index as i32 & 15, index as i32 >> 8 & 15, index as i32 >> 4 & 15)
+    }
+
     /// A section of one block.
     pub const fn uniform(block: BlockId) -> Self {
-        Self {
-            uniform: block,
-            blocks: None,
-        }
+        Self(Form::Bricks(Bricks::uniform(block)))
     }
 
     /// Packs an array of blocks.
     pub fn from_blocks(blocks: &[BlockId; Self::VOLUME]) -> Self {
-        if blocks.iter().all(|&block| block == blocks[0]) {
+        let differs = |layer: &[BlockId]| layer.iter().fold(false, |any, &block| any | (block != blocks[0]));
+        if !blocks.chunks_exact(256).any(differs) {
             return Self::uniform(blocks[0]);
         }
-        Self {
-            uniform: BlockId::AIR,
-            blocks: Some(Box::new(*blocks)),
-        }
+        // Bricks are quicker to edit and to count, so they may be a little larger.
+        let pays = |bricks: &Bricks| bricks.resident_bytes() <= Flat::size(bricks.palette().len()) / 8 * 9;
+        let packed = Bricks::pack(blocks).filter(pays).map(Form::Bricks).or_else(|| Flat::pack(blocks).map(Form::Flat));
+        Self(packed.unwrap_or_else(|| Form::Dense { blocks: Box::new(*blocks), loose: false }))
     }
 
     /// Packs indices into a palette, which may have unused and repeated entries.
@@ -45,73 +78,142 @@ impl Section {
     /// # Errors
     /// If an index is past the palette's end.
     pub fn from_palette(palette: &[BlockId], indices: &[u16; Self::VOLUME]) -> Result<Self, Error> {
-        let mut blocks = [BlockId::AIR; Self::VOLUME];
-        for (block, &index) in blocks.iter_mut().zip(indices) {
-            *block = *palette
-                .get(usize::from(index))
-                .ok_or(Error::DamagedSection("an index is past the palette's end"))?;
-        }
-        Ok(Self::from_blocks(&blocks))
+        let highest = indices.iter().fold(0, |a, &b| a.max(b));
+        codec::ensure(usize::from(highest) < palette.len(), codec::PAST_PALETTE)?;
+        Ok(Self::from_blocks(&std::array::from_fn(|at| palette[usize::from(indices[at])])))
     }
 
     /// All its blocks.
     pub fn to_blocks(&self) -> [BlockId; Self::VOLUME] {
-        self.blocks
-            .as_deref()
-            .copied()
-            .unwrap_or([self.uniform; Self::VOLUME])
+        let mut blocks = [BlockId::AIR; Self::VOLUME];
+        self.unpack(&mut blocks);
+        blocks
     }
 
-    /// Its only block, if it is stored as one.
+    pub(crate) fn unpack(&self, out: &mut Blocks) {
+        match &self.0 {
+            Form::Bricks(bricks) if let Some(block) = bricks.as_uniform() => out.fill(block),
+            Form::Bricks(bricks) => bricks.unpack(out),
+            Form::Flat(flat) => flat.unpack(out),
+            Form::Dense { blocks, .. } => *out = **blocks,
+        }
+    }
+
+    /// Its only block, if it is stored as one. After edits that takes a [`compact`](Self::compact).
+    #[inline]
     pub fn as_uniform(&self) -> Option<BlockId> {
-        self.blocks.is_none().then_some(self.uniform)
+        match &self.0 {
+            Form::Bricks(bricks) => bricks.as_uniform(),
+            _ => None,
+        }
+    }
+
+    /// Whether a wanted block may be here, judged by the palette. `false` is certain.
+    #[inline]
+    pub fn may_hold(&self, mut wanted: impl FnMut(BlockId) -> bool) -> bool {
+        match &self.0 {
+            Form::Bricks(bricks) if let Some(block) = bricks.as_uniform() => wanted(block),
+            Form::Bricks(bricks) => bricks.palette().any(wanted),
+            Form::Flat(flat) => flat.palette().any(wanted),
+            Form::Dense { blocks, .. } => blocks.iter().copied().any(wanted),
+        }
     }
 
     /// The block at a position.
+    #[inline]
     pub fn get(&self, pos: IVec3) -> BlockId {
-        self.blocks
-            .as_ref()
-            .map_or(self.uniform, |blocks| blocks[Self::index(pos)])
+        match &self.0 {
+            Form::Bricks(bricks) => bricks.get(pos),
+            Form::Flat(flat) => flat.get(Self::index(pos)),
+            Form::Dense { blocks, .. } => blocks[Self::index(pos)],
+        }
     }
 
     /// Puts a block at a position, and returns the one that was there.
+    #[inline]
     pub fn set(&mut self, pos: IVec3, block: BlockId) -> BlockId {
-        let blocks = self
-            .blocks
-            .get_or_insert_with(|| Box::new([self.uniform; Self::VOLUME]));
-        std::mem::replace(&mut blocks[Self::index(pos)], block)
+        let old = self.get(pos);
+        if old != block {
+            let (brick, cell) = cells::locate(pos);
+            self.edit(
+                |bricks| bricks.entry_for(block).and_then(|entry| bricks.paint(brick, 1 << cell, entry)),
+                |blocks| blocks[Self::index(pos)] = block,
+            );
+        }
+        old
+    }
+
+    /// Makes one edit, written for both editable forms. It must be harmless to repeat, as bricks
+    /// may run out of room half way.
+    #[inline]
+    fn edit(&mut self, bricks: impl FnOnce(&mut Bricks) -> Result<(), Full>, dense: impl FnOnce(&mut Blocks)) {
+        match &mut self.0 {
+            Form::Bricks(packed) => {
+                if bricks(packed).is_err() {
+                    self.edit_unpacked(dense);
+                }
+            }
+            Form::Flat(_) => self.edit_unpacked(dense),
+            Form::Dense { blocks, loose } => {
+                dense(blocks);
+                *loose = true;
+            }
+        }
+    }
+
+    #[cold]
+    fn edit_unpacked(&mut self, edit: impl FnOnce(&mut Blocks)) {
+        let mut blocks = Box::new([BlockId::AIR; Self::VOLUME]);
+        self.unpack(&mut blocks);
+        edit(&mut blocks);
+        // Bricks that were full of garbage become bricks again; noise stays unpacked for now.
+        let repacked = matches!(self.0, Form::Bricks(_)).then(|| Bricks::pack(&blocks));
+        self.0 = match repacked.flatten().filter(Bricks::is_roomy) {
+            Some(mut bricks) => {
+                bricks.loose = true;
+                Form::Bricks(bricks)
+            }
+            None => Form::Dense { blocks, loose: true },
+        };
+    }
+
+    /// Whether it was edited since it was last packed.
+    #[inline]
+    pub(crate) fn is_loose(&self) -> bool {
+        matches!(self.0, Form::Bricks(Bricks { loose: true, .. }) | Form::Dense { loose: true, .. })
+    }
+
+    /// Packs it again after edits. A [`World`](crate::World) does this by itself.
+    pub fn compact(&mut self) {
+        if self.is_loose() {
+            *self = Self::from_blocks(&self.to_blocks());
+        }
     }
 
     /// The heap memory that it holds.
     pub fn resident_bytes(&self) -> usize {
-        self.blocks.as_deref().map_or(0, size_of_val)
-    }
-
-    /// Appends the compact form to `out`. `number` gives each block its place in the caller's palette.
-    pub fn encode(&self, out: &mut Vec<u8>, mut number: impl FnMut(BlockId) -> u16) {
-        let blocks = self
-            .blocks
-            .as_deref()
-            .map_or(std::slice::from_ref(&self.uniform), |all| all);
-        out.push(u8::from(self.blocks.is_some()));
-        out.extend(blocks.iter().flat_map(|&block| number(block).to_le_bytes()));
-    }
-
-    /// Reads what [`encode`](Self::encode) wrote from the front of `bytes`, and advances them.
-    ///
-    /// # Errors
-    /// If the bytes are no section, or name a block past the palette's end.
-    pub fn decode(bytes: &mut &[u8], palette: &[BlockId]) -> Result<Self, Error> {
-        let short = Error::DamagedSection("it ends early");
-        let count = if *bytes.split_off_first().ok_or(short.clone())? == 0 {
-            1
-        } else {
-            Self::VOLUME
-        };
-        let (words, _) = bytes.split_off(..2 * count).ok_or(short)?.as_chunks();
-        Self::from_palette(
-            palette,
-            &std::array::from_fn(|at| u16::from_le_bytes(words[at % count])),
-        )
+        match &self.0 {
+            Form::Bricks(bricks) => bricks.resident_bytes(),
+            Form::Flat(flat) => flat.resident_bytes(),
+            Form::Dense { .. } => size_of::<Blocks>(),
+        }
     }
 }
+
+impl Default for Section {
+    fn default() -> Self {
+        Self::uniform(BlockId::AIR)
+    }
+}
+
+/// Sections are equal when their blocks are, in whatever form.
+impl PartialEq for Section {
+    fn eq(&self, other: &Self) -> bool {
+        match (self.as_uniform(), other.as_uniform()) {
+            (Some(a), Some(b)) => a == b,
+            _ => self.to_blocks() == other.to_blocks(),
+        }
+    }
+}
+
+impl Eq for Section {}

@@ -1,0 +1,25 @@
+//! Words as sets of small numbers.
+
+/// The positions of a word's set bits, lowest first.
+#[inline]
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros());
+        word &= word.wrapping_sub(1);
+        bit
+    })
+}
+
+/// The word with these bits, lowest first.
+#[inline]
+pub(crate) fn gather(bits: [bool; 64]) -> u64 {
+    // The product moves the low bit of each of eight bytes into the top byte.
+    let byte = |bits: [bool; 8]| u64::from_le_bytes(bits.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    bits.as_chunks().0.iter().rev().fold(0, |word, &bits| word << 8 | byte(bits))
+}
+
+/// How many bits it takes to tell `count` things apart.
+#[inline]
+pub(crate) fn width_for(count: usize) -> usize {
+    count.next_power_of_two().trailing_zeros() as usize
+}

@@ -1,0 +1,110 @@
+//! Reading and editing a box of blocks in a section. A *part* is a box in `0..16`.
+
+use std::ops::Range;
+
+use glam::IVec3;
+
+use super::bricks::{Bricks, Full};
+use super::{Form, Section, cells};
+use crate::{BlockId, Bounds};
+
+impl Section {
+    pub(crate) const WHOLE: Bounds = Bounds::of_section(IVec3::ZERO);
+
+    /// Fills a part, and says whether any block changed.
+    pub(crate) fn fill(&mut self, part: Bounds, block: BlockId) -> bool {
+        let changes = self.may_hold(|other| other != block) && self.holds_other(part, block);
+        if part == Self::WHOLE {
+            *self = Self::uniform(block);
+        } else if changes {
+            self.edit(
+                |bricks| paint(bricks, part, block, |_, _| !0),
+                |blocks| runs(part).for_each(|run| blocks[run].fill(block)),
+            );
+        }
+        changes
+    }
+
+    fn holds_other(&self, part: Bounds, block: BlockId) -> bool {
+        let mut found = self.get(part.min()) != block || self.get(part.max()) != block;
+        if !found {
+            self.count(part, |other, _| found |= other != block);
+        }
+        found
+    }
+
+    /// Turns `from` into `to` in a part, and says how many blocks that changed.
+    pub(crate) fn replace(&mut self, part: Bounds, from: BlockId, to: BlockId) -> u64 {
+        let mut changed = 0;
+        if from != to && self.may_hold(|block| block == from) {
+            self.count(part, |block, count| changed += if block == from { count } else { 0 });
+        }
+        if changed == Self::VOLUME as u64 {
+            *self = Self::uniform(to);
+        } else if changed > 0 {
+            let holding = |bricks: &Bricks, brick| {
+                bricks.layers(brick).fold(0, |all, (block, cells)| all | if block == from { cells } else { 0 })
+            };
+            let swap = |block: &mut BlockId| *block = if *block == from { to } else { *block };
+            self.edit(
+                |bricks| paint(bricks, part, to, holding),
+                |blocks| runs(part).for_each(|run| blocks[run].iter_mut().for_each(swap)),
+            );
+        }
+        changed
+    }
+
+    /// Reports how many of each block a part holds. A block may be reported several times.
+    #[inline]
+    pub(crate) fn count(&self, part: Bounds, mut add: impl FnMut(BlockId, u64)) {
+        match &self.0 {
+            Form::Bricks(bricks) if let Some(block) = bricks.as_uniform() => add(block, part.volume() as u64),
+            Form::Bricks(bricks) => cells::for_each_brick(part, |brick, inside| {
+                for (block, cells) in bricks.layers(brick).filter(|(_, cells)| cells & inside != 0) {
+                    add(block, (cells & inside).count_ones().into());
+                }
+            }),
+            _ => runs(part).flatten().for_each(|index| add(self.get(Self::position(index)), 1)),
+        }
+    }
+
+    /// Reports each wanted block in a part, with its position there.
+    pub(crate) fn find(&self, part: Bounds, wanted: impl Fn(BlockId) -> bool, mut found: impl FnMut(IVec3, BlockId)) {
+        match &self.0 {
+            _ if !self.may_hold(&wanted) => {}
+            Form::Bricks(bricks) if bricks.as_uniform().is_none() => cells::for_each_brick(part, |brick, inside| {
+                for (block, cells) in bricks.layers(brick).filter(|&(block, _)| wanted(block)) {
+                    cells::positions(brick, cells & inside).for_each(|pos| found(pos, block));
+                }
+            }),
+            _ => part.positions().map(|pos| (pos, self.get(pos))).filter(|&(_, block)| wanted(block)).for_each(|(pos, block)| found(pos, block)),
+        }
+    }
+}
+
+/// Gives `block` to the cells of a part that `choose` picks in each brick.
+fn paint(bricks: &mut Bricks, part: Bounds, block: BlockId, choose: impl Fn(&Bricks, usize) -> u64) -> Result<(), Full> {
+    let entry = bricks.entry_for(block)?;
+    let mut result = Ok(());
+    cells::for_each_brick(part, |brick, inside| {
+        let chosen = inside & choose(bricks, brick);
+        if chosen != 0 && result.is_ok() {
+            result = bricks.paint(brick, chosen, entry);
+        }
+    });
+    result
+}
+
+/// The stretches of a section's array that a part covers, each as long as it can be.
+#[inline]
+pub(crate) fn runs(part: Bounds) -> impl Iterator<Item = Range<usize>> {
+    let size = (part.max() - part.min() + 1).as_usizevec3();
+    let (length, rows, layers) = match (size.x, size.z) {
+        (16, 16) => (256 * size.y, 1, 1),
+        (16, _) => (16 * size.z, 1, size.y),
+        _ => (size.x, size.z, size.y),
+    };
+    let first = Section::index(part.min());
+    let starts = (0..layers).flat_map(move |y| (0..rows).map(move |z| first + 256 * y + 16 * z));
+    starts.map(move |start| start..start + length)
+}

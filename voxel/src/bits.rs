@@ -14,8 +14,14 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = u32> {
 #[inline]
 pub(crate) fn gather(bits: [bool; 64]) -> u64 {
     // The product moves the low bit of each of eight bytes into the top byte.
-    let byte = |bits: [bool; 8]| u64::from_le_bytes(bits.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    bits.as_chunks().0.iter().rev().fold(0, |word, &bits| word << 8 | byte(bits))
+    let byte = |bits: [bool; 8]| {
+        u64::from_le_bytes(bits.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56
+    };
+    bits.as_chunks()
+        .0
+        .iter()
+        .rev()
+        .fold(0, |word, &bits| word << 8 | byte(bits))
 }
 
 /// How many bits it takes to tell `count` things apart.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::hint::select_unpredictable;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use glam::{IVec3, ivec3};
 
@@ -86,7 +86,7 @@ impl Chunk {
         if !Self::SECTIONS.contains(&y) {
             return Err(Error::OutOfRange(ivec3(0, y.saturating_mul(16), 0)));
         }
-        if !is_air(&section) || !is_air(self.section(y)) {
+        if !section.is_air() || !self.section(y).is_air() {
             *self.section_mut(y) = section;
         }
         Ok(())
@@ -94,10 +94,24 @@ impl Chunk {
 
     /// Each section with its Y, from the bottom up, leaving out those stored as nothing but air.
     pub fn sections(&self) -> impl DoubleEndedIterator<Item = (i32, &Section)> + Clone {
-        let heights = self.bottom..self.bottom + self.sections.len() as i32;
-        heights
+        self.heights()
             .zip(&self.sections)
-            .filter(|(_, section)| !is_air(section))
+            .filter(|(_, section)| !section.is_air())
+    }
+
+    /// The height of the highest wanted block at an X and Z, with that block. Air is never wanted.
+    pub fn top(
+        &self,
+        x: i32,
+        z: i32,
+        mut wanted: impl FnMut(BlockId) -> bool,
+    ) -> Option<(i32, BlockId)> {
+        let mut column = self.sections().rev().flat_map(|(y, section)| {
+            (16 * y..16 * y + 16)
+                .rev()
+                .map(move |y| (y, section.get(ivec3(x, y, z))))
+        });
+        column.find(|&(_, block)| !block.is_air() && wanted(block))
     }
 
     /// The tile entity at a position.
@@ -130,6 +144,17 @@ impl Chunk {
                 .sum::<usize>()
     }
 
+    /// Packs its sections again after edits.
+    pub fn compact(&mut self) {
+        self.sections.iter_mut().for_each(Section::compact);
+    }
+
+    /// The Y of the sections that are stored.
+    #[inline]
+    pub(crate) fn heights(&self) -> Range<i32> {
+        self.bottom..self.bottom + self.sections.len() as i32
+    }
+
     #[inline]
     fn slot(&self, y: i32) -> usize {
         y.wrapping_sub(self.bottom) as u32 as usize
@@ -158,10 +183,6 @@ impl Chunk {
         sections.rotate_right(below);
         self.sections = sections.into();
     }
-}
-
-fn is_air(section: &Section) -> bool {
-    section.as_uniform() == Some(BlockId::AIR)
 }
 
 impl PartialEq for Chunk {

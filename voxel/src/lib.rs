@@ -18,4 +18,4 @@ pub use registry::Registry;
 pub use section::Section;
 pub use space::{Bounds, ChunkPos};
 pub use tile::{Tile, TileData, TileFormat};
-pub use world::{Replaced, Revision, World};
+pub use world::{Hit, Replaced, Revision, World};

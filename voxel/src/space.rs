@@ -1,14 +1,13 @@
 //! Coordinates of chunks, and boxes of blocks. Y is up.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use glam::{IVec3, ivec3};
 use serde::{Deserialize, Serialize};
 
 /// Which column of 16 × 16 blocks: block coordinates divided by 16, rounded down.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct ChunkPos {
     /// Along X.
     pub x: i32,
@@ -34,6 +33,12 @@ impl ChunkPos {
         ivec3(self.x.saturating_mul(16), 0, self.z.saturating_mul(16))
     }
 
+    /// The coordinates of its section that starts at the height `16 * y`.
+    #[inline]
+    pub const fn section(self, y: i32) -> IVec3 {
+        ivec3(self.x, y, self.z)
+    }
+
     /// All its blocks, over the whole height of the world.
     pub fn bounds(self) -> Bounds {
         Bounds {
@@ -42,6 +47,14 @@ impl ChunkPos {
                 .origin()
                 .saturating_add(ivec3(15, Bounds::WORLD.max.y, 15)),
         }
+    }
+}
+
+/// As one word, which halves the cost of finding a chunk.
+impl Hash for ChunkPos {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(u64::from(self.z as u32) << 32 | u64::from(self.x as u32));
     }
 }
 
@@ -80,7 +93,10 @@ impl Bounds {
     #[inline]
     pub const fn of_section(section: IVec3) -> Self {
         let min = section.saturating_mul(IVec3::splat(16));
-        Self { min, max: min.saturating_add(IVec3::splat(15)) }
+        Self {
+            min,
+            max: min.saturating_add(IVec3::splat(15)),
+        }
     }
 
     /// The corner with the least coordinates.
@@ -108,6 +124,23 @@ impl Bounds {
         min.cmple(max).all().then_some(Self { min, max })
     }
 
+    /// The smallest box that holds both.
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
+    }
+
+    /// The box with `margin` more blocks on every side.
+    pub fn grown(self, margin: u16) -> Self {
+        let margin = IVec3::splat(margin.into());
+        Self {
+            min: self.min.saturating_sub(margin),
+            max: self.max.saturating_add(margin),
+        }
+    }
+
     /// How many blocks it holds.
     #[inline]
     pub fn volume(self) -> u128 {
@@ -128,6 +161,12 @@ impl Bounds {
     pub fn chunks(self) -> impl Iterator<Item = ChunkPos> + Clone {
         let (min, max) = (ChunkPos::of(self.min), ChunkPos::of(self.max));
         (min.x..=max.x).flat_map(move |x| (min.z..=max.z).map(move |z| ChunkPos::new(x, z)))
+    }
+
+    /// The coordinates of the sections that it touches.
+    #[inline]
+    pub(crate) fn sections(self) -> Self {
+        self.map(|corner| corner >> 4)
     }
 
     /// The same box with both corners changed alike.

@@ -1,5 +1,6 @@
 //! Each kind of block, once.
 
+mod looks;
 mod name;
 
 use std::collections::HashMap;
@@ -7,7 +8,7 @@ use std::fmt;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use crate::{BlockId, Error, Properties};
-use name::StateName;
+use name::{StateName, kind_of};
 
 /// The names and properties of all block states.
 ///
@@ -59,10 +60,13 @@ impl Registry {
 
     /// The block of this name, which is registered as a plain one if it is new.
     ///
+    /// A new block's properties are guessed from its name: Minecraft's air, water, glass and plants
+    /// are known, `vox:rrggbb` is a cube of that colour, and anything else a solid cube.
+    ///
     /// # Errors
     /// If the name is malformed, or the registry is full.
     pub fn intern(&self, name: &str) -> Result<BlockId, Error> {
-        self.intern_with(name, || Properties::solid([160, 160, 160]))
+        self.intern_with(name, || looks::guess(kind_of(name).trim()))
     }
 
     /// Like [`intern`](Self::intern), with the properties to give a new block.
@@ -99,8 +103,7 @@ impl Registry {
 
     /// The block's name without its state: `door`.
     pub fn kind(&self, id: BlockId) -> &str {
-        let name = self.name(id);
-        name.split_once('[').map_or(name, |(kind, _)| kind)
+        kind_of(self.name(id))
     }
 
     /// Whether both are states of one kind of block.

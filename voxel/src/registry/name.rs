@@ -34,6 +34,11 @@ impl<'a> StateName<'a> {
     }
 }
 
+/// A name without its keys.
+pub(super) fn kind_of(name: &str) -> &str {
+    name.split_once('[').map_or(name, |(kind, _)| kind)
+}
+
 fn word(text: &str) -> Option<&str> {
     let text = text.trim();
     let reserved = |c: char| "[]=,".contains(c) || c.is_control();

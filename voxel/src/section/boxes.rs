@@ -33,17 +33,21 @@ impl Section {
         found
     }
 
-    /// Turns `from` into `to` in a part, and says how many blocks that changed.
-    pub(crate) fn replace(&mut self, part: Bounds, from: BlockId, to: BlockId) -> u64 {
+    /// Turns `from` into `to` in a part, and says whether any block changed.
+    pub(crate) fn replace(&mut self, part: Bounds, from: BlockId, to: BlockId) -> bool {
         let mut changed = 0;
         if from != to && self.may_hold(|block| block == from) {
-            self.count(part, |block, count| changed += if block == from { count } else { 0 });
+            self.count(part, |block, count| {
+                changed += if block == from { count } else { 0 }
+            });
         }
         if changed == Self::VOLUME as u64 {
             *self = Self::uniform(to);
         } else if changed > 0 {
             let holding = |bricks: &Bricks, brick| {
-                bricks.layers(brick).fold(0, |all, (block, cells)| all | if block == from { cells } else { 0 })
+                bricks.layers(brick).fold(0, |all, (block, cells)| {
+                    all | if block == from { cells } else { 0 }
+                })
             };
             let swap = |block: &mut BlockId| *block = if *block == from { to } else { *block };
             self.edit(
@@ -51,39 +55,62 @@ impl Section {
                 |blocks| runs(part).for_each(|run| blocks[run].iter_mut().for_each(swap)),
             );
         }
-        changed
+        changed > 0
     }
 
     /// Reports how many of each block a part holds. A block may be reported several times.
     #[inline]
     pub(crate) fn count(&self, part: Bounds, mut add: impl FnMut(BlockId, u64)) {
         match &self.0 {
-            Form::Bricks(bricks) if let Some(block) = bricks.as_uniform() => add(block, part.volume() as u64),
+            Form::Bricks(bricks) if let Some(block) = bricks.as_uniform() => {
+                add(block, part.volume() as u64)
+            }
             Form::Bricks(bricks) => cells::for_each_brick(part, |brick, inside| {
-                for (block, cells) in bricks.layers(brick).filter(|(_, cells)| cells & inside != 0) {
+                for (block, cells) in bricks
+                    .layers(brick)
+                    .filter(|(_, cells)| cells & inside != 0)
+                {
                     add(block, (cells & inside).count_ones().into());
                 }
             }),
-            _ => runs(part).flatten().for_each(|index| add(self.get(Self::position(index)), 1)),
+            _ => runs(part)
+                .flatten()
+                .for_each(|index| add(self.get(Self::position(index)), 1)),
         }
     }
 
     /// Reports each wanted block in a part, with its position there.
-    pub(crate) fn find(&self, part: Bounds, wanted: impl Fn(BlockId) -> bool, mut found: impl FnMut(IVec3, BlockId)) {
+    pub(crate) fn find(
+        &self,
+        part: Bounds,
+        wanted: impl Fn(BlockId) -> bool,
+        mut found: impl FnMut(IVec3, BlockId),
+    ) {
         match &self.0 {
             _ if !self.may_hold(&wanted) => {}
-            Form::Bricks(bricks) if bricks.as_uniform().is_none() => cells::for_each_brick(part, |brick, inside| {
-                for (block, cells) in bricks.layers(brick).filter(|&(block, _)| wanted(block)) {
-                    cells::positions(brick, cells & inside).for_each(|pos| found(pos, block));
-                }
-            }),
-            _ => part.positions().map(|pos| (pos, self.get(pos))).filter(|&(_, block)| wanted(block)).for_each(|(pos, block)| found(pos, block)),
+            Form::Bricks(bricks) if bricks.as_uniform().is_none() => {
+                cells::for_each_brick(part, |brick, inside| {
+                    for (block, cells) in bricks.layers(brick).filter(|&(block, _)| wanted(block)) {
+                        cells::positions(brick, cells & inside).for_each(|pos| found(pos, block));
+                    }
+                })
+            }
+            _ => part
+                .positions()
+                .map(|pos| (pos, self.get(pos)))
+                .filter(|&(_, block)| wanted(block))
+                .for_each(|(pos, block)| found(pos, block)),
         }
     }
 }
 
 /// Gives `block` to the cells of a part that `choose` picks in each brick.
-fn paint(bricks: &mut Bricks, part: Bounds, block: BlockId, choose: impl Fn(&Bricks, usize) -> u64) -> Result<(), Full> {
+fn paint(
+    bricks: &mut Bricks,
+    part: Bounds,
+    block: BlockId,
+    choose: impl Fn(&Bricks, usize) -> u64,
+) -> Result<(), Full> {
     let entry = bricks.entry_for(block)?;
     let mut result = Ok(());
     cells::for_each_brick(part, |brick, inside| {

@@ -59,14 +59,22 @@ pub(super) struct Header {
 impl Header {
     #[inline]
     fn read(bytes: &[u8], brick: usize) -> Self {
-        let word = usize::from(u16::from_le_bytes(bytes[..HEADERS].as_chunks().0[brick & 63]));
-        Self { offset: word >> 3, width: word & 7 }
+        let word = usize::from(u16::from_le_bytes(
+            bytes[..HEADERS].as_chunks().0[brick & 63],
+        ));
+        Self {
+            offset: word >> 3,
+            width: word & 7,
+        }
     }
 
     /// The header of a brick that holds only this entry.
     #[inline]
     pub fn uniform(entry: u8) -> Self {
-        Self { offset: HEADERS + ENTRY * usize::from(entry) + 2, width: 0 }
+        Self {
+            offset: HEADERS + ENTRY * usize::from(entry) + 2,
+            width: 0,
+        }
     }
 
     #[inline]
@@ -96,9 +104,12 @@ impl Brick<'_> {
     /// The cells that use a slot.
     #[inline]
     pub fn cells(self, slot: usize) -> u64 {
-        self.planes.iter().enumerate().fold(!0, |cells, (bit, &plane)| {
-            cells & !(u64::from_le_bytes(plane) ^ everywhere(slot >> bit))
-        })
+        self.planes
+            .iter()
+            .enumerate()
+            .fold(!0, |cells, (bit, &plane)| {
+                cells & !(u64::from_le_bytes(plane) ^ everywhere(slot >> bit))
+            })
     }
 }
 
@@ -110,7 +121,13 @@ fn everywhere(number: usize) -> u64 {
 
 impl Bricks {
     pub const fn uniform(block: BlockId) -> Self {
-        Self { bytes: Vec::new(), uniform: block, entries: 0, room: 0, loose: false }
+        Self {
+            bytes: Vec::new(),
+            uniform: block,
+            entries: 0,
+            room: 0,
+            loose: false,
+        }
     }
 
     /// Lays out a section. The offsets of bricks with planes count from the start of `body`.
@@ -118,14 +135,29 @@ impl Bricks {
         let start = HEADERS + ENTRY * palette.len();
         let mut bytes = Vec::with_capacity(start + body.len() + PADDING);
         let placed = headers.map(|Header { offset, width }| {
-            Header { offset: offset + if width == 0 { 0 } else { start }, width }.to_bytes()
+            Header {
+                offset: offset + if width == 0 { 0 } else { start },
+                width,
+            }
+            .to_bytes()
         });
         bytes.extend_from_slice(placed.as_flattened());
-        bytes.extend(palette.iter().zip(0..).flat_map(|(&block, entry)| entry_bytes(block, entry)));
+        bytes.extend(
+            palette
+                .iter()
+                .zip(0..)
+                .flat_map(|(&block, entry)| entry_bytes(block, entry)),
+        );
         bytes.extend_from_slice(body);
         bytes.extend([0; PADDING]);
         let entries = palette.len() as u8;
-        Self { bytes, uniform: BlockId::AIR, entries, room: entries, loose: false }
+        Self {
+            bytes,
+            uniform: BlockId::AIR,
+            entries,
+            room: entries,
+            loose: false,
+        }
     }
 
     /// Packs an array, unless it is too noisy for bricks.
@@ -145,18 +177,26 @@ impl Bricks {
                 for (bit, plane) in planes.iter_mut().enumerate() {
                     *plane |= holding & everywhere(count >> bit);
                 }
-                slots[count] = palette.iter().position(|&known| known == block).unwrap_or_else(|| {
-                    palette.push(block);
-                    palette.len() - 1
-                }) as u8;
+                slots[count] = palette
+                    .iter()
+                    .position(|&known| known == block)
+                    .unwrap_or_else(|| {
+                        palette.push(block);
+                        palette.len() - 1
+                    }) as u8;
                 (left, count) = (left & !holding, count + 1);
             }
-            allowance = allowance.checked_sub(count).filter(|_| palette.len() <= MAX_ENTRIES)?;
+            allowance = allowance
+                .checked_sub(count)
+                .filter(|_| palette.len() <= MAX_ENTRIES)?;
             let width = bits::width_for(count);
             if width == 0 {
                 *header = Header::uniform(slots[0]);
             } else {
-                *header = Header { offset: body.len(), width };
+                *header = Header {
+                    offset: body.len(),
+                    width,
+                };
                 body.extend_from_slice(planes.map(u64::to_le_bytes)[..width].as_flattened());
                 body.extend_from_slice(&slots[..1 << width]);
             }
@@ -184,18 +224,34 @@ impl Bricks {
         let (brick, cell) = cells::locate(pos);
         let bytes = select_unpredictable(self.bytes.is_empty(), &BLANK[..], &self.bytes);
         let header = Header::read(bytes, brick);
-        let bit = |slot, &plane| slot << 1 | (u64::from_le_bytes(plane) >> (cell & 63) & 1) as usize;
-        let read = |planes: usize| bytes[header.offset..header.offset + 8 * planes].as_chunks().0.iter().rev().fold(0, bit);
-        let slot = if header.width <= 3 { read(3) & ((1 << header.width) - 1) } else { read(header.width) };
+        let bit =
+            |slot, &plane| slot << 1 | (u64::from_le_bytes(plane) >> (cell & 63) & 1) as usize;
+        let read = |planes: usize| {
+            bytes[header.offset..header.offset + 8 * planes]
+                .as_chunks()
+                .0
+                .iter()
+                .rev()
+                .fold(0, bit)
+        };
+        let slot = if header.width <= 3 {
+            read(3) & ((1 << header.width) - 1)
+        } else {
+            read(header.width)
+        };
         BlockId(block_of(bytes, bytes[header.slots() + slot]).0 | self.uniform.0)
     }
 
     /// The block of each entry. A section of one block has none.
     #[inline]
     pub fn palette(&self) -> impl ExactSizeIterator<Item = BlockId> + Clone {
-        let entries = self.bytes.get(HEADERS..HEADERS + ENTRY * usize::from(self.entries));
+        let entries = self
+            .bytes
+            .get(HEADERS..HEADERS + ENTRY * usize::from(self.entries));
         let entries = entries.unwrap_or_default().as_chunks::<ENTRY>().0;
-        entries.iter().map(|&[low, high, _]| BlockId(u16::from_le_bytes([low, high])))
+        entries
+            .iter()
+            .map(|&[low, high, _]| BlockId(u16::from_le_bytes([low, high])))
     }
 
     /// This and all that follows needs a section that is not uniform: see [`split`](Self::split).
@@ -207,7 +263,10 @@ impl Bricks {
     #[inline]
     pub fn brick(&self, header: Header) -> Brick<'_> {
         let (planes, slots) = self.bytes[header.offset..header.end()].split_at(8 * header.width);
-        Brick { planes: planes.as_chunks().0, slots }
+        Brick {
+            planes: planes.as_chunks().0,
+            slots,
+        }
     }
 
     /// The bytes of all bricks with planes. Unless it is loose, they are in order and without gaps.
@@ -287,7 +346,8 @@ impl Bricks {
             return Err(Full);
         }
         if len + more > self.bytes.capacity() {
-            self.bytes.reserve_exact((more + len / 2).min(MAX_BYTES - len));
+            self.bytes
+                .reserve_exact((more + len / 2).min(MAX_BYTES - len));
         }
         self.bytes.resize(len + more, 0);
         Ok(len - PADDING)
@@ -316,10 +376,12 @@ impl Bricks {
                 1 << (header.width - 1)
             }
         };
-        let (planes, slots) = self.bytes[header.offset..header.end()].split_at_mut(8 * header.width);
+        let (planes, slots) =
+            self.bytes[header.offset..header.end()].split_at_mut(8 * header.width);
         slots[slot] = entry;
         for (bit, plane) in planes.as_chunks_mut().0.iter_mut().enumerate() {
-            *plane = (u64::from_le_bytes(*plane) & !chosen | chosen & everywhere(slot >> bit)).to_le_bytes();
+            *plane = (u64::from_le_bytes(*plane) & !chosen | chosen & everywhere(slot >> bit))
+                .to_le_bytes();
         }
         Ok(())
     }
@@ -330,7 +392,10 @@ impl Bricks {
     #[inline]
     fn widen(&mut self, brick: usize, old: Header) -> Result<Header, Full> {
         let width = old.width + 1;
-        let new = Header { offset: self.extend(8 * width + (1 << width))?, width };
+        let new = Header {
+            offset: self.extend(8 * width + (1 << width))?,
+            width,
+        };
         self.bytes.copy_within(old.offset..old.slots(), new.offset);
         self.bytes.copy_within(old.slots()..old.end(), new.slots());
         self.set_header(brick, new);

@@ -24,7 +24,10 @@ static PLACES: [[u8; 2]; 4096] = {
     let mut i = 0;
     while i < 4096 {
         let (x, z, y) = (i & 15, i >> 4 & 15, i >> 8);
-        places[i] = [((y >> 2) << 4 | (z >> 2) << 2 | x >> 2) as u8, ((y & 3) << 4 | (z & 3) << 2 | x & 3) as u8];
+        places[i] = [
+            ((y >> 2) << 4 | (z >> 2) << 2 | x >> 2) as u8,
+            ((y & 3) << 4 | (z & 3) << 2 | x & 3) as u8,
+        ];
         i += 1;
     }
     places
@@ -55,7 +58,10 @@ pub(super) fn for_each_brick(part: Bounds, mut visit: impl FnMut(usize, u64)) {
         let (min, max) = (part.min()[axis], part.max()[axis]);
         (min >> 2..(max >> 2) + 1).map(move |brick| {
             let layers = (min - 4 * brick).max(0)..(max - 4 * brick).min(3) + 1;
-            (brick as usize, layers.fold(0, |cells, layer| cells | first << (stride * layer)))
+            (
+                brick as usize,
+                layers.fold(0, |cells, layer| cells | first << (stride * layer)),
+            )
         })
     };
     for (y, along_y) in slabs(1, 16, 0xffff) {
@@ -110,7 +116,12 @@ static LANES: [[u16; 8]; 256] = {
 /// XORs `difference` into the chosen cells, eight at a time.
 #[inline]
 pub(super) fn toggle(cells: &mut Cells, chosen: u64, difference: u16) {
-    for (cells, byte) in cells.as_chunks_mut::<8>().0.iter_mut().zip(chosen.to_le_bytes()) {
+    for (cells, byte) in cells
+        .as_chunks_mut::<8>()
+        .0
+        .iter_mut()
+        .zip(chosen.to_le_bytes())
+    {
         let lanes = &LANES[usize::from(byte)];
         *cells = std::array::from_fn(|lane| BlockId(cells[lane].0 ^ (lanes[lane] & difference)));
     }

@@ -36,7 +36,10 @@ enum Form {
     Bricks(Bricks),
     Flat(Flat),
     /// For more kinds of block than a palette holds, and for noise while it is edited.
-    Dense { blocks: Box<Blocks>, loose: bool },
+    Dense {
+        blocks: Box<Blocks>,
+        loose: bool,
+    },
 }
 
 impl Section {
@@ -53,7 +56,11 @@ impl Section {
     /// The position in `0..16` that has this [`index`](Self::index).
     #[inline]
     pub const fn position(index: usize) -> IVec3 {
-        ivec3(index as i32 & 15, index as i32 >> 8 & 15, index as i32 >> 4 & 15)
+        ivec3(
+            index as i32 & 15,
+            index as i32 >> 8 & 15,
+            index as i32 >> 4 & 15,
+        )
     }
 
     /// A section of one block.
@@ -63,14 +70,25 @@ impl Section {
 
     /// Packs an array of blocks.
     pub fn from_blocks(blocks: &[BlockId; Self::VOLUME]) -> Self {
-        let differs = |layer: &[BlockId]| layer.iter().fold(false, |any, &block| any | (block != blocks[0]));
+        let differs = |layer: &[BlockId]| {
+            layer
+                .iter()
+                .fold(false, |any, &block| any | (block != blocks[0]))
+        };
         if !blocks.chunks_exact(256).any(differs) {
             return Self::uniform(blocks[0]);
         }
         // Bricks are quicker to edit and to count, so they may be a little larger.
-        let pays = |bricks: &Bricks| bricks.resident_bytes() <= Flat::size(bricks.palette().len()) / 8 * 9;
-        let packed = Bricks::pack(blocks).filter(pays).map(Form::Bricks).or_else(|| Flat::pack(blocks).map(Form::Flat));
-        Self(packed.unwrap_or_else(|| Form::Dense { blocks: Box::new(*blocks), loose: false }))
+        let pays =
+            |bricks: &Bricks| bricks.resident_bytes() <= Flat::size(bricks.palette().len()) / 8 * 9;
+        let packed = Bricks::pack(blocks)
+            .filter(pays)
+            .map(Form::Bricks)
+            .or_else(|| Flat::pack(blocks).map(Form::Flat));
+        Self(packed.unwrap_or_else(|| Form::Dense {
+            blocks: Box::new(*blocks),
+            loose: false,
+        }))
     }
 
     /// Packs indices into a palette, which may have unused and repeated entries.
@@ -80,7 +98,9 @@ impl Section {
     pub fn from_palette(palette: &[BlockId], indices: &[u16; Self::VOLUME]) -> Result<Self, Error> {
         let highest = indices.iter().fold(0, |a, &b| a.max(b));
         codec::ensure(usize::from(highest) < palette.len(), codec::PAST_PALETTE)?;
-        Ok(Self::from_blocks(&std::array::from_fn(|at| palette[usize::from(indices[at])])))
+        Ok(Self::from_blocks(&std::array::from_fn(|at| {
+            palette[usize::from(indices[at])]
+        })))
     }
 
     /// All its blocks.
@@ -106,6 +126,11 @@ impl Section {
             Form::Bricks(bricks) => bricks.as_uniform(),
             _ => None,
         }
+    }
+
+    #[inline]
+    pub(crate) fn is_air(&self) -> bool {
+        self.as_uniform() == Some(BlockId::AIR)
     }
 
     /// Whether a wanted block may be here, judged by the palette. `false` is certain.
@@ -134,19 +159,32 @@ impl Section {
     pub fn set(&mut self, pos: IVec3, block: BlockId) -> BlockId {
         let old = self.get(pos);
         if old != block {
-            let (brick, cell) = cells::locate(pos);
-            self.edit(
-                |bricks| bricks.entry_for(block).and_then(|entry| bricks.paint(brick, 1 << cell, entry)),
-                |blocks| blocks[Self::index(pos)] = block,
-            );
+            self.put(pos, block);
         }
         old
+    }
+
+    #[inline]
+    pub(crate) fn put(&mut self, pos: IVec3, block: BlockId) {
+        let (brick, cell) = cells::locate(pos);
+        self.edit(
+            |bricks| {
+                bricks
+                    .entry_for(block)
+                    .and_then(|entry| bricks.paint(brick, 1 << cell, entry))
+            },
+            |blocks| blocks[Self::index(pos)] = block,
+        );
     }
 
     /// Makes one edit, written for both editable forms. It must be harmless to repeat, as bricks
     /// may run out of room half way.
     #[inline]
-    fn edit(&mut self, bricks: impl FnOnce(&mut Bricks) -> Result<(), Full>, dense: impl FnOnce(&mut Blocks)) {
+    fn edit(
+        &mut self,
+        bricks: impl FnOnce(&mut Bricks) -> Result<(), Full>,
+        dense: impl FnOnce(&mut Blocks),
+    ) {
         match &mut self.0 {
             Form::Bricks(packed) => {
                 if bricks(packed).is_err() {
@@ -173,14 +211,20 @@ impl Section {
                 bricks.loose = true;
                 Form::Bricks(bricks)
             }
-            None => Form::Dense { blocks, loose: true },
+            None => Form::Dense {
+                blocks,
+                loose: true,
+            },
         };
     }
 
     /// Whether it was edited since it was last packed.
     #[inline]
     pub(crate) fn is_loose(&self) -> bool {
-        matches!(self.0, Form::Bricks(Bricks { loose: true, .. }) | Form::Dense { loose: true, .. })
+        matches!(
+            self.0,
+            Form::Bricks(Bricks { loose: true, .. }) | Form::Dense { loose: true, .. }
+        )
     }
 
     /// Packs it again after edits. A [`World`](crate::World) does this by itself.

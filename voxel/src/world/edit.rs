@@ -1,0 +1,229 @@
+//! Changing blocks.
+
+use glam::IVec3;
+
+use super::{Loaded, World};
+use crate::{BlockId, Bounds, Chunk, ChunkPos, Error, Section, Tile};
+
+/// What [`World::set`] took away.
+#[derive(Debug)]
+pub struct Replaced {
+    /// The block that was there.
+    pub block: BlockId,
+    /// Its tile entity, unless the new block is of the same kind and keeps it.
+    pub tile: Option<Tile>,
+}
+
+/// How many single edits the edit of a part of a section counts as, towards the next packing.
+const EDITS_IN_A_PART: u32 = 16;
+
+impl World {
+    /// The most sections of 16³ blocks that one fill may touch: 4,096 × 1,024 × 4,096 blocks.
+    pub const FILL_LIMIT: u64 = 1 << 22;
+
+    /// Puts a block at a position.
+    ///
+    /// # Errors
+    /// If the position is outside the world or in a chunk that a streamed world has not loaded, or
+    /// the id is from another registry.
+    #[inline]
+    pub fn set(&mut self, pos: IVec3, block: BlockId) -> Result<Replaced, Error> {
+        self.check_known(block)?;
+        check_inside(pos)?;
+        let Some(loaded) = self.chunks.get_mut(&ChunkPos::of(pos)) else {
+            return self.set_in_missing_chunk(pos, block);
+        };
+        let old = loaded.chunk.get(pos);
+        if old == block {
+            return Ok(Replaced { block, tile: None });
+        }
+        let section = loaded.chunk.section_mut(pos.y >> 4);
+        if !section.is_loose() {
+            self.packer.add(pos >> 4);
+        }
+        section.put(pos, block);
+        loaded.changed = self.revision.advance();
+        let tile = if loaded.has_tiles() {
+            self.take_tile_of(pos, old)
+        } else {
+            None
+        };
+        self.count_edits(1);
+        Ok(Replaced { block: old, tile })
+    }
+
+    #[cold]
+    fn set_in_missing_chunk(&mut self, pos: IVec3, block: BlockId) -> Result<Replaced, Error> {
+        self.fill(Bounds::new(pos, pos), block)?;
+        Ok(Replaced {
+            block: BlockId::AIR,
+            tile: None,
+        })
+    }
+
+    /// Fills a box, and returns the tile entities of the blocks that it replaced.
+    ///
+    /// # Errors
+    /// As for [`set`](Self::set), or if the box is past [`FILL_LIMIT`](Self::FILL_LIMIT). A fill
+    /// with air has no limit.
+    pub fn fill(&mut self, bounds: Bounds, block: BlockId) -> Result<Vec<(IVec3, Tile)>, Error> {
+        self.edit_box(bounds, block, !block.is_air(), |section, part| {
+            section.fill(part, block)
+        })
+    }
+
+    /// Turns every `from` in a box into `to`, and returns the tile entities of those blocks.
+    ///
+    /// # Errors
+    /// As for [`fill`](Self::fill). The limit applies only when `from` is air.
+    pub fn replace(
+        &mut self,
+        bounds: Bounds,
+        from: BlockId,
+        to: BlockId,
+    ) -> Result<Vec<(IVec3, Tile)>, Error> {
+        self.edit_box(
+            bounds,
+            to,
+            from.is_air() && !to.is_air(),
+            |section, part| section.replace(part, from, to),
+        )
+    }
+
+    /// Runs `edit`, which writes `block` and says whether it changed any, on each part of a box.
+    /// Unless it `builds` in the air, only stored sections are visited.
+    fn edit_box(
+        &mut self,
+        bounds: Bounds,
+        block: BlockId,
+        builds: bool,
+        edit: impl Fn(&mut Section, Bounds) -> bool,
+    ) -> Result<Vec<(IVec3, Tile)>, Error> {
+        self.check_known(block)?;
+        self.prepare(bounds, builds)?;
+        let mut tiles = Vec::new();
+        for pos in self.loaded_in(bounds) {
+            let occupied = self.chunks[&pos].tiles_in(pos, bounds);
+            self.edit_chunk(pos, bounds, builds, &edit);
+            tiles.extend(
+                occupied
+                    .into_iter()
+                    .filter_map(|(at, old)| Some((at, self.take_tile_of(at, old)?))),
+            );
+        }
+        Ok(tiles)
+    }
+
+    /// Checks that all of a box can be written, and makes its chunks if the edit `builds`.
+    fn prepare(&mut self, bounds: Bounds, builds: bool) -> Result<(), Error> {
+        check_inside(bounds.min())?;
+        check_inside(bounds.max())?;
+        if builds && bounds.sections().volume() > Self::FILL_LIMIT.into() {
+            return Err(Error::TooLarge(bounds));
+        }
+        if builds || self.streamed {
+            for pos in bounds.chunks() {
+                match self.chunks.contains_key(&pos) {
+                    true => {}
+                    false if self.streamed => return Err(Error::NotLoaded(pos)),
+                    false => self.put(
+                        pos,
+                        Loaded {
+                            began_empty: true,
+                            ..Loaded::default()
+                        },
+                    ),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn edit_chunk(
+        &mut self,
+        pos: ChunkPos,
+        bounds: Bounds,
+        builds: bool,
+        edit: impl Fn(&mut Section, Bounds) -> bool,
+    ) {
+        let loaded = self
+            .chunks
+            .get_mut(&pos)
+            .expect("the caller found it loaded");
+        if builds {
+            // Growing to both ends first takes two allocations, however tall the box is.
+            loaded.chunk.section_mut(bounds.min().y >> 4);
+            loaded.chunk.section_mut(bounds.max().y >> 4);
+        }
+        let mut edits = 0;
+        for (at, part) in parts(pos, &loaded.chunk, bounds) {
+            let section = loaded.chunk.section_mut(at.y);
+            let was_loose = section.is_loose();
+            if edit(section, part) {
+                loaded.changed = self.revision.advance();
+                edits += u32::from(section.is_loose()) * EDITS_IN_A_PART;
+            }
+            if section.is_loose() && !was_loose {
+                self.packer.add(at);
+            }
+        }
+        self.count_edits(edits);
+    }
+
+    /// Removes the tile entity at a position, unless the block there is still of the `old` kind.
+    fn take_tile_of(&mut self, pos: IVec3, old: BlockId) -> Option<Tile> {
+        let loaded = self.chunks.get_mut(&ChunkPos::of(pos))?;
+        if self.registry.same_kind(old, loaded.chunk.get(pos)) {
+            return None;
+        }
+        loaded.chunk.remove_tile(pos).map(Tile::Opaque)
+    }
+
+    #[inline]
+    pub(super) fn check_known(&self, block: BlockId) -> Result<(), Error> {
+        if self.registry.contains(block) {
+            Ok(())
+        } else {
+            Err(Error::UnknownBlock(block))
+        }
+    }
+}
+
+#[inline]
+fn check_inside(pos: IVec3) -> Result<(), Error> {
+    if Bounds::WORLD.contains(pos) {
+        Ok(())
+    } else {
+        Err(Error::OutOfRange(pos))
+    }
+}
+
+/// Each stored section of a chunk that a box touches, with the box's part of it in `0..16`.
+#[inline]
+pub(super) fn parts(
+    pos: ChunkPos,
+    chunk: &Chunk,
+    bounds: Bounds,
+) -> impl Iterator<Item = (IVec3, Bounds)> + use<> {
+    let (stored, wanted) = (chunk.heights(), bounds.sections());
+    (stored.start.max(wanted.min().y)..stored.end.min(wanted.max().y + 1)).filter_map(move |y| {
+        let part = bounds.intersection(Bounds::of_section(pos.section(y)))?;
+        Some((pos.section(y), part.map(|corner| corner & 15)))
+    })
+}
+
+impl Loaded {
+    #[inline]
+    fn has_tiles(&self) -> bool {
+        self.chunk.tiles().len() > 0
+    }
+
+    /// The position and block of each tile entity in a box.
+    fn tiles_in(&self, pos: ChunkPos, bounds: Bounds) -> Vec<(IVec3, BlockId)> {
+        let positions = self.chunk.tiles().map(|(at, _)| pos.origin() + at);
+        positions
+            .filter(|&at| bounds.contains(at))
+            .map(|at| (at, self.chunk.get(at)))
+            .collect()
+    }
+}

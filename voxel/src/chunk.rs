@@ -8,7 +8,7 @@ use glam::{IVec3, ivec3};
 
 use crate::{BlockId, Bounds, Error, Section, TileData};
 
-static AIR: Section = Section::uniform(BlockId::AIR);
+pub(crate) static AIR: Section = Section::uniform(BlockId::AIR);
 
 /// A column of 16 × 16 blocks over the whole height of the world, with its tile entities as data.
 ///

@@ -34,6 +34,14 @@ pub enum Error {
     #[error("the box {0} touches more than {limit} sections of 16³ blocks; fill it in parts", limit = crate::World::FILL_LIMIT)]
     TooLarge(Bounds),
 
+    /// The box is larger than [`World::MACHINE_FILL_LIMIT`](crate::World::MACHINE_FILL_LIMIT).
+    #[error("the box {0} would start more than {limit} machines; fill it in parts", limit = crate::World::MACHINE_FILL_LIMIT)]
+    TooManyMachines(Bounds),
+
+    /// The changes that are waiting could not be saved or loaded.
+    #[error("the world's waiting changes: {0}")]
+    Activity(String),
+
     /// The world is [streamed](crate::World::set_streamed), and the chunk is not in memory.
     #[error("chunk {0} is not loaded")]
     NotLoaded(ChunkPos),

@@ -1,21 +1,25 @@
 //! Compact block worlds for any engine, whose blocks are state machines.
 
+mod behaviour;
 mod bits;
 mod block;
 mod chunk;
 mod error;
+mod mesh;
 mod registry;
 mod section;
 mod space;
 mod tile;
 mod world;
 
+pub use behaviour::{Behaviour, Inspection, Site, TileEntity};
 pub use block::{BlockId, Properties, Shape};
 pub use chunk::Chunk;
 pub use error::Error;
 pub use glam::{self, IVec3, Vec3, ivec3, vec3};
+pub use mesh::{Buffers, Mesh, Mesher, Quad, Vertex};
 pub use registry::Registry;
 pub use section::Section;
-pub use space::{Bounds, ChunkPos};
+pub use space::{Bounds, ChunkPos, SIDES};
 pub use tile::{Tile, TileData, TileFormat};
 pub use world::{Hit, Replaced, Revision, World};

@@ -1,10 +1,21 @@
 //! Coordinates of chunks, and boxes of blocks. Y is up.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use glam::{IVec3, ivec3};
 use serde::{Deserialize, Serialize};
+
+/// The steps to a block's six neighbours.
+pub const SIDES: [IVec3; 6] = [
+    IVec3::NEG_X,
+    IVec3::X,
+    IVec3::NEG_Y,
+    IVec3::Y,
+    IVec3::NEG_Z,
+    IVec3::Z,
+];
 
 /// Which column of 16 × 16 blocks: block coordinates divided by 16, rounded down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -179,5 +190,46 @@ impl Bounds {
 impl fmt::Display for Bounds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} to {}", self.min, self.max)
+    }
+}
+
+/// Coordinates of sections, in the order of their chunks.
+#[derive(Default)]
+pub(crate) struct SectionSet(BTreeSet<[i32; 3]>);
+
+impl SectionSet {
+    fn key(section: IVec3) -> [i32; 3] {
+        [section.x, section.z, section.y]
+    }
+
+    fn section(&[x, z, y]: &[i32; 3]) -> IVec3 {
+        ivec3(x, y, z)
+    }
+
+    pub fn insert(&mut self, section: IVec3) {
+        self.0.insert(Self::key(section));
+    }
+
+    pub fn remove(&mut self, section: IVec3) {
+        self.0.remove(&Self::key(section));
+    }
+
+    pub fn remove_chunk(&mut self, ChunkPos { x, z }: ChunkPos) {
+        self.0
+            .extract_if([x, z, i32::MIN]..=[x, z, i32::MAX], |_| true)
+            .for_each(drop);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = IVec3> {
+        self.0.iter().map(Self::section)
+    }
+
+    /// The section after this one, or else the first.
+    pub fn after(&self, section: IVec3) -> Option<IVec3> {
+        self.0
+            .range(Self::key(section + IVec3::Y)..)
+            .next()
+            .or(self.0.first())
+            .map(Self::section)
     }
 }

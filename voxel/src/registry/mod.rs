@@ -1,13 +1,17 @@
 //! Each kind of block, once.
 
 mod looks;
+mod machines;
 mod name;
 
 use std::collections::HashMap;
 use std::fmt;
-use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
+use crate::behaviour::Role;
 use crate::{BlockId, Error, Properties};
+use machines::MachineKind;
 use name::{StateName, kind_of};
 
 /// The names and properties of all block states.
@@ -17,6 +21,8 @@ use name::{StateName, kind_of};
 pub struct Registry {
     entries: boxcar::Vec<Entry>,
     names: RwLock<Names>,
+    machines: boxcar::Vec<MachineKind>,
+    any_hears_neighbours: AtomicBool,
 }
 
 struct Entry {
@@ -24,6 +30,7 @@ struct Entry {
     /// The first state that was registered of this kind of block.
     kind: BlockId,
     properties: Properties,
+    role: Option<Arc<Role>>,
 }
 
 #[derive(Default)]
@@ -38,6 +45,8 @@ impl Registry {
         let registry = Self {
             entries: boxcar::Vec::new(),
             names: RwLock::default(),
+            machines: boxcar::Vec::new(),
+            any_hears_neighbours: AtomicBool::new(false),
         };
         registry
             .add("air", Properties::EMPTY)
@@ -52,10 +61,10 @@ impl Registry {
     pub fn add(&self, name: &str, properties: Properties) -> Result<BlockId, Error> {
         let name = StateName::parse(name)?;
         let mut names = self.names_mut();
-        if names.find(&name).is_some() {
+        if self.find(&names, &name).is_some() {
             return Err(Error::DuplicateBlock(name.to_string()));
         }
-        self.push(&mut names, &name, properties)
+        self.push_state(&mut names, &name, properties)
     }
 
     /// The block of this name, which is registered as a plain one if it is new.
@@ -78,19 +87,20 @@ impl Registry {
         if let Some(id) = self.id(name) {
             return Ok(id);
         }
-        let (name, properties) = (StateName::parse(name)?, properties());
+        let name = StateName::parse(name)?;
+        let properties = self.looks_of_kind(&name).unwrap_or_else(properties);
         let mut names = self.names_mut();
         // Another thread may have met the same name meanwhile.
-        names
-            .find(&name)
-            .map_or_else(|| self.push(&mut names, &name, properties), Ok)
+        self.find(&names, &name)
+            .map_or_else(|| self.push_state(&mut names, &name, properties), Ok)
     }
 
-    /// The block of this name. Keys may be in any order.
+    /// The block of this name. Keys may be in any order, and those of a stateful block that are
+    /// left out are as in its initial state.
     pub fn id(&self, name: &str) -> Option<BlockId> {
         let names = self.names();
         let exact = names.states.get(name).copied();
-        exact.or_else(|| names.find(&StateName::parse(name).ok()?))
+        exact.or_else(|| self.find(&names, &StateName::parse(name).ok()?))
     }
 
     /// The block's full name, keys sorted: `door[hinge=open,power=off]`.
@@ -109,7 +119,12 @@ impl Registry {
     /// Whether both are states of one kind of block.
     #[inline]
     pub fn same_kind(&self, a: BlockId, b: BlockId) -> bool {
-        self.entry(a).kind == self.entry(b).kind
+        self.first_of_kind(a) == self.first_of_kind(b)
+    }
+
+    #[inline]
+    pub(crate) fn first_of_kind(&self, id: BlockId) -> BlockId {
+        self.entry(id).kind
     }
 
     /// The block's properties.
@@ -142,11 +157,27 @@ impl Registry {
             .expect("the block id is from another registry")
     }
 
+    fn find(&self, names: &Names, name: &StateName) -> Option<BlockId> {
+        let exact = names.states.get(name.to_string().as_str()).copied();
+        exact.or_else(|| self.complete(names, name))
+    }
+
+    fn push_state(
+        &self,
+        names: &mut Names,
+        name: &StateName,
+        properties: Properties,
+    ) -> Result<BlockId, Error> {
+        let role = self.inherited_role(names, name);
+        self.push(names, name, properties, role)
+    }
+
     fn push(
         &self,
         names: &mut Names,
         name: &StateName,
         properties: Properties,
+        role: Option<Arc<Role>>,
     ) -> Result<BlockId, Error> {
         let text = name.to_string();
         let Ok(id) = u16::try_from(self.len()).map(BlockId) else {
@@ -158,6 +189,7 @@ impl Registry {
             name: text.into(),
             kind,
             properties,
+            role,
         });
         Ok(id)
     }
@@ -169,12 +201,6 @@ impl Registry {
 
     fn names_mut(&self) -> RwLockWriteGuard<'_, Names> {
         self.names.write().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Names {
-    fn find(&self, name: &StateName) -> Option<BlockId> {
-        self.states.get(name.to_string().as_str()).copied()
     }
 }
 

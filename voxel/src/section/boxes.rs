@@ -44,11 +44,7 @@ impl Section {
         if changed == Self::VOLUME as u64 {
             *self = Self::uniform(to);
         } else if changed > 0 {
-            let holding = |bricks: &Bricks, brick| {
-                bricks.layers(brick).fold(0, |all, (block, cells)| {
-                    all | if block == from { cells } else { 0 }
-                })
-            };
+            let holding = |bricks: &Bricks, brick| bricks.cells_with(brick, |block| block == from);
             let swap = |block: &mut BlockId| *block = if *block == from { to } else { *block };
             self.edit(
                 |bricks| paint(bricks, part, to, holding),
@@ -77,6 +73,25 @@ impl Section {
                 .flatten()
                 .for_each(|index| add(self.get(Self::position(index)), 1)),
         }
+    }
+
+    /// For each row along X, at `16 y + z`, a bit for each wanted block. Only the bits in the part
+    /// are sure to be right.
+    #[inline]
+    pub(crate) fn rows(&self, part: Bounds, wanted: impl Fn(BlockId) -> bool) -> [u16; 256] {
+        let mut rows = [0; 256];
+        match &self.0 {
+            _ if !self.may_hold(&wanted) => {}
+            _ if !self.may_hold(|block| !wanted(block)) => rows.fill(!0),
+            Form::Bricks(bricks) => cells::for_each_brick(part, |brick, _| {
+                cells::add_to_rows(bricks.cells_with(brick, &wanted), brick, &mut rows)
+            }),
+            _ => runs(part).flatten().for_each(|index| {
+                rows[index / 16] |=
+                    u16::from(wanted(self.get(Self::position(index)))) << (index % 16)
+            }),
+        }
+        rows
     }
 
     /// Reports each wanted block in a part, with its position there.

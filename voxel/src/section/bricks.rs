@@ -282,6 +282,14 @@ impl Bricks {
         slots.map(move |(slot, &entry)| (block_of(&self.bytes, entry), brick.cells(slot)))
     }
 
+    /// The cells of a brick that hold a wanted block.
+    #[inline]
+    pub fn cells_with(&self, brick: usize, wanted: impl Fn(BlockId) -> bool) -> u64 {
+        self.layers(brick).fold(0, |all, (block, cells)| {
+            all | cells & everywhere(wanted(block).into())
+        })
+    }
+
     pub fn unpack(&self, blocks: &mut Blocks) {
         for brick in 0..64 {
             let mut layers = self.layers(brick);

@@ -96,6 +96,16 @@ pub(super) fn scatter(cells: &Cells, brick: usize, blocks: &mut Blocks) {
     }
 }
 
+/// Sets the bits of some cells in a section's rows along X, which stand at `16 y + z`.
+#[inline]
+pub(super) fn add_to_rows(chosen: u64, brick: usize, rows: &mut [u16; 256]) {
+    let x = origin(brick).x;
+    for index in 0..16 {
+        rows[row(brick, index).start / 16] |=
+            (chosen >> (4 * index) & 15).wrapping_shl(x as u32) as u16;
+    }
+}
+
 /// The cells that hold a block.
 #[inline]
 pub(super) fn holding(cells: &Cells, block: BlockId) -> u64 {

@@ -19,7 +19,12 @@ impl World {
     /// Says whether there are chunks that are not in memory. If so, a write to a missing chunk is
     /// refused; if not, as at first, it makes the chunk.
     pub fn set_streamed(&mut self, streamed: bool) {
-        self.streamed = streamed;
+        if std::mem::replace(&mut self.streamed, streamed) != streamed {
+            // Faces towards missing chunks come or go.
+            for pos in self.loaded_in(Bounds::WORLD) {
+                self.mark_chunk_stale(pos);
+            }
+        }
     }
 
     /// What [`set_streamed`](Self::set_streamed) was last told.
@@ -43,9 +48,13 @@ impl World {
     /// Puts a whole chunk in the place of whatever was there. It is dirty until it is
     /// [marked as saved](Self::mark_saved).
     ///
+    /// Each block that was registered with a tile entity gets its machine: the saved one, or a new one
+    /// if the chunk has no data for it. All other data is kept as it is.
+    ///
     /// # Errors
-    /// If it is outside the world, or holds an id of another registry.
-    pub fn insert_chunk(&mut self, pos: ChunkPos, chunk: Chunk) -> Result<(), Error> {
+    /// If it is outside the world, holds an id of another registry, or a saved machine that no longer
+    /// fits its type.
+    pub fn insert_chunk(&mut self, pos: ChunkPos, mut chunk: Chunk) -> Result<(), Error> {
         if !Bounds::WORLD.contains(pos.origin()) {
             return Err(Error::OutOfRange(pos.origin()));
         }
@@ -57,6 +66,7 @@ impl World {
             });
         }
         self.check_known(highest)?;
+        let revived = self.revive_tiles(pos, &mut chunk)?;
 
         self.remove_chunk(pos);
         for (y, _) in chunk.sections().filter(|(_, section)| section.is_loose()) {
@@ -71,6 +81,10 @@ impl World {
                 ..Loaded::default()
             },
         );
+        if self.registry.has_machines() {
+            self.bring_to_life(pos, revived);
+        }
+        self.mark_chunk_stale(pos);
         Ok(())
     }
 
@@ -80,14 +94,20 @@ impl World {
                 .map_or(pos.bounds(), |extent| extent.union(pos.bounds())),
         );
         self.chunks.insert(pos, loaded);
+        self.activity.unpark(pos);
     }
 
     /// Drops a chunk with its tile entities, and says whether it was loaded.
     pub fn remove_chunk(&mut self, pos: ChunkPos) -> bool {
-        let Some(_) = self.chunks.remove(&pos) else {
+        if self.chunks.contains_key(&pos) {
+            self.mark_chunk_stale(pos);
+        }
+        let Some(loaded) = self.chunks.remove(&pos) else {
             return false;
         };
         self.packer.forget(pos);
+        self.activity.ticking.remove_chunk(pos);
+        self.dismiss_tiles(pos, &loaded);
         true
     }
 
@@ -96,7 +116,10 @@ impl World {
     /// # Errors
     /// If it is not loaded, or a machine refuses to be serialized.
     pub fn snapshot(&self, pos: ChunkPos) -> Result<Chunk, Error> {
-        self.chunk(pos).cloned().ok_or(Error::NotLoaded(pos))
+        let loaded = self.chunks.get(&pos).ok_or(Error::NotLoaded(pos))?;
+        let mut copy = loaded.chunk.clone();
+        self.save_tiles(pos, loaded, &mut copy)?;
+        Ok(copy)
     }
 
     /// The present moment.
@@ -104,11 +127,17 @@ impl World {
         self.revision
     }
 
-    /// Whether the chunk is loaded and has changes that no save holds.
+    pub(crate) fn note_time_passing(&mut self) {
+        self.aged = self.revision.advance();
+    }
+
+    /// Whether the chunk is loaded and has changes that no save holds. Time is a change to a
+    /// tile entity with a running clock.
     pub fn is_dirty(&self, pos: ChunkPos) -> bool {
-        self.chunks
-            .get(&pos)
-            .is_some_and(|loaded| loaded.changed > loaded.saved)
+        self.chunks.get(&pos).is_some_and(|loaded| {
+            loaded.changed > loaded.saved
+                || self.aged > loaded.saved && self.has_ageing_tiles(pos, loaded)
+        })
     }
 
     /// Every dirty chunk, in no particular order.

@@ -3,6 +3,7 @@
 use glam::IVec3;
 
 use super::{Loaded, World};
+use crate::behaviour::Role;
 use crate::{BlockId, Bounds, Chunk, ChunkPos, Error, Section, Tile};
 
 /// What [`World::set`] took away.
@@ -21,17 +22,31 @@ impl World {
     /// The most sections of 16³ blocks that one fill may touch: 4,096 × 1,024 × 4,096 blocks.
     pub const FILL_LIMIT: u64 = 1 << 22;
 
-    /// Puts a block at a position.
+    /// The most blocks that one fill may hold, if each gets a tile entity or hears of its placing.
+    pub const MACHINE_FILL_LIMIT: u64 = 1 << 22;
+
+    /// Puts a block at a position, and makes the changes that follow from it.
+    ///
+    /// A stateful block is put there as it is, running no hook. A block with a tile entity starts
+    /// its machine. Neighbours hear of the change.
     ///
     /// # Errors
     /// If the position is outside the world or in a chunk that a streamed world has not loaded, or
     /// the id is from another registry.
     #[inline]
     pub fn set(&mut self, pos: IVec3, block: BlockId) -> Result<Replaced, Error> {
+        let replaced = self.place(pos, block)?;
+        self.settle();
+        Ok(replaced)
+    }
+
+    /// A [`set`](Self::set) that only queues what follows.
+    #[inline]
+    pub(crate) fn place(&mut self, pos: IVec3, block: BlockId) -> Result<Replaced, Error> {
         self.check_known(block)?;
         check_inside(pos)?;
         let Some(loaded) = self.chunks.get_mut(&ChunkPos::of(pos)) else {
-            return self.set_in_missing_chunk(pos, block);
+            return self.place_in_missing_chunk(pos, block);
         };
         let old = loaded.chunk.get(pos);
         if old == block {
@@ -48,13 +63,20 @@ impl World {
         } else {
             None
         };
+        self.stale.mark(pos >> 4, Bounds::new(pos & 15, pos & 15));
+        if self.registry.has_machines() {
+            self.announce(pos, old, block);
+        }
         self.count_edits(1);
         Ok(Replaced { block: old, tile })
     }
 
     #[cold]
-    fn set_in_missing_chunk(&mut self, pos: IVec3, block: BlockId) -> Result<Replaced, Error> {
-        self.fill(Bounds::new(pos, pos), block)?;
+    fn place_in_missing_chunk(&mut self, pos: IVec3, block: BlockId) -> Result<Replaced, Error> {
+        self.prepare(Bounds::new(pos, pos), !block.is_air())?;
+        if !block.is_air() {
+            return self.place(pos, block);
+        }
         Ok(Replaced {
             block: BlockId::AIR,
             tile: None,
@@ -67,9 +89,12 @@ impl World {
     /// As for [`set`](Self::set), or if the box is past [`FILL_LIMIT`](Self::FILL_LIMIT). A fill
     /// with air has no limit.
     pub fn fill(&mut self, bounds: Bounds, block: BlockId) -> Result<Vec<(IVec3, Tile)>, Error> {
-        self.edit_box(bounds, block, !block.is_air(), |section, part| {
-            section.fill(part, block)
-        })
+        self.edit_box(
+            bounds,
+            block,
+            |_| true,
+            |section, part| section.fill(part, block),
+        )
     }
 
     /// Turns every `from` in a box into `to`, and returns the tile entities of those blocks.
@@ -85,32 +110,56 @@ impl World {
         self.edit_box(
             bounds,
             to,
-            from.is_air() && !to.is_air(),
+            |block| block == from,
             |section, part| section.replace(part, from, to),
         )
     }
 
-    /// Runs `edit`, which writes `block` and says whether it changed any, on each part of a box.
-    /// Unless it `builds` in the air, only stored sections are visited.
+    /// Runs `edit`, which writes `block` over those that it `replaces` and says whether it changed
+    /// any, on each part of a box.
     fn edit_box(
         &mut self,
         bounds: Bounds,
         block: BlockId,
-        builds: bool,
+        replaces: impl Fn(BlockId) -> bool,
         edit: impl Fn(&mut Section, Bounds) -> bool,
     ) -> Result<Vec<(IVec3, Tile)>, Error> {
         self.check_known(block)?;
+        // Unless it builds in the air, only stored sections need a visit.
+        let builds = replaces(BlockId::AIR) && !block.is_air();
+        let greets = self.registry.role(block).is_some_and(Role::greets);
+        if builds && greets && bounds.volume() > Self::MACHINE_FILL_LIMIT.into() {
+            return Err(Error::TooManyMachines(bounds));
+        }
         self.prepare(bounds, builds)?;
+
+        let listeners = self.listeners(bounds);
+        let is_new = |old| replaces(old) && !self.registry.same_kind(old, block);
+        let newcomers: Vec<_> = match (greets, builds) {
+            (false, _) => Vec::new(),
+            (true, true) => bounds
+                .positions()
+                .filter(|&pos| is_new(self.get(pos)))
+                .collect(),
+            (true, false) => self
+                .find(bounds, is_new)
+                .into_iter()
+                .map(|(pos, _)| pos)
+                .collect(),
+        };
         let mut tiles = Vec::new();
         for pos in self.loaded_in(bounds) {
             let occupied = self.chunks[&pos].tiles_in(pos, bounds);
-            self.edit_chunk(pos, bounds, builds, &edit);
+            self.edit_chunk(pos, bounds, builds, self.hears_random_ticks(block), &edit);
             tiles.extend(
                 occupied
                     .into_iter()
                     .filter_map(|(at, old)| Some((at, self.take_tile_of(at, old)?))),
             );
         }
+        newcomers.into_iter().for_each(|pos| self.greet(pos));
+        self.tell_listeners(listeners);
+        self.settle();
         Ok(tiles)
     }
 
@@ -144,6 +193,7 @@ impl World {
         pos: ChunkPos,
         bounds: Bounds,
         builds: bool,
+        ticks: bool,
         edit: impl Fn(&mut Section, Bounds) -> bool,
     ) {
         let loaded = self
@@ -161,6 +211,10 @@ impl World {
             let was_loose = section.is_loose();
             if edit(section, part) {
                 loaded.changed = self.revision.advance();
+                self.stale.mark(at, part);
+                if ticks {
+                    self.activity.ticking.insert(at);
+                }
                 edits += u32::from(section.is_loose()) * EDITS_IN_A_PART;
             }
             if section.is_loose() && !was_loose {
@@ -168,15 +222,6 @@ impl World {
             }
         }
         self.count_edits(edits);
-    }
-
-    /// Removes the tile entity at a position, unless the block there is still of the `old` kind.
-    fn take_tile_of(&mut self, pos: IVec3, old: BlockId) -> Option<Tile> {
-        let loaded = self.chunks.get_mut(&ChunkPos::of(pos))?;
-        if self.registry.same_kind(old, loaded.chunk.get(pos)) {
-            return None;
-        }
-        loaded.chunk.remove_tile(pos).map(Tile::Opaque)
     }
 
     #[inline]
@@ -210,20 +255,4 @@ pub(super) fn parts(
         let part = bounds.intersection(Bounds::of_section(pos.section(y)))?;
         Some((pos.section(y), part.map(|corner| corner & 15)))
     })
-}
-
-impl Loaded {
-    #[inline]
-    fn has_tiles(&self) -> bool {
-        self.chunk.tiles().len() > 0
-    }
-
-    /// The position and block of each tile entity in a box.
-    fn tiles_in(&self, pos: ChunkPos, bounds: Bounds) -> Vec<(IVec3, BlockId)> {
-        let positions = self.chunk.tiles().map(|(at, _)| pos.origin() + at);
-        positions
-            .filter(|&at| bounds.contains(at))
-            .map(|at| (at, self.chunk.get(at)))
-            .collect()
-    }
 }

@@ -5,14 +5,20 @@ mod chunks;
 mod edit;
 mod packing;
 mod ray;
+mod tiles;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+use fsm_runtime::AgentId;
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use crate::{BlockId, Bounds, Chunk, ChunkPos, Registry};
+use crate::behaviour::{Activity, Crowds};
+use crate::chunk::{AIR, Cell};
+use crate::mesh::Stale;
+use crate::{BlockId, Bounds, Chunk, ChunkPos, Properties, Registry, Section};
 pub use chunks::Revision;
 pub use edit::Replaced;
 use packing::Packer;
@@ -38,12 +44,19 @@ pub struct World {
     extent: Option<Bounds>,
     streamed: bool,
     revision: Revision,
+    /// When time last passed.
+    aged: Revision,
     packer: Packer,
+    pub(crate) stale: Stale,
+    pub(crate) activity: Activity,
+    pub(crate) crowds: Crowds,
 }
 
 #[derive(Default)]
 struct Loaded {
     chunk: Chunk,
+    /// The tile entities that are machines. The others are in the chunk.
+    agents: BTreeMap<Cell, AgentId>,
     changed: Revision,
     saved: Revision,
     began_empty: bool,
@@ -58,7 +71,11 @@ impl World {
             extent: None,
             streamed: false,
             revision: Revision::default(),
+            aged: Revision::default(),
             packer: Packer::default(),
+            stale: Stale::default(),
+            activity: Activity::default(),
+            crowds: Crowds::default(),
         }
     }
 
@@ -75,9 +92,16 @@ impl World {
             .map_or(BlockId::AIR, |chunk| chunk.get(pos))
     }
 
+    /// The section with these coordinates, which are those of its blocks divided by 16.
+    #[inline]
+    pub fn section(&self, at: IVec3) -> &Section {
+        self.chunk(ChunkPos::new(at.x, at.z))
+            .map_or(&AIR, |chunk| chunk.section(at.y))
+    }
+
     /// The properties of the block at a position.
     #[inline]
-    pub fn properties(&self, pos: IVec3) -> &crate::Properties {
+    pub fn properties(&self, pos: IVec3) -> &Properties {
         self.registry.properties(self.get(pos))
     }
 

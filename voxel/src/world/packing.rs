@@ -1,38 +1,22 @@
 //! Packs edited sections again, a little at a time.
 
-use std::collections::BTreeSet;
-
 use glam::IVec3;
 
 use super::World;
 use crate::ChunkPos;
+use crate::space::SectionSet;
 
 /// Packing a section costs as much as some hundred edits, so this adds a tenth to their time, and
 /// keeps up with a caller who sets every block.
 const EDITS_PER_PACK: u32 = 2048;
 
-/// Sections in the order of their chunks.
-#[derive(Default)]
-pub(super) struct SectionSet(BTreeSet<(ChunkPos, i32)>);
-
-impl SectionSet {
-    pub fn insert(&mut self, section: IVec3) {
-        self.0
-            .insert((ChunkPos::new(section.x, section.z), section.y));
-    }
-
-    pub fn forget(&mut self, chunk: ChunkPos) {
-        self.0
-            .extract_if((chunk, i32::MIN)..=(chunk, i32::MAX), |_| true)
-            .for_each(drop);
-    }
-}
+const PACKS_PER_UPDATE: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Packer {
     loose: SectionSet,
     /// The section packed last. Going round keeps one busy section from taking every turn.
-    cursor: (ChunkPos, i32),
+    cursor: IVec3,
     edits: u32,
 }
 
@@ -42,17 +26,13 @@ impl Packer {
     }
 
     pub fn forget(&mut self, chunk: ChunkPos) {
-        self.loose.forget(chunk);
+        self.loose.remove_chunk(chunk);
     }
 
-    fn next(&mut self) -> Option<(ChunkPos, i32)> {
-        let loose = &mut self.loose.0;
-        let after = (
-            std::ops::Bound::Excluded(self.cursor),
-            std::ops::Bound::Unbounded,
-        );
-        self.cursor = *loose.range(after).next().or(loose.first())?;
-        loose.take(&self.cursor)
+    fn next(&mut self) -> Option<IVec3> {
+        self.cursor = self.loose.after(self.cursor)?;
+        self.loose.remove(self.cursor);
+        Some(self.cursor)
     }
 }
 
@@ -60,6 +40,12 @@ impl World {
     /// Packs every edited section now. Edits and updates do so anyway, a few at a time.
     pub fn compact(&mut self) {
         while self.pack_one() {}
+    }
+
+    pub(crate) fn pack_some(&mut self) {
+        for _ in 0..PACKS_PER_UPDATE {
+            self.pack_one();
+        }
     }
 
     #[inline]
@@ -72,15 +58,15 @@ impl World {
     }
 
     #[cold]
-    pub(super) fn pack_one(&mut self) -> bool {
-        let Some((pos, y)) = self.packer.next() else {
+    fn pack_one(&mut self) -> bool {
+        let Some(at) = self.packer.next() else {
             return false;
         };
         let loaded = self
             .chunks
-            .get_mut(&pos)
+            .get_mut(&ChunkPos::new(at.x, at.z))
             .expect("a removed chunk's sections are forgotten");
-        loaded.chunk.section_mut(y).compact();
+        loaded.chunk.section_mut(at.y).compact();
         true
     }
 }

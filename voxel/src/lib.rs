@@ -12,6 +12,13 @@ mod space;
 mod tile;
 mod world;
 
+#[cfg(feature = "import")]
+pub mod import;
+#[cfg(feature = "store")]
+pub mod store;
+#[cfg(feature = "terrain")]
+pub mod terrain;
+
 pub use behaviour::{Behaviour, Inspection, Site, TileEntity};
 pub use block::{BlockId, Properties, Shape};
 pub use chunk::Chunk;

@@ -1,0 +1,103 @@
+//! `stats`, `get` and `check`.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use indicatif::{HumanBytes, HumanCount};
+use serde::Serialize;
+use voxel::store::Store;
+use voxel::{BlockId, Bounds, Chunk, ChunkPos, Error, IVec3, Registry};
+
+use crate::progress;
+use crate::source::{Source, named};
+
+#[derive(Default, Serialize)]
+struct Stats {
+    chunk_columns: u64,
+    blocks: BTreeMap<String, u64>,
+    tile_entities: BTreeMap<String, u64>,
+    resident_bytes: u64,
+}
+
+pub fn stats(source: &Source, registry: &Registry, json: bool) -> Result<String> {
+    let mut stats = Stats::default();
+    let mut counts = vec![0; BlockId::LIMIT];
+    source.for_each(registry, |_, chunk| {
+        stats.chunk_columns += 1;
+        stats.resident_bytes += (size_of::<(ChunkPos, Chunk)>() + chunk.resident_bytes()) as u64;
+        for block in chunk
+            .sections()
+            .flat_map(|(_, section)| section.to_blocks())
+        {
+            counts[block.index()] += 1;
+        }
+        for (_, tile) in chunk.tiles() {
+            *stats.tile_entities.entry(tile.name.clone()).or_default() += 1;
+        }
+    })?;
+    for block in registry
+        .ids()
+        .filter(|block| !block.is_air() && counts[block.index()] > 0)
+    {
+        *stats.blocks.entry(registry.kind(block).into()).or_default() += counts[block.index()];
+    }
+    if json {
+        return Ok(serde_json::to_string_pretty(&stats)?);
+    }
+
+    let mut text = format!(
+        "{} chunk columns, {} in memory",
+        HumanCount(stats.chunk_columns),
+        HumanBytes(stats.resident_bytes)
+    );
+    for (heading, counts) in [
+        ("blocks besides air", &stats.blocks),
+        ("tile entities", &stats.tile_entities),
+    ] {
+        write!(text, "\n\n{} {heading}", HumanCount(counts.values().sum()))?;
+        let mut rows: Vec<_> = counts.iter().collect();
+        rows.sort_by_key(|&(_, count)| Reverse(count));
+        for (name, &count) in rows {
+            // A file's names must not reach the terminal as control codes.
+            write!(
+                text,
+                "\n{:>15}  {}",
+                HumanCount(count).to_string(),
+                name.escape_debug()
+            )?;
+        }
+    }
+    Ok(text)
+}
+
+pub fn get(source: &Source, registry: &Registry, pos: IVec3) -> Result<String> {
+    ensure!(Bounds::WORLD.contains(pos), Error::OutOfRange(pos));
+    let chunk = source.chunk(ChunkPos::of(pos), registry)?;
+    Ok(registry.name(chunk.unwrap_or_default().get(pos)).into())
+}
+
+pub fn check(path: &Path) -> Result<String> {
+    let store = Store::open_read_only(path).context(named(path))?;
+    let bar = progress(0, "chunks");
+    let show = |done: usize, total: usize| {
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+    };
+    let faults: Vec<_> = store
+        .check(show)
+        .context(named(path))?
+        .iter()
+        .map(ToString::to_string)
+        .collect();
+    if !faults.is_empty() {
+        bail!("{}: {}", named(path), faults.join("\n"));
+    }
+    Ok(format!(
+        "{} is sound: {} chunk columns",
+        named(path),
+        HumanCount(bar.length().unwrap_or(0))
+    ))
+}

@@ -1,0 +1,261 @@
+//! The NBT of Minecraft's chunks, from 1.13 on.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use fastnbt::LongArray;
+use glam::ivec3;
+use rayon::prelude::*;
+use serde::Deserialize;
+
+use super::nbt::Value;
+use super::region::Region;
+use super::{Cause, Import, LeftOut};
+use crate::{BlockId, Bounds, Chunk, ChunkPos, Registry, TileData, TileFormat};
+
+/// The first data version that names its blocks (snapshot 17w47a).
+const NAMED_BLOCKS: i32 = 1451;
+/// The first data version whose indices never straddle two words (snapshot 20w17a).
+const PADDED_WORDS: i32 = 2529;
+/// No list that is decoded here is longer than the palette of a section with 4,096 states, or the
+/// index words of one; the margin is for editors that leave dead entries.
+const MAX_LIST: usize = 8192;
+
+#[derive(Deserialize)]
+struct Head {
+    #[serde(rename = "DataVersion")]
+    version: Option<i32>,
+}
+
+#[derive(Deserialize)]
+struct Level<'a> {
+    #[serde(rename = "xPos")]
+    x: i32,
+    #[serde(rename = "zPos")]
+    z: i32,
+    #[serde(default, borrow, alias = "Sections")]
+    sections: Vec<Section<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Section<'a> {
+    #[serde(rename = "Y")]
+    y: i32,
+    #[serde(borrow)]
+    block_states: Option<BlockStates<'a>>,
+    #[serde(rename = "Palette", borrow)]
+    old_palette: Option<Vec<State<'a>>>,
+    #[serde(rename = "BlockStates")]
+    old_words: Option<LongArray>,
+}
+
+#[derive(Deserialize)]
+struct BlockStates<'a> {
+    #[serde(borrow)]
+    palette: Vec<State<'a>>,
+    data: Option<LongArray>,
+}
+
+#[derive(Deserialize)]
+struct State<'a> {
+    #[serde(rename = "Name", borrow)]
+    name: Cow<'a, str>,
+    #[serde(rename = "Properties", default)]
+    properties: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize)]
+struct TileHead {
+    id: String,
+    x: i32,
+    y: i32,
+    z: i32,
+}
+
+fn decode<'a, T: Deserialize<'a>>(document: &'a [u8]) -> Result<T, String> {
+    fastnbt::from_bytes_with_opts(document, fastnbt::DeOpts::new().max_seq_len(MAX_LIST))
+        .map_err(|error| format!("its NBT is not that of a chunk: {error}"))
+}
+
+pub(super) fn import(path: &Path, registry: &Registry) -> Result<Import, Cause> {
+    let region = Region::open(path)?;
+    let mut import = Import::default();
+    // In batches, so that the first bad chunk ends the work and is the one that gets named.
+    for slots in region.slots.chunks(32) {
+        let chunks: Vec<_> = slots
+            .par_iter()
+            .map(|&slot| read(&region.read(slot)?, registry))
+            .collect();
+        for (&slot, chunk) in slots.iter().zip(chunks) {
+            let (pos, chunk, left_out) =
+                chunk.map_err(|cause| format!("{}: {cause}", region.describe(slot)))?;
+            import.left_out.merge(&left_out);
+            if import.chunks.insert(pos, chunk).is_some() {
+                return Err(format!(
+                    "{}: another chunk also claims to be {pos}",
+                    region.describe(slot)
+                )
+                .into());
+            }
+        }
+    }
+    Ok(import)
+}
+
+fn read(document: &[u8], registry: &Registry) -> Result<(ChunkPos, Chunk, LeftOut), Cause> {
+    let root = Value::root(document)?;
+    // Until 1.18 everything but the version was one level down.
+    let body = root.get("Level").unwrap_or(root);
+    if body.get("xPos").is_none() {
+        return Err("it holds no blocks; those are in a world's `region` folder, not in `entities` or `poi`".into());
+    }
+    let version = match decode::<Head>(document)?.version {
+        Some(version @ NAMED_BLOCKS..) => version,
+        old => return Err(too_old(old).into()),
+    };
+    let body_document = body.to_document();
+    let level: Level = decode(&body_document)?;
+    let pos = ChunkPos::new(level.x, level.z);
+    if !Bounds::WORLD.contains(pos.origin()) {
+        return Err(format!("its position {pos} is outside the world").into());
+    }
+
+    let mut chunk = Chunk::new();
+    for section in level.sections {
+        let y = section.y;
+        let blocks = section
+            .blocks(version, registry)
+            .map_err(|cause| format!("section {y}: {cause}"))?;
+        if let Some(blocks) = blocks {
+            chunk.set_section(y, blocks)?;
+        }
+    }
+
+    let list = |names: [&str; 2]| {
+        names
+            .map(|name| body.get(name))
+            .into_iter()
+            .flatten()
+            .flat_map(Value::items)
+    };
+    let mut left_out = LeftOut::default();
+    left_out.add(
+        "chunks' biomes, light, structures and scheduled ticks, with any mobs in `entities` files",
+        1,
+    );
+    left_out.add(
+        "mobs and other entities",
+        list(["entities", "Entities"]).count(),
+    );
+    for tile in list(["block_entities", "TileEntities"]) {
+        let bytes = tile.to_document();
+        let is_kept = match decode(&bytes) {
+            Ok(TileHead { id: name, x, y, z }) if Chunk::SECTIONS.contains(&(y >> 4)) => {
+                let tile = TileData {
+                    name,
+                    format: TileFormat::Foreign,
+                    bytes,
+                };
+                chunk.set_tile(ivec3(x, y, z), tile).is_none()
+            }
+            _ => false,
+        };
+        left_out.add(
+            "tile entities without an id or a place of their own",
+            usize::from(!is_kept),
+        );
+    }
+    Ok((pos, chunk, left_out))
+}
+
+fn too_old(version: Option<i32>) -> String {
+    let release = match version {
+        Some(1344..) => "an early snapshot of 1.13",
+        Some(1343) => "1.12.2",
+        Some(1241..) => "1.12.1",
+        Some(1139..) => "1.12",
+        Some(819..) => "1.11",
+        Some(510..) => "1.10",
+        Some(_) => "1.9",
+        None => "1.8 or earlier",
+    };
+    let number = version
+        .map(|version| format!(" (data version {version})"))
+        .unwrap_or_default();
+    format!(
+        "it is from Minecraft {release}{number}, which numbers its blocks; \
+         convert the world with \"Optimize World\" in 1.13 or later"
+    )
+}
+
+impl Section<'_> {
+    /// `None` for a section that holds only light.
+    fn blocks(self, version: i32, registry: &Registry) -> Result<Option<crate::Section>, Cause> {
+        let (states, words) = match self.block_states {
+            Some(states) => (states.palette, states.data),
+            None => (self.old_palette.unwrap_or_default(), self.old_words),
+        };
+        let words = words.as_deref().unwrap_or(&[]);
+        let palette: Vec<_> = states
+            .iter()
+            .map(|state| state.intern(registry))
+            .collect::<Result<_, _>>()?;
+        Ok(match palette[..] {
+            [] if words.iter().all(|&word| word == 0) => None,
+            [block] => Some(crate::Section::uniform(block)),
+            _ => Some(crate::Section::from_palette(
+                &palette,
+                &unpack(words, palette.len(), version)?,
+            )?),
+        })
+    }
+}
+
+impl State<'_> {
+    fn intern(&self, registry: &Registry) -> Result<BlockId, crate::Error> {
+        if self.name == "minecraft:air" {
+            return Ok(BlockId::AIR);
+        }
+        let mut text = self.name.to_string();
+        for (index, (key, value)) in self.properties.iter().enumerate() {
+            text.extend([if index == 0 { "[" } else { "," }, key, "=", value]);
+        }
+        if !self.properties.is_empty() {
+            text.push(']');
+        }
+        registry.intern(&text)
+    }
+}
+
+fn unpack(words: &[i64], states: usize, version: i32) -> Result<[u16; 4096], String> {
+    let bits = states.next_power_of_two().ilog2().max(4) as usize;
+    let padded = version >= PADDED_WORDS;
+    let expected = if padded {
+        4096usize.div_ceil(64 / bits)
+    } else {
+        64 * bits
+    };
+    if words.len() != expected {
+        return Err(format!(
+            "it has {} words of blocks, where {states} states need {expected}",
+            words.len()
+        ));
+    }
+    let mut indices = [0; 4096];
+    let mask = (1 << bits) - 1;
+    if padded {
+        for (run, &word) in indices.chunks_mut(64 / bits).zip(words) {
+            for (place, index) in run.iter_mut().enumerate() {
+                *index = (word >> (place * bits)) as u16 & mask;
+            }
+        }
+    } else {
+        let word = |at: usize| u128::from(words.get(at).map_or(0, |&word| word as u64));
+        for (place, index) in indices.iter_mut().enumerate() {
+            let bit = place * bits;
+            *index = ((word(bit / 64 + 1) << 64 | word(bit / 64)) >> (bit % 64)) as u16 & mask;
+        }
+    }
+    Ok(indices)
+}

@@ -1,0 +1,119 @@
+//! Terrain from a seed.
+//!
+//! A [`Biome`] paints one chunk at a time on a [`Canvas`], and sees no other chunk. So chunks can
+//! be made in any order and on any thread, and a seed always gives the same world.
+
+mod canvas;
+mod field;
+mod meadow;
+mod seed;
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+pub use canvas::Canvas;
+pub use field::Field;
+pub use meadow::{Meadow, MeadowBlocks};
+pub use seed::{Noise, Seed};
+
+use crate::{Bounds, Chunk, ChunkPos, Error, World};
+
+/// A kind of landscape. Any `Fn(&mut Canvas)` is one.
+pub trait Biome: Send + Sync + 'static {
+    /// Paints one chunk. The result must depend on nothing but the canvas's seed and position.
+    fn paint(&self, canvas: &mut Canvas);
+
+    /// The heights that it paints. They are widened to whole sections.
+    fn heights(&self) -> Range<i32> {
+        0..128
+    }
+}
+
+impl<F: Fn(&mut Canvas) + Send + Sync + 'static> Biome for F {
+    fn paint(&self, canvas: &mut Canvas) {
+        self(canvas);
+    }
+}
+
+/// A biome with a seed: an endless world.
+///
+/// ```
+/// use voxel::terrain::{Meadow, Terrain};
+/// use voxel::{Bounds, Registry, World, ivec3};
+///
+/// let mut world = World::new(Registry::new());
+/// let terrain = Terrain::new(7, Meadow::new(world.registry())?);
+/// terrain.generate(&mut world, Bounds::new([-16, 0, -16], [15, 0, 15]))?;
+/// assert_eq!(world.registry().name(world.get(ivec3(0, 0, 0))), "stone");
+/// # Ok::<(), voxel::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Terrain {
+    seed: u64,
+    biome: Arc<dyn Biome>,
+}
+
+impl Terrain {
+    /// The world that this biome paints from this seed.
+    pub fn new(seed: u64, biome: impl Biome) -> Self {
+        Self {
+            seed,
+            biome: Arc::new(biome),
+        }
+    }
+
+    /// The seed that it was given.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Makes one chunk. Outside [`Bounds::WORLD`] it is air.
+    pub fn chunk(&self, pos: ChunkPos) -> Chunk {
+        if !Bounds::WORLD.contains(pos.origin()) {
+            return Chunk::new();
+        }
+        let mut canvas = Canvas::new(Seed::new(self.seed), pos, self.biome.heights());
+        self.biome.paint(&mut canvas);
+        canvas.into_chunk()
+    }
+
+    /// Makes, on all cores, each chunk that the box touches and the world lacks.
+    ///
+    /// # Errors
+    /// If the box reaches outside the world, or is too large to [fill](World::fill).
+    pub fn generate(&self, world: &mut World, area: Bounds) -> Result<(), Error> {
+        let floor = area.map(|pos| pos.with_y(0));
+        if let Some(pos) = [floor.min(), floor.max()]
+            .into_iter()
+            .find(|&pos| !Bounds::WORLD.contains(pos))
+        {
+            return Err(Error::OutOfRange(pos));
+        }
+        let sections = self.biome.heights().len().div_ceil(16).max(1) as u128;
+        if floor.map(|pos| pos >> 4).volume() * sections > World::FILL_LIMIT.into() {
+            return Err(Error::TooLarge(area));
+        }
+        let missing: Vec<_> = area
+            .chunks()
+            .filter(|&pos| world.chunk(pos).is_none())
+            .collect();
+        let chunks: Vec<_> = missing
+            .into_par_iter()
+            .map(|pos| (pos, self.chunk(pos)))
+            .collect();
+        chunks
+            .into_iter()
+            .try_for_each(|(pos, chunk)| world.insert_chunk(pos, chunk))
+    }
+}
+
+impl fmt::Debug for Terrain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Terrain")
+            .field("seed", &self.seed)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,13 @@
+//! Everything that enters or leaves a world: terrain, imports, saves, streaming and the command.
+
+mod codec;
+mod command;
+mod damage;
+mod disk;
+mod kill;
+mod models;
+mod real;
+mod regions;
+mod store;
+mod support;
+mod terrain;

@@ -7,6 +7,9 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+#[doc(hidden)]
+#[path = "support/mod.rs"]
+pub mod __private;
 pub mod chart;
 #[cfg(feature = "alloc")]
 mod crowd;
@@ -20,3 +23,32 @@ pub use crowd::{AgentId, Crowd};
 pub use machine::{Enumerable, Machine, StateId, UnknownState};
 pub use outcome::Outcome;
 pub use wake::Wake;
+
+/// Turns a table of states and transitions into a machine.
+///
+/// ```
+/// use fsm_runtime::{Outcome, fsm};
+///
+/// fsm! {
+///     pub machine Turnstile {
+///         states { Locked, Unlocked }
+///         events { Coin, Push }
+///         transitions {
+///             Locked   + Coin => Unlocked;
+///             Unlocked + Push => Locked;
+///         }
+///     }
+/// }
+///
+/// let mut gate = Turnstile::start();
+/// assert_eq!(gate.handle(TurnstileEvent::Push), Outcome::Ignored);
+/// assert_eq!(gate.handle(TurnstileEvent::Coin), Outcome::Transitioned);
+/// assert!(gate.is_in(TurnstileId::Unlocked));
+/// ```
+#[macro_export]
+macro_rules! fsm {
+    // Passing `$crate` on lets users rename this crate.
+    ($($machine:tt)*) => {
+        $crate::__private::compile! { $crate; $($machine)* }
+    };
+}

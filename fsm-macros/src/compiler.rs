@@ -1,0 +1,24 @@
+//! The stages in their order: syntax, chart, emit.
+
+use proc_macro2::{TokenStream, TokenTree};
+
+use crate::chart::Chart;
+use crate::errors::Errors;
+use crate::{emit, syntax};
+
+/// Turns `runtime ; machine` into items. After errors they still come, so that code elsewhere
+/// stays quiet.
+pub fn compile(input: TokenStream) -> TokenStream {
+    let mut input = input.into_iter();
+    let is_path = |token: &TokenTree| !matches!(token, TokenTree::Punct(p) if p.as_char() == ';');
+    let runtime: TokenStream = input.by_ref().take_while(is_path).collect();
+
+    let mut errors = Errors::default();
+    let mut output = TokenStream::new();
+    if let Some(machine) = syntax::parse(input.collect(), &mut errors) {
+        let chart = Chart::new(&machine, &mut errors);
+        emit::check_features(&chart, &mut errors);
+        output = emit::machine(&chart, &runtime);
+    }
+    errors.into_tokens().into_iter().chain(output).collect()
+}

@@ -1,0 +1,168 @@
+//! `update`, and the timers that it fires.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::signature::ident;
+use super::{Emitter, number, when};
+use crate::chart::{ROOT, RowId};
+
+impl Emitter<'_> {
+    pub(super) fn update_call(&self) -> TokenStream {
+        let (frame, generics) = (&self.method_frame(), &self.generics.call);
+        let head = self.public(
+            "update",
+            generics,
+            quote!(&mut self, dt: __fsm::Duration,),
+            quote!(__fsm::Outcome),
+        );
+        let hooks = self.for_active(frame, ROOT, &|state| {
+            self.run(self.hook(state, "update"), frame, quote!(dt,))
+        });
+        let (clocks, settle) = (&frame.clocks, self.settle(quote!(self)));
+        let has_timers = self.layout.timers.total() > 0;
+        let has_step = self.has_step() || has_timers;
+
+        let body = if has_timers {
+            let (stop, fire) = (
+                self.break_if_finished(),
+                self.record(self.call_private(
+                    quote!(self.__fire_timer),
+                    generics,
+                    TokenStream::new(),
+                )),
+            );
+            quote! {
+                let mut left = dt;
+                loop {
+                    #stop
+                    let dt = #clocks.cut(&mut left);
+                    #hooks
+                    #settle
+                    while #clocks.any_due() {
+                        #stop
+                        step.count_round(self);
+                        #fire
+                        #settle
+                    }
+                    if left.is_zero() {
+                        break;
+                    }
+                    step.reset_rounds();
+                }
+            }
+        } else {
+            let advance = when(self.layout.has_clocks(), || quote!(#clocks.advance(dt);));
+            let piece = quote!(#advance #hooks #settle);
+            if self.can_finish() && !piece.is_empty() {
+                quote!(if !self.is_finished() { #piece })
+            } else {
+                piece
+            }
+        };
+        let begin = self.begin(has_step);
+        let outcome = self.finish(if has_step {
+            quote!(step.outcome)
+        } else {
+            quote!(__fsm::Outcome::Ignored)
+        });
+        quote! {
+            /// Lets `dt` pass: runs the `update` hooks, polls the conditions and fires the timers.
+            #head { #begin #body #outcome }
+        }
+    }
+
+    /// The start of a call on a running machine.
+    pub(super) fn begin(&self, has_step: bool) -> TokenStream {
+        let mut statements = when(self.layout.can_be_apart, || quote!(self.state();));
+        statements.extend(when(has_step, || {
+            self.new_step(Some(quote!(self.__active())))
+        }));
+        statements.extend(when(self.can_postpone(), || {
+            let (clocks, start) = (
+                &self.names.clocks,
+                self.call_private(
+                    quote!(self.__start_postponed),
+                    &self.generics.call,
+                    TokenStream::new(),
+                ),
+            );
+            quote!(if self.#clocks.any_postponed() { #start; })
+        }));
+        statements
+    }
+
+    /// Whether a loaded save can lack a timer.
+    fn can_postpone(&self) -> bool {
+        self.layout.timers.total() > 0
+            && self
+                .machine
+                .attrs
+                .derives
+                .iter()
+                .any(|derive| derive.is_any_of(&["Deserialize"]))
+    }
+
+    /// Every timer's row and slot, in table order.
+    pub(super) fn timers(&self) -> Vec<(RowId, usize)> {
+        let mut timers: Vec<_> = (0..self.chart.states.len())
+            .flat_map(|state| self.layout.timers_of(self.chart, state))
+            .collect();
+        timers.sort_unstable();
+        timers
+    }
+
+    pub(super) fn timer_functions(&self) -> TokenStream {
+        [
+            when(self.layout.timers.total() > 0, || self.fire_timer()),
+            when(self.can_postpone(), || self.start_postponed()),
+        ]
+        .into_iter()
+        .collect()
+    }
+
+    /// Fires the first timer that is due.
+    fn fire_timer(&self) -> TokenStream {
+        let frame = &self.method_frame();
+        let (clocks, state) = (&frame.clocks, &self.names.state);
+        let arms = self.timers().into_iter().map(|(id, slot)| {
+            let row = &self.chart.rows[id];
+            let (_, pattern) = self.test(frame, row.source);
+            let (index, arm) = (number(slot), self.arm(frame, id, false));
+            let repeats = row.syntax.timer().is_some_and(|timer| timer.repeats);
+            let rewind = if repeats {
+                self.start_timer(frame, id, slot)
+            } else {
+                quote!(#clocks.spend(#index);)
+            };
+            quote!(#pattern if #clocks.is_due(#index) => { #rewind match () { #arm _ => {} } })
+        });
+        let head = self.private(
+            &ident("__fire_timer"),
+            &self.generics.call,
+            quote!(&mut self,),
+            self.result(quote!(__fsm::Outcome)),
+        );
+        let ignored = self.ok(quote!(__fsm::Outcome::Ignored));
+        quote!(#head { match self.#state { #(#arms)* _ => #clocks.spend_due() } #ignored })
+    }
+
+    fn start_postponed(&self) -> TokenStream {
+        let frame = &self.method_frame();
+        let clocks = &frame.clocks;
+        let body = self.for_active(frame, ROOT, &|state| {
+            let timers = self.layout.timers_of(self.chart, state).map(|(row, slot)| {
+                let (index, start) = (number(slot), self.start_timer(frame, row, slot));
+                quote!(if #clocks.is_postponed(#index) { #start })
+            });
+            timers.collect()
+        });
+        let head = self.private(
+            &ident("__start_postponed"),
+            &self.generics.call,
+            quote!(&mut self,),
+            TokenStream::new(),
+        );
+        quote!(#[cold] #head { #body })
+    }
+}

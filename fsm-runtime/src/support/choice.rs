@@ -1,0 +1,68 @@
+//! `best` and `weighted`.
+
+/// The position of the highest score, the first on a tie. NaN never wins.
+#[inline]
+pub fn best(scores: &[f32]) -> Option<usize> {
+    let contenders = scores
+        .iter()
+        .enumerate()
+        .filter(|(_, score)| !score.is_nan());
+    let winner = contenders.reduce(|best, next| if next.1 > best.1 { next } else { best });
+    winner.map(|(position, _)| position)
+}
+
+/// The position that `roll` falls on when `0.0..1.0` is shared out by weight.
+///
+/// Only weights above zero take part. A roll outside the range counts as its nearer end.
+#[inline]
+pub fn weighted(roll: f32, weights: &[f32]) -> Option<usize> {
+    // In `f64` no sum overflows, and infinite weights share the range evenly.
+    let shares = weights
+        .iter()
+        .enumerate()
+        .filter(|(_, weight)| **weight > 0.0)
+        .map(|(position, weight)| (position, f64::from(*weight).min(1e300)));
+    let mut left = f64::from(roll.max(0.0)) * shares.clone().map(|(_, share)| share).sum::<f64>();
+    let mut winner = None;
+    for (position, share) in shares {
+        winner = Some(position);
+        if left < share {
+            break;
+        }
+        left -= share;
+    }
+    winner
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn best_takes_the_first_highest_number() {
+        assert_eq!(best(&[1.0, 3.0, 3.0]), Some(1));
+        assert_eq!(best(&[f32::NAN, f32::NEG_INFINITY]), Some(1));
+        assert_eq!(best(&[f32::NAN]), None);
+        assert_eq!(best(&[]), None);
+    }
+
+    #[test]
+    fn weighted_shares_the_range_in_proportion() {
+        let picks = [0.0, 0.24, 0.25, 0.99].map(|roll| weighted(roll, &[1.0, 0.0, 3.0]));
+        assert_eq!(picks, [Some(0), Some(0), Some(2), Some(2)]);
+    }
+
+    #[test]
+    fn weighted_never_picks_a_weight_that_is_not_positive() {
+        for roll in [-1.0, 0.0, 0.5, 1.0, 7.0, f32::NAN] {
+            assert_eq!(weighted(roll, &[0.0, -2.0, 1.0, f32::NAN, 0.0]), Some(2));
+            assert_eq!(weighted(roll, &[0.0, -2.0, f32::NAN]), None);
+        }
+    }
+
+    #[test]
+    fn weighted_survives_huge_weights() {
+        assert_eq!(weighted(0.25, &[f32::MAX, f32::MAX]), Some(0));
+        assert_eq!(weighted(0.5, &[1.0, f32::INFINITY, 1.0]), Some(1));
+    }
+}

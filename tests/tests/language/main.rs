@@ -1,0 +1,4 @@
+//! The rules of the language, one module for each topic.
+
+mod fields;
+mod regions;

@@ -359,6 +359,6 @@ impl Emitter<'_> {
         let body = self.for_active_children(&frame, state, |child| {
             self.pass(&frame, direction, child, ROOT)
         });
-        quote!(#[allow(clippy::ptr_arg)] #head { #body })
+        quote!(#head { #body })
     }
 }

@@ -113,6 +113,8 @@ impl<'a> Emitter<'a> {
             #(#types)*
             #(#attrs)*
             #[allow(dead_code, irrefutable_let_patterns, unreachable_patterns, non_snake_case)]
+            // The context's types suit all of the machine's code, not each function alone.
+            #[allow(clippy::ptr_arg, clippy::too_many_arguments)]
             const _: () = {
                 use #runtime::__private as __fsm;
                 #impls

@@ -202,7 +202,7 @@ impl<'a> Emitter<'a> {
                     self.result(TokenStream::new()),
                 );
                 let (asyncness, body) = (self.asyncness(), self.body(code, &site));
-                return quote!(#(#attrs)* #[inline] #[allow(clippy::ptr_arg)] #asyncness #function #body);
+                return quote!(#(#attrs)* #[inline] #asyncness #function #body);
             }
         };
         let (function, value) = (
@@ -210,7 +210,7 @@ impl<'a> Emitter<'a> {
             self.expand(code, &site),
         );
         let constness = when(code.is_literal(), || quote!(const));
-        quote!(#[inline] #[allow(clippy::ptr_arg)] #constness #function { #value })
+        quote!(#[inline] #constness #function { #value })
     }
 
     fn param_types(&self, routine: &Routine, hook: &Hook) -> Vec<TokenStream> {

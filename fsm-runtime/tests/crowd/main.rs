@@ -1,0 +1,5 @@
+//! `Crowd`, driven through machines that `fsm!` made.
+
+mod calls;
+mod guard;
+mod model;

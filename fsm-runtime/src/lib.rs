@@ -15,6 +15,7 @@ pub mod chart;
 mod crowd;
 mod machine;
 mod outcome;
+mod table;
 mod wake;
 
 pub use chart::Chart;

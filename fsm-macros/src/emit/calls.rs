@@ -24,13 +24,17 @@ impl Emitter<'_> {
         );
         let accepts = self.public("accepts", generics, events, quote!(bool));
         let bodies = [
-            self.handle_body(),
-            self.handle_all_body(),
-            self.accepts_body(),
+            self.table_handle().unwrap_or_else(|| self.handle_body()),
+            self.table_handle_all()
+                .unwrap_or_else(|| self.handle_all_body()),
+            self.table_accepts().unwrap_or_else(|| self.accepts_body()),
         ];
         let [handle_body, handle_all_body, accepts_body] = bodies;
         let handle_each = when(self.can_handle_each(), || {
-            self.handle_each(self.handle_each_body())
+            self.handle_each(
+                self.table_handle_each()
+                    .unwrap_or_else(|| self.handle_each_body()),
+            )
         });
         quote! {
             /// Gives the machine one event, and says what became of it.

@@ -22,6 +22,7 @@ mod settle;
 mod shape;
 mod signature;
 mod start;
+mod table;
 mod transition;
 mod types;
 mod update;
@@ -36,6 +37,7 @@ pub use features::check_features;
 use generics::Generics;
 use layout::Layout;
 use names::Names;
+use table::Table;
 
 /// All the items of one machine. `runtime` is the path of `fsm-runtime`.
 pub fn machine(chart: &Chart, runtime: &TokenStream) -> TokenStream {
@@ -54,13 +56,14 @@ struct Emitter<'a> {
     names: Names,
     layout: Layout,
     generics: Generics,
+    table: Option<Table>,
 }
 
 impl<'a> Emitter<'a> {
     fn new(chart: &'a Chart<'a>, runtime: &'a TokenStream, traces: bool) -> Self {
         let layout = Layout::new(chart, traces);
         let generics = Generics::new(chart, &layout);
-        Self {
+        let mut emitter = Self {
             chart,
             machine: chart.machine,
             runtime,
@@ -68,7 +71,10 @@ impl<'a> Emitter<'a> {
             names: Names::new(chart),
             layout,
             generics,
-        }
+            table: None,
+        };
+        emitter.table = emitter.plan_table();
+        emitter
     }
 
     fn items(&self) -> TokenStream {
@@ -95,6 +101,7 @@ impl<'a> Emitter<'a> {
             self.machine_impl(),
             self.enumerable_impl(),
             self.constant_checks(),
+            self.table_items(),
         ];
         let header = self.impl_header(None);
         self.configured(types, quote!(#header { #(#methods)* } #(#others)*))

@@ -22,6 +22,7 @@ pub use alloc::collections::VecDeque;
 pub use fsm_macros::compile;
 
 pub use crate::chart::{self, Chart};
+pub use crate::table::{Packed, Steps, Table};
 pub use crate::{Enumerable, Machine, Outcome, StateId, UnknownState, Wake};
 pub use choice::{best, weighted};
 pub use clocks::Clocks;

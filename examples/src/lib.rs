@@ -1,0 +1,8 @@
+//! The machines that several of the example programs share.
+
+pub mod agents;
+mod dice;
+mod lawn;
+
+pub use dice::Dice;
+pub use lawn::Lawn;

@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::frame::{Access, Frame, Holding, Part};
 use super::layout::Direction;
-use super::names::{self, field_local, generated, plain, slot_local, value_local};
+use super::names::{self, field_local, plain, slot_local, value_local};
 use super::{Emitter, number, when};
 use crate::chart::{Entry, FieldId, Kind, ROOT, RowId, Slot, StateId};
 
@@ -30,11 +30,7 @@ impl Emitter<'_> {
         let mut statements = self.make_fields(frame, state, given);
         statements.extend(when(arrives, || self.arrive(frame, state)));
 
-        let fields = self.chart.fields_of(state).map(|field| {
-            let local = field_local(self.chart, field);
-            (generated(&self.chart.field(field).name), quote!(#local))
-        });
-        let mut members: Vec<_> = fields.collect();
+        let mut members = self.field_members(state);
         let children = entry
             .children
             .iter()

@@ -94,6 +94,6 @@ impl Emitter<'_> {
     }
 }
 
-fn option(value: Option<impl quote::ToTokens>) -> TokenStream {
+pub(super) fn option(value: Option<impl quote::ToTokens>) -> TokenStream {
     value.map_or_else(|| quote!(__fsm::None), |value| quote!(__fsm::Some(#value)))
 }

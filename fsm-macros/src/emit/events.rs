@@ -110,17 +110,20 @@ impl Emitter<'_> {
                 || self.deferred_events().any(|event| !event.fields.is_empty()))
     }
 
-    /// The type of the machine's queue of deferred events.
-    pub(super) fn queue_type(&self, support: &TokenStream) -> TokenStream {
-        let (name, arguments) = (
-            &self.names.deferred_event,
-            self.generics.apply(&self.deferred_generics()),
-        );
-        let item = if self.chart.declares_events() {
+    /// The type that deferred events are stored as.
+    pub(super) fn deferred_type(&self) -> TokenStream {
+        let name = &self.names.deferred_event;
+        let arguments = self.generics.apply(&self.deferred_generics());
+        if self.chart.declares_events() {
             quote!(#name #arguments)
         } else {
             self.event_type()
-        };
+        }
+    }
+
+    /// The type of the machine's queue of deferred events.
+    pub(super) fn queue_type(&self, support: &TokenStream) -> TokenStream {
+        let item = self.deferred_type();
         // Without `alloc` or a length there has been an error, and any length will do.
         match self
             .machine

@@ -10,23 +10,8 @@ use crate::syntax::Target;
 /// Reports what the machine uses but the build has switched off.
 pub fn check_features(chart: &Chart, errors: &mut Errors) {
     let attrs = &chart.machine.attrs;
-    let needs = |what: &str, feature: &str| {
-        format!("{what} needs the `{feature}` feature of `fsm-runtime`; add it in Cargo.toml")
-    };
     if let Some(span) = attrs.expansion.filter(|_| !cfg!(feature = "expansion")) {
-        errors.at(span, needs("`#[fsm(expansion)]`", "expansion"));
-    }
-    let mut saves = attrs
-        .derives
-        .iter()
-        .filter(|derive| derive.is_any_of(&["Serialize", "Deserialize"]));
-    if let Some(derive) =
-        saves.find(|derive| derive.condition.is_none() && !cfg!(feature = "serde"))
-    {
-        errors.push(syn::Error::new_spanned(
-            &derive.path,
-            needs("saving a machine", "serde"),
-        ));
+        errors.at(span, "`#[fsm(expansion)]` needs the `expansion` feature of `fsm-runtime`; add it in Cargo.toml");
     }
     let defer = chart.machine.rows.iter().find_map(|row| {
         if let Target::Defer(span) = row.target {

@@ -11,7 +11,7 @@ impl Emitter<'_> {
     pub(super) fn id_enum(&self) -> TokenStream {
         let (machine, id) = (self.machine, &self.names.id);
         let variants = self.chart.states[1..].iter().map(|state| {
-            let (attrs, name) = (state.attrs.named(&["doc", "allow"]), &state.name);
+            let (attrs, name) = (state.attrs.named(&["doc", "allow", "serde"]), &state.name);
             quote!(#(#attrs)* #name,)
         });
         let doc = format!(" The name of a state of `{}`.", plain(&machine.name));

@@ -18,6 +18,7 @@ mod layout;
 mod names;
 mod queries;
 mod routine;
+mod save;
 mod settle;
 mod shape;
 mod signature;
@@ -100,6 +101,7 @@ impl<'a> Emitter<'a> {
             self.id_impls(),
             self.machine_impl(),
             self.enumerable_impl(),
+            self.save_impls(),
             self.constant_checks(),
             self.table_items(),
         ];

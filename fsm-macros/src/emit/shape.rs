@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::names::region_struct;
+use super::names::{field_local, generated, region_struct};
 use super::{Emitter, when};
 use crate::chart::{Kind, ROOT, Slot, StateId};
 
@@ -29,6 +29,15 @@ impl Emitter<'_> {
     /// The member of its owner that a slot is.
     pub(super) fn member_of(&self, slot: Slot) -> Ident {
         self.names.member(self.chart.within(slot).start).clone()
+    }
+
+    /// A state's fields, each with its local.
+    pub(super) fn field_members(&self, state: StateId) -> Members {
+        let fields = self.chart.fields_of(state).map(|field| {
+            let local = field_local(self.chart, field);
+            (generated(&self.chart.field(field).name), quote!(#local))
+        });
+        fields.collect()
     }
 
     /// One state as a pattern or an expression, with `..` if members are left out.

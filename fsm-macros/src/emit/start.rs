@@ -6,7 +6,7 @@ use quote::quote;
 use super::arrival::Built;
 use super::frame::Frame;
 use super::layout::Direction;
-use super::names::{field_local, generated};
+
 use super::signature::ident;
 use super::{Emitter, number, when};
 use crate::chart::{Kind, ROOT, Slot, StateId};
@@ -105,6 +105,33 @@ impl Emitter<'_> {
         })
     }
 
+    /// The machine in `state`, with its fields, `clocks` and `history` from locals.
+    pub(super) fn machine_value(&self, state: TokenStream) -> TokenStream {
+        let (names, layout) = (&self.names, &self.layout);
+        let mut members = self.field_members(ROOT);
+        let state = if layout.can_be_apart {
+            quote!(__fsm::Some(#state))
+        } else {
+            state
+        };
+        members.push((names.state.clone(), state));
+        members.extend(
+            layout
+                .has_clocks()
+                .then(|| (names.clocks.clone(), quote!(clocks))),
+        );
+        members.extend(
+            (!layout.remembered.is_empty()).then(|| (names.history.clone(), quote!(history))),
+        );
+        members.extend(
+            layout
+                .defers
+                .then(|| (names.deferred.clone(), quote!(__fsm::Queue::EMPTY))),
+        );
+        let members = members.iter().map(|(name, value)| quote!(#name: #value));
+        quote!(Self { #(#members),* })
+    }
+
     /// A function that enters the machine itself, runs `enter`, and is then in `state`.
     fn starter(
         &self,
@@ -114,35 +141,16 @@ impl Emitter<'_> {
         enter: TokenStream,
         state: TokenStream,
     ) -> TokenStream {
-        let (names, layout) = (&self.names, &self.layout);
         let mut locals = when(self.has_step() && !frame.is_const, || self.new_step(None));
-        let fields = self.chart.fields_of(ROOT).map(|field| {
-            (
-                generated(&self.chart.field(field).name),
-                field_local(self.chart, field),
-            )
-        });
-        let mut members: TokenStream = fields.map(|(name, local)| quote!(#name: #local,)).collect();
-        let (state_member, clocks, history, deferred) =
-            (&names.state, &names.clocks, &names.history, &names.deferred);
-        members.extend(if layout.can_be_apart {
-            quote!(#state_member: __fsm::Some(#state),)
-        } else {
-            quote!(#state_member: #state,)
-        });
-        if layout.has_clocks() {
-            locals.extend(quote!(let mut clocks = __fsm::Clocks::STOPPED;));
-            members.extend(quote!(#clocks: clocks,));
-        }
-        if !layout.remembered.is_empty() {
-            let count = number(layout.remembered.len());
-            locals.extend(quote!(let mut history = [__fsm::None; #count];));
-            members.extend(quote!(#history: history,));
-        }
-        members.extend(when(
-            layout.defers,
-            || quote!(#deferred: __fsm::Queue::EMPTY,),
+        locals.extend(when(
+            self.layout.has_clocks(),
+            || quote!(let mut clocks = __fsm::Clocks::STOPPED;),
         ));
+        locals.extend(when(!self.layout.remembered.is_empty(), || {
+            let count = number(self.layout.remembered.len());
+            quote!(let mut history = [__fsm::None; #count];)
+        }));
+        let value = self.machine_value(state);
         let body = [
             locals,
             self.make_fields(frame, ROOT, &[]),
@@ -152,11 +160,8 @@ impl Emitter<'_> {
 
         let must_use = when(!self.is_fallible(), || quote!(#[must_use]));
         if frame.is_const {
-            let (vis, context, machine) = (
-                &self.machine.vis,
-                self.context_params(),
-                self.ok(quote!(Self { #members })),
-            );
+            let (vis, context, machine) =
+                (&self.machine.vis, self.context_params(), self.ok(value));
             let function = self.function(
                 &ident(name),
                 &self.generics.call,
@@ -171,7 +176,7 @@ impl Emitter<'_> {
             #must_use
             #head {
                 #(#body)*
-                let mut machine = Self { #members };
+                let mut machine = #value;
                 #settle
                 #machine
             }

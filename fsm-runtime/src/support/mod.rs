@@ -4,6 +4,8 @@ mod choice;
 mod clocks;
 mod picks;
 mod queue;
+#[cfg(feature = "serde")]
+pub mod save;
 mod set;
 mod signals;
 mod step;
@@ -20,6 +22,8 @@ pub use core::{clone::Clone, fmt, matches, str::FromStr};
 #[cfg(feature = "alloc")]
 pub use alloc::collections::VecDeque;
 pub use fsm_macros::compile;
+#[cfg(feature = "serde")]
+pub use serde;
 
 pub use crate::chart::{self, Chart};
 pub use crate::table::{Packed, Steps, Table};

@@ -15,6 +15,9 @@ pub trait Queue {
     /// How many items wait.
     fn waiting(&self) -> usize;
 
+    /// The items, oldest first.
+    fn items(&self) -> impl Iterator<Item = &Self::Item>;
+
     /// Whether another item fits.
     fn has_room(&self) -> bool;
 
@@ -36,6 +39,10 @@ impl<T> Queue for alloc::collections::VecDeque<T> {
 
     fn waiting(&self) -> usize {
         self.len()
+    }
+
+    fn items(&self) -> impl Iterator<Item = &T> {
+        self.iter()
     }
 
     fn has_room(&self) -> bool {
@@ -65,12 +72,6 @@ pub struct Ring<T, const N: usize> {
 }
 
 impl<T, const N: usize> Ring<T, N> {
-    /// The items, oldest first.
-    pub fn iter(&self) -> impl Iterator<Item = &T> {
-        let (wrapped, from_head) = self.slots.split_at(self.head);
-        from_head.iter().chain(wrapped).flatten()
-    }
-
     #[inline]
     fn slot(&self, offset: usize) -> usize {
         let slot = self.head + offset;
@@ -90,6 +91,11 @@ impl<T, const N: usize> Queue for Ring<T, N> {
     #[inline]
     fn waiting(&self) -> usize {
         self.len
+    }
+
+    fn items(&self) -> impl Iterator<Item = &T> {
+        let (wrapped, from_head) = self.slots.split_at(self.head);
+        from_head.iter().chain(wrapped).flatten()
     }
 
     #[inline]
@@ -124,13 +130,13 @@ impl<T, const N: usize> Queue for Ring<T, N> {
 
 impl<T: Debug, const N: usize> Debug for Ring<T, N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.iter()).finish()
+        f.debug_list().entries(self.items()).finish()
     }
 }
 
 impl<T: PartialEq, const N: usize> PartialEq for Ring<T, N> {
     fn eq(&self, other: &Self) -> bool {
-        self.iter().eq(other.iter())
+        self.items().eq(other.items())
     }
 }
 
@@ -138,20 +144,20 @@ impl<T: Eq, const N: usize> Eq for Ring<T, N> {}
 
 impl<T: PartialOrd, const N: usize> PartialOrd for Ring<T, N> {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        self.iter().partial_cmp(other.iter())
+        self.items().partial_cmp(other.items())
     }
 }
 
 impl<T: Ord, const N: usize> Ord for Ring<T, N> {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.iter().cmp(other.iter())
+        self.items().cmp(other.items())
     }
 }
 
 impl<T: Hash, const N: usize> Hash for Ring<T, N> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.len.hash(state);
-        self.iter().for_each(|item| item.hash(state));
+        self.items().for_each(|item| item.hash(state));
     }
 }
 
@@ -166,7 +172,7 @@ mod tests {
             [1, 2, 3].into_iter().for_each(|item| ring.push(item));
             assert!(!ring.has_room());
             ring.rewind(1);
-            assert!(ring.iter().eq(&[3, 1, 2]));
+            assert!(ring.items().eq(&[3, 1, 2]));
             assert_eq!(
                 [(); 4].map(|()| ring.pop()),
                 [Some(3), Some(1), Some(2), None]

@@ -30,7 +30,13 @@ impl<const WORDS: usize> Set<WORDS> {
 
     /// The states whose positions are members, in order.
     #[inline]
-    pub fn states<Id: StateId>(mut self) -> impl Iterator<Item = Id> {
+    pub fn states<Id: StateId>(self) -> impl Iterator<Item = Id> {
+        self.members().map(|position| Id::ALL[position])
+    }
+
+    /// The members, in order.
+    #[inline]
+    pub fn members(mut self) -> impl Iterator<Item = usize> {
         let mut word = 0;
         core::iter::from_fn(move || {
             while *self.0.get(word)? == 0 {
@@ -38,7 +44,7 @@ impl<const WORDS: usize> Set<WORDS> {
             }
             let number = word * 64 + self.0[word].trailing_zeros() as usize;
             self.remove(number);
-            Some(Id::ALL[number])
+            Some(number)
         })
     }
 }

@@ -2,3 +2,4 @@
 
 mod fields;
 mod regions;
+mod saves;

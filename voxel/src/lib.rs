@@ -16,6 +16,8 @@ mod world;
 pub mod import;
 #[cfg(feature = "store")]
 pub mod store;
+#[cfg(feature = "store")]
+pub mod stream;
 #[cfg(feature = "terrain")]
 pub mod terrain;
 

@@ -51,7 +51,7 @@ pub trait TileEntity: Behaviour + Clone + Serialize + DeserializeOwned {
     fn on_update(&mut self, dt: Duration, site: &mut Site);
 }
 
-fn to_cbor(value: &impl Serialize) -> Result<Vec<u8>, String> {
+pub(crate) fn to_cbor(value: &impl Serialize) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
     ciborium::into_writer(value, &mut bytes).map_err(|error| match error {
         ciborium::ser::Error::Value(cause) => cause,
@@ -60,9 +60,12 @@ fn to_cbor(value: &impl Serialize) -> Result<Vec<u8>, String> {
     Ok(bytes)
 }
 
-fn from_cbor<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
+pub(crate) fn from_cbor<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
     ciborium::from_reader(bytes).map_err(|error| match error {
         ciborium::de::Error::Semantic(_, cause) => cause,
+        ciborium::de::Error::RecursionLimitExceeded => {
+            "it is nested more than 256 levels deep".into()
+        }
         other => format!("its bytes are damaged ({other})"),
     })
 }

@@ -35,6 +35,7 @@ pub use redb;
 pub use save::Save;
 pub use values::Values;
 
+use crate::behaviour::from_cbor;
 use crate::{Bounds, Chunk, ChunkPos, Error, Registry, World};
 use file::Disk;
 use tables::{ACTIVITY_KEY, CHUNKS, META, SEED_KEY, VALUE_PREFIX};
@@ -94,7 +95,7 @@ impl Store {
     /// If it is no `T`.
     pub fn value<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, StoreError> {
         let bytes = self.meta(&format!("{VALUE_PREFIX}{name}"))?;
-        let value = bytes.map(|bytes| values::decode(&bytes)).transpose();
+        let value = bytes.map(|bytes| from_cbor(&bytes)).transpose();
         value.map_err(|cause| StoreError::Value {
             name: name.into(),
             cause,

@@ -1,8 +1,10 @@
 //! The game's own data in a save.
 
 use serde::Serialize;
+use serde::de::IgnoredAny;
 
 use super::StoreError;
+use crate::behaviour::{from_cbor, to_cbor};
 
 /// Named values of the game's own, such as its agents, to be saved in one commit with the chunks.
 ///
@@ -20,11 +22,10 @@ impl Values {
     /// Adds a value as it is now, as CBOR. If it cannot be serialized, the save fails.
     #[must_use]
     pub fn with(mut self, name: &str, value: &(impl Serialize + ?Sized)) -> Self {
-        let mut bytes = Vec::new();
-        let written = ciborium::into_writer(value, &mut bytes).map_err(|error| error.to_string());
         // CBOR is read to a limited depth, and a value that cannot be loaded must not pass as saved.
-        let readable = written.and_then(|()| decode::<serde::de::IgnoredAny>(&bytes));
-        self.0.push((name.into(), readable.map(|_| bytes)));
+        let readable = |bytes: Vec<u8>| from_cbor::<IgnoredAny>(&bytes).map(|_| bytes);
+        self.0
+            .push((name.into(), to_cbor(&value).and_then(readable)));
         self
     }
 
@@ -34,14 +35,4 @@ impl Values {
             Err(cause) => Err(StoreError::Value { name, cause }),
         })
     }
-}
-
-pub(super) fn decode<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
-    ciborium::from_reader(bytes).map_err(|error| match error {
-        ciborium::de::Error::Semantic(_, cause) => cause,
-        ciborium::de::Error::RecursionLimitExceeded => {
-            "it is nested more than 256 levels deep".into()
-        }
-        _ => "it is not CBOR".into(),
-    })
 }

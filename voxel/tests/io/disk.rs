@@ -19,7 +19,6 @@ pub struct State {
     synced: Vec<u8>,
     /// How many more writes, resizes and syncs succeed.
     pub fails_after: Option<usize>,
-    pub is_unreadable: bool,
     /// Whether syncs wait.
     pub is_stalled: bool,
     written: usize,
@@ -67,9 +66,8 @@ impl StorageBackend for Disk {
         let state = self.state();
         let bytes = state
             .bytes
-            .get(offset as usize..offset as usize + out.len())
-            .filter(|_| !state.is_unreadable);
-        out.copy_from_slice(bytes.ok_or(io::Error::other("the disk is unreadable"))?);
+            .get(offset as usize..offset as usize + out.len());
+        out.copy_from_slice(bytes.ok_or(io::Error::other("past the end"))?);
         Ok(())
     }
 

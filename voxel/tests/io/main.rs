@@ -9,5 +9,6 @@ mod models;
 mod real;
 mod regions;
 mod store;
+mod stream;
 mod support;
 mod terrain;

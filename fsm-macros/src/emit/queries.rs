@@ -17,6 +17,11 @@ impl Emitter<'_> {
         self.chart.states[ROOT].children.len() == self.chart.ids().len()
     }
 
+    /// Panics if a transition was abandoned with the machine apart.
+    pub(super) fn check_whole(&self) -> TokenStream {
+        when(self.layout.can_be_apart, || quote!(self.state();))
+    }
+
     pub(super) fn queries(&self) -> TokenStream {
         let (vis, id, member, frame) = (
             &self.machine.vis,
@@ -62,7 +67,7 @@ impl Emitter<'_> {
             .map(|state| self.is_active(frame, state)))
         .unwrap_or_else(|| quote!(false));
         let is_accepting = self.accepts(frame, ROOT).unwrap_or_else(|| quote!(false));
-        let next_wake = self.next_wake(frame);
+        let (check, next_wake) = (self.check_whole(), self.next_wake(frame));
         quote! {
             /// The active states with their fields.
             #[inline]
@@ -85,7 +90,7 @@ impl Emitter<'_> {
             /// When `update` next has work.
             #[inline]
             #[must_use]
-            #vis fn next_wake(&self) -> __fsm::Wake { #next_wake }
+            #vis fn next_wake(&self) -> __fsm::Wake { #check #next_wake }
             #[inline]
             fn __active(&self) -> __fsm::Set<#words> {
                 let mut active = __fsm::Set::EMPTY;
@@ -207,7 +212,7 @@ impl Emitter<'_> {
             || quote!(if !self.is_finished() { #clocks.advance(dt); }),
         );
         let timers = match self.layout.timers.total() {
-            0 => quote!([].into_iter()),
+            0 => quote!(::core::iter::empty()),
             _ => {
                 let slots = self.timer_slots();
                 quote!(__fsm::running_timers(self, &#clocks, #slots))

@@ -56,7 +56,8 @@ impl Emitter<'_> {
         let step = when(self.has_step(), || {
             self.new_step(Some(quote!(self.__active())))
         });
-        let exits = self.pass(&self.method_frame(), Direction::Exit, ROOT, ROOT);
+        let check = self.check_whole();
+ let exits = self.pass(&self.method_frame(), Direction::Exit, ROOT, ROOT);
         let result = when(self.is_fallible(), || self.finish(quote!(())));
         quote! {
             /// Enters the initial states, and settles.
@@ -64,7 +65,7 @@ impl Emitter<'_> {
             /// Enters the given states, and settles.
             #start_in
             /// Runs the exit hooks of the active states. Dropping a machine runs none.
-            #head { #step #exits #result }
+            #head { #check #step #exits #result }
         }
     }
 

@@ -74,7 +74,7 @@ impl Emitter<'_> {
 
     /// The start of a call on a running machine.
     pub(super) fn begin(&self, has_step: bool) -> TokenStream {
-        let mut statements = when(self.layout.can_be_apart, || quote!(self.state();));
+        let mut statements = self.check_whole();
         statements.extend(when(has_step, || {
             self.new_step(Some(quote!(self.__active())))
         }));

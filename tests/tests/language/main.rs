@@ -1,5 +1,14 @@
 //! The rules of the language, one module for each topic.
 
+mod choices;
+mod expansion;
+mod failures;
 mod fields;
+mod generated;
+mod generics;
+mod properties;
+mod queues;
 mod regions;
+mod rows;
 mod saves;
+mod time;

@@ -97,7 +97,11 @@ impl Emitter<'_> {
             weight *= counts[region];
             (
                 self.member_of(slot),
-                quote!({ let index = index / #divisor % #count; #value }),
+                if counts[region] == 1 {
+                    quote!({ let index = 0_usize; #value })
+                } else {
+                    quote!({ let index = index / #divisor % #count; #value })
+                },
             )
         });
         self.shape(state, members.collect())

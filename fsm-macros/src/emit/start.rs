@@ -53,11 +53,11 @@ impl Emitter<'_> {
             quote!(mut self,),
             TokenStream::new(),
         );
-        let step = when(self.has_step(), || {
-            self.new_step(Some(quote!(self.__active())))
-        });
+
         let check = self.check_whole();
- let exits = self.pass(&self.method_frame(), Direction::Exit, ROOT, ROOT);
+        let exits = self.pass(&self.method_frame(), Direction::Exit, ROOT, ROOT);
+        let needs_step = self.is_fallible() || self.has_step() && !exits.is_empty();
+        let step = when(needs_step, || self.new_step(Some(quote!(self.__active()))));
         let result = when(self.is_fallible(), || self.finish(quote!(())));
         quote! {
             /// Enters the initial states, and settles.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Delimiter, LineColumn, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, LineColumn, TokenStream, TokenTree};
 use quote::ToTokens;
 
 /// The tokens on one line, spaced as they were written.
@@ -44,7 +44,7 @@ impl Writer {
     fn stream(&mut self, tokens: TokenStream) {
         for token in tokens {
             let TokenTree::Group(group) = token else {
-                self.token(&token.to_string(), token.span());
+                self.token(&token.to_string(), token.span().start(), token.span().end());
                 continue;
             };
             let (open, close) = match group.delimiter() {
@@ -56,15 +56,31 @@ impl Writer {
                     continue;
                 }
             };
-            self.token(open, group.span_open());
+            // syn forgets the spans of the two brackets, but keeps that of the whole.
+            let (start, end) = (group.span().start(), group.span().end());
+            self.token(
+                open,
+                start,
+                LineColumn {
+                    column: start.column + 1,
+                    ..start
+                },
+            );
             self.stream(group.stream());
-            self.token(close, group.span_close());
+            self.token(
+                close,
+                LineColumn {
+                    column: end.column.saturating_sub(1),
+                    ..end
+                },
+                end,
+            );
         }
     }
 
-    fn token(&mut self, token: &str, span: Span) {
+    fn token(&mut self, token: &str, start: LineColumn, end: LineColumn) {
         let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-        let start = span.start();
+
         // A method chain that was wrapped reads better closed up.
         let is_tight = token.starts_with(['.', ',', ')', ']']) || self.text.ends_with(['(', '[']);
         let had_space = self
@@ -74,7 +90,7 @@ impl Writer {
             self.text.push(' ');
         }
         self.text.push_str(token);
-        self.end = Some(span.end());
+        self.end = Some(end);
     }
 }
 

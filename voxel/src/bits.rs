@@ -29,3 +29,27 @@ pub(crate) fn gather(bits: [bool; 64]) -> u64 {
 pub(crate) fn width_for(count: usize) -> usize {
     count.next_power_of_two().trailing_zeros() as usize
 }
+
+/// Evaluates `body` with the constant `name` equal to `width`, one of the listed values. That is
+/// one branch, where each loop over the width would be another.
+macro_rules! with_width {
+    ($width:expr, [$($value:literal),+], $name:ident => $body:expr) => {
+        match $width {
+            $($value => {
+                const $name: usize = $value;
+                $body
+            })+
+            other => unreachable!("a width of {other}"),
+        }
+    };
+}
+pub(crate) use with_width;
+
+/// The place of the first item that equals `wanted`, or 255, found without a branch.
+#[inline]
+pub(crate) fn position<T: PartialEq, const N: usize>(items: [T; N], wanted: T) -> usize {
+    let places = (0..)
+        .zip(items)
+        .map(|(place, item)| if item == wanted { place } else { u8::MAX });
+    places.fold(u8::MAX, u8::min).into()
+}

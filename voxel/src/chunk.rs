@@ -1,7 +1,7 @@
 //! A column of sections, as a plain value.
 
 use std::collections::BTreeMap;
-use std::hint::select_unpredictable;
+
 use std::ops::{Range, RangeInclusive};
 
 use glam::{IVec3, ivec3};
@@ -51,9 +51,14 @@ impl Chunk {
     }
 
     /// The block at a position.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, pos: IVec3) -> BlockId {
-        self.section(pos.y >> 4).get(pos)
+        let section = self.sections.get(self.slot(pos.y >> 4));
+        if let Some(section) = section {
+            section.get(pos)
+        } else {
+            BlockId::AIR
+        }
     }
 
     /// Puts a block at a position, and returns the one that was there. Tile entities are left alone.
@@ -71,11 +76,7 @@ impl Chunk {
     /// The section that starts at the height `16 * y`.
     #[inline]
     pub fn section(&self, y: i32) -> &Section {
-        let slot = self.slot(y);
-        // Sky and ground alternate at random for many callers, so this must not be a branch.
-        let stored = slot < self.sections.len();
-        let sections = select_unpredictable(stored, &*self.sections, std::slice::from_ref(&AIR));
-        &sections[select_unpredictable(stored, slot, 0)]
+        self.sections.get(self.slot(y)).unwrap_or(&AIR)
     }
 
     /// Replaces the section that starts at the height `16 * y`.

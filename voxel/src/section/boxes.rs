@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::IVec3;
 
 use super::bricks::{Bricks, Full};
-use super::{Form, Section, cells};
+use super::{Blocks, Form, Section, cells};
 use crate::{BlockId, Bounds};
 
 impl Section {
@@ -54,13 +54,31 @@ impl Section {
         changed > 0
     }
 
+    /// Writes the blocks of a part, and perhaps others, to their places in an array.
+    pub(crate) fn unpack_part(&self, part: Bounds, blocks: &mut Blocks) {
+        // Unpacking a whole section costs as much as reading a tenth of it.
+        if part.volume() > 400 {
+            self.unpack(blocks);
+        } else {
+            runs(part)
+                .flatten()
+                .for_each(|index| blocks[index] = self.at(index));
+        }
+    }
+
+    fn for_each(&self, part: Bounds, mut visit: impl FnMut(usize, BlockId)) {
+        let mut blocks = [BlockId::AIR; Self::VOLUME];
+        self.unpack_part(part, &mut blocks);
+        runs(part)
+            .flatten()
+            .for_each(|index| visit(index, blocks[index]));
+    }
+
     /// Reports how many of each block a part holds. A block may be reported several times.
     #[inline]
     pub(crate) fn count(&self, part: Bounds, mut add: impl FnMut(BlockId, u64)) {
         match &self.0 {
-            Form::Bricks(bricks) if let Some(block) = bricks.as_uniform() => {
-                add(block, part.volume() as u64)
-            }
+            &Form::Uniform(block) => add(block, part.volume() as u64),
             Form::Bricks(bricks) => cells::for_each_brick(part, |brick, inside| {
                 for (block, cells) in bricks
                     .layers(brick)
@@ -69,9 +87,7 @@ impl Section {
                     add(block, (cells & inside).count_ones().into());
                 }
             }),
-            _ => runs(part)
-                .flatten()
-                .for_each(|index| add(self.get(Self::position(index)), 1)),
+            _ => self.for_each(part, |_, block| add(block, 1)),
         }
     }
 
@@ -86,9 +102,8 @@ impl Section {
             Form::Bricks(bricks) => cells::for_each_brick(part, |brick, _| {
                 cells::add_to_rows(bricks.cells_with(brick, &wanted), brick, &mut rows)
             }),
-            _ => runs(part).flatten().for_each(|index| {
-                rows[index / 16] |=
-                    u16::from(wanted(self.get(Self::position(index)))) << (index % 16)
+            _ => self.for_each(part, |index, block| {
+                rows[index / 16] |= u16::from(wanted(block)) << (index % 16)
             }),
         }
         rows
@@ -103,18 +118,16 @@ impl Section {
     ) {
         match &self.0 {
             _ if !self.may_hold(&wanted) => {}
-            Form::Bricks(bricks) if bricks.as_uniform().is_none() => {
-                cells::for_each_brick(part, |brick, inside| {
-                    for (block, cells) in bricks.layers(brick).filter(|&(block, _)| wanted(block)) {
-                        cells::positions(brick, cells & inside).for_each(|pos| found(pos, block));
-                    }
-                })
-            }
-            _ => part
-                .positions()
-                .map(|pos| (pos, self.get(pos)))
-                .filter(|&(_, block)| wanted(block))
-                .for_each(|(pos, block)| found(pos, block)),
+            Form::Bricks(bricks) => cells::for_each_brick(part, |brick, inside| {
+                for (block, cells) in bricks.layers(brick).filter(|&(block, _)| wanted(block)) {
+                    cells::positions(brick, cells & inside).for_each(|pos| found(pos, block));
+                }
+            }),
+            _ => self.for_each(part, |index, block| {
+                if wanted(block) {
+                    found(Self::position(index), block);
+                }
+            }),
         }
     }
 }

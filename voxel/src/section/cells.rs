@@ -10,15 +10,14 @@ use crate::{BlockId, Bounds};
 /// The blocks of one brick, at `16 y + 4 z + x`.
 pub(super) type Cells = [BlockId; 64];
 
-/// The number of the brick that holds a position, and of its cell in that brick.
+/// The number of the brick that holds the block at an index, and of its cell in that brick.
 #[inline]
-pub(super) fn locate(pos: IVec3) -> (usize, u32) {
-    // Both numbers are cut from one word, which takes fewer steps than two sums.
-    let word = ((pos.y & 15) << 8 | (pos.z & 15) << 4 | pos.x & 15) as usize;
-    let [brick, cell] = PLACES[word];
-    (usize::from(brick & 63), cell.into())
+pub(super) fn locate(index: usize) -> (usize, u32) {
+    let [brick, cell] = PLACES[index & 4095];
+    (brick.into(), cell.into())
 }
 
+/// A lookup takes fewer steps than shuffling the bits.
 static PLACES: [[u8; 2]; 4096] = {
     let mut places = [[0; 2]; 4096];
     let mut i = 0;

@@ -2,7 +2,7 @@
 
 use super::bricks::{self, Bricks, Header};
 use super::flat::Flat;
-use super::{Form, Section};
+use super::{Form, Section, Wear};
 use crate::{BlockId, Error, bits};
 
 const UNIFORM: u8 = 0;
@@ -27,7 +27,7 @@ impl Section {
     fn encode_packed(&self, out: &mut Vec<u8>, number: &mut impl FnMut(BlockId) -> u16) {
         let mut bytes = |block| number(block).to_le_bytes();
         match &self.0 {
-            Form::Bricks(bricks) if let Some(block) = bricks.as_uniform() => {
+            &Form::Uniform(block) => {
                 out.push(UNIFORM);
                 out.extend(bytes(block));
             }
@@ -84,7 +84,7 @@ impl Section {
                 reader.blocks(&mut *blocks)?;
                 Self(Form::Dense {
                     blocks,
-                    loose: false,
+                    wear: Wear::PACKED,
                 })
             }
             _ => return Err(Error::DamagedSection("its form is unknown")),
@@ -133,7 +133,7 @@ impl<'b> Reader<'_, 'b> {
             entries.len() <= bricks::MAX_ENTRIES,
             "its palette is too long",
         )?;
-        let mut headers = [Header::uniform(0); 64];
+        let mut headers = [Header::default(); 64];
         let (mut size, mut wide, mut highest) = (0, 0, 0);
         // Uniform and mixed bricks alternate at random, so this loop chooses without branching.
         for (brick, &descriptor) in self.take(64)?.iter().enumerate() {
@@ -145,7 +145,14 @@ impl<'b> Reader<'_, 'b> {
             };
             (headers[brick], size, highest) = std::hint::select_unpredictable(
                 width == 0,
-                (Header::uniform(descriptor), size, highest.max(descriptor)),
+                (
+                    Header {
+                        offset: descriptor.into(),
+                        width,
+                    },
+                    size,
+                    highest.max(descriptor),
+                ),
                 (mixed, mixed.end(), highest),
             );
             wide |= u64::from(width != 0) << brick;

@@ -1,6 +1,7 @@
 //! The form of a noisy section: one palette, and an index of one width for each block.
 
 use super::{Blocks, Section};
+use crate::bits::with_width;
 use crate::{BlockId, bits};
 
 pub(super) const MAX_WIDTH: usize = 8;
@@ -88,15 +89,10 @@ impl Flat {
     }
 
     #[inline]
-    fn word(&self, byte: usize) -> u64 {
-        let at = (2 << self.width) + byte;
-        u64::from_le_bytes(self.bytes[at..at + 8].as_chunks().0[0])
-    }
-
-    #[inline]
     pub fn get(&self, index: usize) -> BlockId {
         let bit = index * usize::from(self.width);
-        let number = (self.word(bit / 8) >> (bit % 8)) as usize & ((1 << self.width) - 1);
+        let number = (word_at(&self.bytes, (2 << self.width) + bit / 8) >> (bit % 8)) as usize
+            & ((1 << self.width) - 1);
         BlockId(u16::from_le_bytes(self.bytes.as_chunks().0[number]))
     }
 
@@ -106,13 +102,20 @@ impl Flat {
             .iter_mut()
             .zip(self.palette())
             .for_each(|(place, block)| *place = block);
-        let mask = u8::MAX >> (8 - self.width);
-        for (group, blocks) in blocks.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-            let mut word = self.word(group * usize::from(self.width));
-            for block in blocks {
-                *block = palette[usize::from(word as u8 & mask)];
-                word >>= self.width;
+        let indices = &self.bytes[2 << self.width..];
+        with_width!(self.width, [1, 2, 3, 4, 5, 6, 7, 8], WIDTH => {
+            let indices = &indices[..Self::indices_len(WIDTH) + PADDING];
+            for (group, blocks) in blocks.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+                let word = word_at(indices, group * WIDTH);
+                for (place, block) in blocks.iter_mut().enumerate() {
+                    *block = palette[(word >> (place * WIDTH)) as usize & ((1 << WIDTH) - 1)];
+                }
             }
-        }
+        });
     }
+}
+
+#[inline]
+fn word_at(bytes: &[u8], at: usize) -> u64 {
+    u64::from_le_bytes(bytes[at..at + 8].as_chunks().0[0])
 }

@@ -5,6 +5,7 @@ mod bricks;
 mod cells;
 mod codec;
 mod flat;
+mod wear;
 
 use glam::{IVec3, ivec3};
 
@@ -12,6 +13,7 @@ use crate::{BlockId, Error};
 pub(crate) use boxes::runs;
 use bricks::{Bricks, Full};
 use flat::Flat;
+use wear::Wear;
 
 pub(crate) type Blocks = [BlockId; Section::VOLUME];
 
@@ -33,12 +35,13 @@ pub struct Section(Form);
 
 #[derive(Clone, Debug)]
 enum Form {
+    Uniform(BlockId),
     Bricks(Bricks),
     Flat(Flat),
-    /// For more kinds of block than a palette holds, and for noise while it is edited.
+    /// For more kinds of block than a palette holds, and while a section is edited heavily.
     Dense {
         blocks: Box<Blocks>,
-        loose: bool,
+        wear: Wear,
     },
 }
 
@@ -65,7 +68,7 @@ impl Section {
 
     /// A section of one block.
     pub const fn uniform(block: BlockId) -> Self {
-        Self(Form::Bricks(Bricks::uniform(block)))
+        Self(Form::Uniform(block))
     }
 
     /// Packs an array of blocks.
@@ -87,7 +90,7 @@ impl Section {
             .or_else(|| Flat::pack(blocks).map(Form::Flat));
         Self(packed.unwrap_or_else(|| Form::Dense {
             blocks: Box::new(*blocks),
-            loose: false,
+            wear: Wear::PACKED,
         }))
     }
 
@@ -112,7 +115,7 @@ impl Section {
 
     pub(crate) fn unpack(&self, out: &mut Blocks) {
         match &self.0 {
-            Form::Bricks(bricks) if let Some(block) = bricks.as_uniform() => out.fill(block),
+            &Form::Uniform(block) => out.fill(block),
             Form::Bricks(bricks) => bricks.unpack(out),
             Form::Flat(flat) => flat.unpack(out),
             Form::Dense { blocks, .. } => *out = **blocks,
@@ -122,8 +125,8 @@ impl Section {
     /// Its only block, if it is stored as one. After edits that takes a [`compact`](Self::compact).
     #[inline]
     pub fn as_uniform(&self) -> Option<BlockId> {
-        match &self.0 {
-            Form::Bricks(bricks) => bricks.as_uniform(),
+        match self.0 {
+            Form::Uniform(block) => Some(block),
             _ => None,
         }
     }
@@ -137,7 +140,7 @@ impl Section {
     #[inline]
     pub fn may_hold(&self, mut wanted: impl FnMut(BlockId) -> bool) -> bool {
         match &self.0 {
-            Form::Bricks(bricks) if let Some(block) = bricks.as_uniform() => wanted(block),
+            &Form::Uniform(block) => wanted(block),
             Form::Bricks(bricks) => bricks.palette().any(wanted),
             Form::Flat(flat) => flat.palette().any(wanted),
             Form::Dense { blocks, .. } => blocks.iter().copied().any(wanted),
@@ -145,12 +148,18 @@ impl Section {
     }
 
     /// The block at a position.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, pos: IVec3) -> BlockId {
+        self.at(Self::index(pos))
+    }
+
+    #[inline(always)]
+    fn at(&self, index: usize) -> BlockId {
         match &self.0 {
-            Form::Bricks(bricks) => bricks.get(pos),
-            Form::Flat(flat) => flat.get(Self::index(pos)),
-            Form::Dense { blocks, .. } => blocks[Self::index(pos)],
+            &Form::Uniform(block) => block,
+            Form::Bricks(bricks) => bricks.get(index),
+            Form::Flat(flat) => flat.get(index),
+            Form::Dense { blocks, .. } => blocks[index % Self::VOLUME],
         }
     }
 
@@ -166,7 +175,7 @@ impl Section {
 
     #[inline]
     pub(crate) fn put(&mut self, pos: IVec3, block: BlockId) {
-        let (brick, cell) = cells::locate(pos);
+        let (brick, cell) = cells::locate(Self::index(pos));
         self.edit(
             |bricks| {
                 bricks
@@ -185,16 +194,19 @@ impl Section {
         bricks: impl FnOnce(&mut Bricks) -> Result<(), Full>,
         dense: impl FnOnce(&mut Blocks),
     ) {
+        if let Form::Uniform(block) = self.0 {
+            self.0 = Form::Bricks(Bricks::of_one(block));
+        }
         match &mut self.0 {
             Form::Bricks(packed) => {
                 if bricks(packed).is_err() {
                     self.edit_unpacked(dense);
                 }
             }
-            Form::Flat(_) => self.edit_unpacked(dense),
-            Form::Dense { blocks, loose } => {
+            Form::Uniform(_) | Form::Flat(_) => self.edit_unpacked(dense),
+            Form::Dense { blocks, wear } => {
                 dense(blocks);
-                *loose = true;
+                wear.touch();
             }
         }
     }
@@ -204,16 +216,17 @@ impl Section {
         let mut blocks = Box::new([BlockId::AIR; Self::VOLUME]);
         self.unpack(&mut blocks);
         edit(&mut blocks);
-        // Bricks that were full of garbage become bricks again; noise stays unpacked for now.
-        let repacked = matches!(self.0, Form::Bricks(_)).then(|| Bricks::pack(&blocks));
+        // Bricks that were only full of dead entries become bricks again.
+        let repacked = matches!(&self.0, Form::Bricks(bricks) if !bricks.wear.is_worn_out())
+            .then(|| Bricks::pack(&blocks));
         self.0 = match repacked.flatten().filter(Bricks::is_roomy) {
             Some(mut bricks) => {
-                bricks.loose = true;
+                bricks.wear = Wear::EDITED;
                 Form::Bricks(bricks)
             }
             None => Form::Dense {
                 blocks,
-                loose: true,
+                wear: Wear::EDITED,
             },
         };
     }
@@ -221,10 +234,20 @@ impl Section {
     /// Whether it was edited since it was last packed.
     #[inline]
     pub(crate) fn is_loose(&self) -> bool {
-        matches!(
-            self.0,
-            Form::Bricks(Bricks { loose: true, .. }) | Form::Dense { loose: true, .. }
-        )
+        match &self.0 {
+            Form::Bricks(Bricks { wear, .. }) | Form::Dense { wear, .. } => wear.loose,
+            Form::Uniform(_) | Form::Flat(_) => false,
+        }
+    }
+
+    /// Whether it was edited since this was last asked.
+    pub(crate) fn take_busy(&mut self) -> bool {
+        match &mut self.0 {
+            Form::Bricks(Bricks { wear, .. }) | Form::Dense { wear, .. } => {
+                std::mem::take(&mut wear.busy)
+            }
+            Form::Uniform(_) | Form::Flat(_) => false,
+        }
     }
 
     /// Packs it again after edits. A [`World`](crate::World) does this by itself.
@@ -240,6 +263,7 @@ impl Section {
             Form::Bricks(bricks) => bricks.resident_bytes(),
             Form::Flat(flat) => flat.resident_bytes(),
             Form::Dense { .. } => size_of::<Blocks>(),
+            Form::Uniform(_) => 0,
         }
     }
 }

@@ -17,14 +17,7 @@ impl World {
     pub fn blocks(&self, bounds: Bounds) -> impl Iterator<Item = (IVec3, BlockId)> {
         self.parts(bounds).flat_map(|(origin, section, part)| {
             let mut blocks = Box::new([BlockId::AIR; Section::VOLUME]);
-            // Unpacking a whole section costs as much as reading a twentieth of it.
-            if part.volume() > 200 {
-                section.unpack(&mut blocks);
-            } else {
-                runs(part)
-                    .flatten()
-                    .for_each(|index| blocks[index] = section.get(Section::position(index)));
-            }
+            section.unpack_part(part, &mut blocks);
             PartBlocks {
                 origin,
                 blocks,

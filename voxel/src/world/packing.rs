@@ -1,4 +1,6 @@
 //! Packs edited sections again, a little at a time.
+//!
+//! The world goes round them, and packs each that has had no edit since the round before.
 
 use glam::IVec3;
 
@@ -6,16 +8,15 @@ use super::World;
 use crate::ChunkPos;
 use crate::space::SectionSet;
 
-/// Packing a section costs as much as some hundred edits, so this adds a tenth to their time, and
-/// keeps up with a caller who sets every block.
-const EDITS_PER_PACK: u32 = 2048;
-
-const PACKS_PER_UPDATE: usize = 4;
+/// Packing a section costs as much as some hundred edits. This keeps up with a caller who sets
+/// every block, and adds a tenth to the time at most.
+const EDITS_PER_VISIT: u32 = 1024;
+const VISITS_PER_UPDATE: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Packer {
     loose: SectionSet,
-    /// The section packed last. Going round keeps one busy section from taking every turn.
+    /// The section visited last.
     cursor: IVec3,
     edits: u32,
 }
@@ -28,45 +29,44 @@ impl Packer {
     pub fn forget(&mut self, chunk: ChunkPos) {
         self.loose.remove_chunk(chunk);
     }
-
-    fn next(&mut self) -> Option<IVec3> {
-        self.cursor = self.loose.after(self.cursor)?;
-        self.loose.remove(self.cursor);
-        Some(self.cursor)
-    }
 }
 
 impl World {
     /// Packs every edited section now. Edits and updates do so anyway, a few at a time.
     pub fn compact(&mut self) {
-        while self.pack_one() {}
+        while self.visit_loose_section() {}
     }
 
     pub(crate) fn pack_some(&mut self) {
-        for _ in 0..PACKS_PER_UPDATE {
-            self.pack_one();
+        for _ in 0..VISITS_PER_UPDATE {
+            self.visit_loose_section();
         }
     }
 
     #[inline]
     pub(super) fn count_edits(&mut self, edits: u32) {
         self.packer.edits += edits;
-        if self.packer.edits >= EDITS_PER_PACK {
+        if self.packer.edits >= EDITS_PER_VISIT {
             self.packer.edits = 0;
-            self.pack_one();
+            self.visit_loose_section();
         }
     }
 
     #[cold]
-    fn pack_one(&mut self) -> bool {
-        let Some(at) = self.packer.next() else {
+    fn visit_loose_section(&mut self) -> bool {
+        let Some(at) = self.packer.loose.after(self.packer.cursor) else {
             return false;
         };
         let loaded = self
             .chunks
             .get_mut(&ChunkPos::new(at.x, at.z))
             .expect("a removed chunk's sections are forgotten");
-        loaded.chunk.section_mut(at.y).compact();
+        let section = loaded.chunk.section_mut(at.y);
+        if !section.take_busy() {
+            section.compact();
+            self.packer.loose.remove(at);
+        }
+        self.packer.cursor = at;
         true
     }
 }

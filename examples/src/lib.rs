@@ -1,6 +1,7 @@
 //! The machines that several of the example programs share.
 
 pub mod agents;
+pub mod blocks;
 mod dice;
 mod lawn;
 

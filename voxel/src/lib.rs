@@ -32,3 +32,7 @@ pub use section::Section;
 pub use space::{Bounds, ChunkPos, SIDES};
 pub use tile::{Tile, TileData, TileFormat};
 pub use world::{Hit, Replaced, Revision, World};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/voxel.md")]
+struct Manual;

@@ -1,0 +1,58 @@
+//! A chest, whose contents are a field of its machine.
+
+use std::time::Duration;
+
+use fsm_runtime::{Outcome, fsm};
+use serde::{Deserialize, Serialize};
+use voxel::{Behaviour, Site, TileEntity};
+
+const SLOTS: usize = 27;
+
+/// Something to keep in a chest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Item {
+    Apple,
+    Orange,
+    Wheat,
+    Ore,
+    Coal,
+    Ingot,
+}
+
+fsm! {
+    /// Opens to take an item, and falls shut a while later. When it is full it ignores `Put`.
+    #[derive(Clone, Serialize, Deserialize)]
+    pub machine Chest {
+        states {
+            /// What is in it.
+            pub items: Vec<Item> = Vec::new(),
+            Shut,
+            Open,
+        }
+        #[derive(Serialize, Deserialize)]
+        events { Put(Item) }
+        transitions {
+            _ + Put(item) if items.len() < SLOTS => Open do { items.push(item); };
+            Open + after(3s)                     => Shut;
+        }
+    }
+}
+
+impl Behaviour for Chest {
+    type Event = ChestEvent;
+
+    fn on_event(&mut self, event: ChestEvent, _: &mut Site) -> Outcome {
+        self.handle(event)
+    }
+}
+
+impl TileEntity for Chest {
+    fn on_start(_: &mut Site) -> Self {
+        Self::start()
+    }
+
+    fn on_update(&mut self, dt: Duration, _: &mut Site) {
+        self.update(dt);
+    }
+}

@@ -55,3 +55,18 @@ pub fn block_on<T>(future: impl Future<Output = T>) -> T {
         }
     }
 }
+
+/// Compiles and runs the code of the manual.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../README.md")]
+    mod readme {}
+    #[doc = include_str!("../../docs/guide.md")]
+    mod guide {}
+    #[doc = include_str!("../../docs/reference.md")]
+    mod reference {}
+    #[doc = include_str!("../../docs/recipes.md")]
+    mod recipes {}
+    #[doc = include_str!("../../docs/saves.md")]
+    mod saves {}
+}

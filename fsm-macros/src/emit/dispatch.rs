@@ -158,7 +158,10 @@ impl Emitter<'_> {
             body = quote!(__fsm::interrupted());
         }
         let attrs = row.syntax.attrs.except(&["doc"]);
-        let quiet = when(is_lent, || quote!(#[allow(unused_variables)]));
+        let mut quiet = when(is_lent, || quote!(#[allow(unused_variables)]));
+        // A noted row changes its bindings later, under the same names.
+        let changes_later = is_noted && row.syntax.bindings().iter().any(|binding| binding.is_mut);
+        quiet.extend(when(changes_later, || quote!(#[allow(unused_mut)])));
         let pattern = row
             .pattern()
             .map_or_else(|| quote!(()), |pattern| self.qualified(pattern));

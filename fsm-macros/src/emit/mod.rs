@@ -122,8 +122,9 @@ impl<'a> Emitter<'a> {
             #(#types)*
             #(#attrs)*
             #[allow(dead_code, irrefutable_let_patterns, unreachable_patterns, non_snake_case)]
-            // The context's types suit all of the machine's code, not each function alone.
+            // These would judge the shape that the macro gives to the user's types and blocks.
             #[allow(clippy::ptr_arg, clippy::too_many_arguments)]
+            #[allow(clippy::diverging_sub_expression, clippy::unused_unit)]
             const _: () = {
                 use #runtime::__private as __fsm;
                 #impls

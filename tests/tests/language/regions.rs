@@ -27,7 +27,7 @@ fsm! {
         }
         events { Say(String), Leave, Give(Token), Pick(u8, Token) }
         transitions {
-            Full { load } + Say(word) => Holding { load } do { *shared += 1; log.push(format!("left {word}")); };
+            Full { load } + Say(mut word) => Holding { load } do { *shared += 1; word.insert_str(0, "left "); log.push(word); };
             Quiet + Say(word) if let Some(first) = word.chars().next() => Loud { word } do { *shared += 1; log.push(first); };
             Full { load } + Leave => Gone { load } do { log.push("leave"); };
             Right + Leave do { log.push(*count + *shared); };

@@ -109,7 +109,7 @@ fn an_outside_event_type_is_matched_as_in_a_match() {
             transitions {
                 Listening + Space do { log.push("space"); };
                 Listening + Key::Digit(LUCKY) do { log.push("lucky"); };
-                Listening + Key::Digit(mut digit @ (1 | 2)) if digit > 1 || false do { digit += 1; log.push(digit); };
+                Listening + Key::Digit(mut digit @ (1 | 2)) if digit == 2 || digit == 9 do { digit += 1; log.push(digit); };
             }
         }
     }

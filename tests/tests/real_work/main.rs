@@ -1,0 +1,5 @@
+//! Whole jobs, done as the manual says.
+
+mod fighter;
+mod json;
+mod tcp;

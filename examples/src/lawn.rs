@@ -6,7 +6,7 @@ use crate::Dice;
 use crate::agents::{Body, Thing, Witness};
 
 /// The smallest world for an agent: one [`Body`] on flat ground, with nothing in its way.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Lawn {
     /// What lies about, all of it in sight.
     pub things: Vec<(Thing, Vec3)>,

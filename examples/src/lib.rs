@@ -3,7 +3,9 @@
 pub mod agents;
 pub mod blocks;
 mod dice;
+mod inspection;
 mod lawn;
 
 pub use dice::Dice;
+pub use inspection::Inspection;
 pub use lawn::Lawn;

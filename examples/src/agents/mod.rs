@@ -7,6 +7,8 @@ mod body;
 pub mod butler;
 pub mod player;
 pub mod soldier;
+#[cfg(test)]
+mod tests;
 pub mod villager;
 pub mod wanderer;
 

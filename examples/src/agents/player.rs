@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use fsm_runtime::fsm;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::Witness;
 
@@ -64,7 +65,7 @@ pub trait PlayerBody: Witness {
 
 fsm! {
     /// Idles, walks and runs on the ground, and jumps from it.
-    #[derive(Clone, Debug, PartialEq)]
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     #[fsm(deny(all))]
     pub machine Player<B: PlayerBody>(controls: Controls, body: &mut B) {
         states {

@@ -2,6 +2,7 @@
 
 use fsm_runtime::fsm;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::{Body, Thing};
 
@@ -20,7 +21,7 @@ const RUN_SPEED: f32 = 4.5;
 
 fsm! {
     /// Guards the place where it started, attacks enemies, and looks after its supplies.
-    #[derive(Clone, Debug, PartialEq)]
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     #[fsm(deny(all))]
     pub machine Soldier<B: Body>(body: &mut B) {
         states {
@@ -57,8 +58,8 @@ fsm! {
             OnDuty if *ammo <= LOW_AMMO     => SeekingAmmo;
 
             OnDuty if body.within(SIGHT_DISTANCE, Thing::Enemy).is_some() => Attacking;
-            Attacking if body.nearest(Thing::Enemy).is_none()             => Returning;
-            Returning if !body.is_walking()                               => Guarding;
+            Attacking if !body.is_walking() && body.nearest(Thing::Enemy).is_none() => Returning;
+            Returning if !body.is_walking() => Guarding;
             Attacking + every(700ms) if let Some(enemy) = body.within(FIRING_DISTANCE, Thing::Enemy)
                 do { *ammo -= 1; body.attack(enemy); };
 
@@ -81,6 +82,8 @@ fsm! {
 fn close_in(body: &mut impl Body) {
     match body.nearest(Thing::Enemy) {
         Some(enemy) if body.distance_to(enemy) > FIRING_DISTANCE => body.walk_to(enemy, RUN_SPEED),
-        _ => body.halt(),
+        Some(_) => body.halt(),
+        // Going on to where it was keeps him from dithering at a corner.
+        None => {}
     }
 }

@@ -44,7 +44,7 @@ impl Needs {
 
 fsm! {
     /// Idles until a need outweighs contentment, then sees to the greatest.
-    #[derive(Clone, Debug, PartialEq)]
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     #[fsm(deny(all))]
     pub machine Villager<B: Body>(body: &mut B) {
         states {

@@ -2,6 +2,7 @@
 
 use fsm_runtime::fsm;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::{Body, Thing};
 
@@ -20,7 +21,7 @@ const FULL_HEALTH: u32 = 100;
 
 fsm! {
     /// Idles, walks to a random place, and runs at an enemy within its detection distance.
-    #[derive(Clone, Debug, PartialEq)]
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     #[fsm(deny(all))]
     pub machine Wanderer<B: Body>(body: &mut B) {
         states {

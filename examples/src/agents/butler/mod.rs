@@ -6,9 +6,12 @@
 mod chase;
 mod doubt;
 mod search;
+#[cfg(test)]
+mod tests;
 
 use fsm_runtime::fsm;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 pub use self::chase::Chase;
 pub use self::doubt::Doubt;
@@ -25,7 +28,7 @@ const PATROL_SPEED: f32 = 2.0;
 
 fsm! {
     /// Patrols the points of `route` in turn, and goes back to that after a hunt.
-    #[derive(Clone, Debug, PartialEq)]
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     #[fsm(deny(all))]
     pub machine Butler<B: Body>(body: &mut B, route: &[Vec3]) {
         states {

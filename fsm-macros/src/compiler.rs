@@ -1,10 +1,10 @@
-//! The stages in their order: syntax, chart, emit.
+//! The stages in their order: syntax, chart, check, emit.
 
 use proc_macro2::{TokenStream, TokenTree};
 
 use crate::chart::Chart;
 use crate::errors::Errors;
-use crate::{emit, syntax};
+use crate::{check, emit, syntax};
 
 /// Turns `runtime ; machine` into items. After errors they still come, so that code elsewhere
 /// stays quiet.
@@ -18,7 +18,8 @@ pub fn compile(input: TokenStream) -> TokenStream {
     if let Some(machine) = syntax::parse(input.collect(), &mut errors) {
         let chart = Chart::new(&machine, &mut errors);
         emit::check_features(&chart, &mut errors);
-        output = emit::machine(&chart, &runtime);
+        let findings = check::run(&chart, &mut errors);
+        output = emit::machine(&chart, &findings, &runtime);
     }
     errors.into_tokens().into_iter().chain(output).collect()
 }

@@ -1,6 +1,7 @@
 //! The compiler behind `fsm!`. Depend on `fsm-runtime`, which exports the macro.
 
 mod chart;
+mod check;
 mod compiler;
 mod emit;
 mod errors;

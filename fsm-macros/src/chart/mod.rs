@@ -256,6 +256,12 @@ impl<'a> Chart<'a> {
             .map(|&id| (id, &self.rows[id]))
     }
 
+    /// Whether a row exits this state, wherever it leads.
+    pub fn always_exits(&self, row: &Row, state: StateId) -> bool {
+        let exits = |jump: &Jump| self.within(jump.slot).contains(&state);
+        !row.jumps.is_empty() && row.jumps.iter().all(exits)
+    }
+
     /// Whether a condition does not match while this jump's target is active.
     pub fn yields_to_target(&self, row: &Row, jump: &Jump) -> bool {
         row.is_condition()
@@ -278,6 +284,11 @@ impl Row<'_> {
 
     pub fn is_done(&self) -> bool {
         matches!(self.syntax.trigger, Trigger::Done(_))
+    }
+
+    /// It has neither a guard nor scores, which may have no winner.
+    pub fn is_unguarded(&self) -> bool {
+        self.syntax.guard.is_none() && !matches!(self.syntax.target, Target::Choice { .. })
     }
 
     pub fn defers(&self) -> bool {

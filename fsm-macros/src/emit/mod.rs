@@ -10,6 +10,7 @@ mod dispatch;
 mod enumerable;
 mod events;
 mod features;
+mod findings;
 mod frame;
 mod generics;
 mod id;
@@ -33,6 +34,7 @@ use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use crate::chart::Chart;
+use crate::check::Findings;
 use crate::syntax::Machine;
 pub use features::check_features;
 use generics::Generics;
@@ -41,9 +43,10 @@ use names::Names;
 use table::Table;
 
 /// All the items of one machine. `runtime` is the path of `fsm-runtime`.
-pub fn machine(chart: &Chart, runtime: &TokenStream) -> TokenStream {
+pub fn machine(chart: &Chart, findings: &Findings, runtime: &TokenStream) -> TokenStream {
     let emitter = Emitter::new(chart, runtime, cfg!(feature = "tracing"));
     let mut items = emitter.items();
+    items.extend(emitter.findings(findings));
     items.extend(emitter.expansion());
     items
 }

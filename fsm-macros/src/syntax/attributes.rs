@@ -75,6 +75,15 @@ impl Attributes {
         Ok(attrs)
     }
 
+    /// Takes `#[fsm(…)]` out of an event's attributes.
+    pub fn take_options(all: &mut Vec<Attribute>, errors: &mut Errors) -> Self {
+        let mut options = Self::default();
+        for attr in all.extract_if(.., |attr| attr.path().is_ident("fsm")) {
+            errors.keep(options.add(attr, Site::Member));
+        }
+        options
+    }
+
     /// The plain attributes with one of these names.
     pub fn named<'a>(&'a self, names: &'a [&str]) -> impl Iterator<Item = &'a Attribute> {
         self.plain

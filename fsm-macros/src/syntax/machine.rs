@@ -205,9 +205,14 @@ fn events(input: ParseStream, attrs: Attributes, errors: &mut Errors) -> syn::Re
         variants.push(variant);
         Ok(())
     });
+    let options = variants
+        .iter_mut()
+        .map(|variant| Attributes::take_options(&mut variant.attrs, errors))
+        .collect();
     Ok(Events::Declared(Box::new(DeclaredEvents {
         attrs,
         lifetimes,
         variants,
+        options,
     })))
 }

@@ -93,6 +93,8 @@ pub struct DeclaredEvents {
     pub attrs: Attributes,
     pub lifetimes: Generics,
     pub variants: Vec<Variant>,
+    /// For each variant, its `#[fsm(…)]` options.
+    pub options: Vec<Attributes>,
 }
 
 pub struct Row {
@@ -166,6 +168,16 @@ impl Events {
         match self {
             Self::Declared(declared) => &declared.lifetimes,
             Self::Outside { lifetimes, .. } => lifetimes,
+        }
+    }
+}
+
+impl Timer {
+    /// The length, if it is a literal.
+    pub fn fixed_length(&self) -> Option<std::time::Duration> {
+        match self.length.builtins[..] {
+            [Builtin::Time(_, length)] if self.length.is_literal() => Some(length),
+            _ => None,
         }
     }
 }

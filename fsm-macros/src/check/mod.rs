@@ -1,0 +1,24 @@
+//! Finds mistakes of design in a chart that has no errors.
+
+mod cases;
+mod lints;
+
+use crate::chart::Chart;
+use crate::errors::Errors;
+pub use lints::Warning;
+
+/// What the checks leave for rustc to say.
+#[derive(Default)]
+pub struct Findings {
+    pub warnings: Vec<Warning>,
+}
+
+/// A chart with errors lacks parts, and what followed from their absence would only be noise.
+pub fn run(chart: &Chart, errors: &mut Errors) -> Findings {
+    if !errors.is_empty() {
+        return Findings::default();
+    }
+    Findings {
+        warnings: lints::run(chart, errors),
+    }
+}

@@ -23,7 +23,7 @@ fsm! {
                 },
                 Idle,
             },
-            Gone { load: Token, enter { log.push("enter Gone"); } },
+            final Gone { load: Token, enter { log.push("enter Gone"); } },
         }
         events { Say(String), Leave, Give(Token), Pick(u8, Token) }
         transitions {

@@ -13,6 +13,7 @@ const FORMAT_1: &str = include_str!("../../fixtures/courier-format-1.json");
 
 fsm! {
     #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    #[fsm(allow(unreachable_state))]
     machine Courier(log: &Log) {
         states {
             trips: u32 = 0,
@@ -102,6 +103,7 @@ fn a_format_without_names_works_too() {
 fsm! {
     /// `Courier` a release later: reordered, and with more of everything.
     #[derive(Serialize, Deserialize)]
+    #[fsm(allow(all))]
     machine Veteran(log: &Log) {
         states {
             #[serde(default)]

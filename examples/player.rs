@@ -141,6 +141,18 @@ mod tests {
     }
 
     #[test]
+    fn a_save_keeps_what_is_left_of_the_coyote_time() -> serde_json::Result<()> {
+        let mut game = Game::new();
+        game.run_off_the_ledge();
+        game.hold("D", 6);
+        game.player = serde_json::from_str(&serde_json::to_string(&game.player)?)?;
+        game.hold("D", 4);
+        game.press_jump();
+        assert!(game.player.is_in(Falling));
+        Ok(())
+    }
+
+    #[test]
     fn there_is_no_second_jump_before_landing() {
         let mut game = Game::new();
         game.press_jump();

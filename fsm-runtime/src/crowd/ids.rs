@@ -65,6 +65,8 @@ pub(super) struct Ids {
     slots: Vec<Slot>,
     free: Vec<u32>,
     len: usize,
+    /// New places that `slots` does not have yet. Empty between the crowd's calls.
+    notes: Vec<(u32, Place)>,
 }
 
 impl Ids {
@@ -73,6 +75,7 @@ impl Ids {
             slots: Vec::new(),
             free: Vec::new(),
             len: 0,
+            notes: Vec::new(),
         }
     }
 
@@ -80,7 +83,7 @@ impl Ids {
         self.len
     }
 
-    /// An unused id, which has no place until [`set_place`](Self::set_place).
+    /// An unused id, which has no place until one is noted.
     #[inline]
     pub fn allocate(&mut self) -> AgentId {
         let slot = self.free.pop().unwrap_or_else(|| {
@@ -120,9 +123,22 @@ impl Ids {
         slot.place.filter(|_| slot.generation == id.generation)
     }
 
+    /// Notes an agent's new place, which counts from [`apply_notes`](Self::apply_notes) on.
     #[inline]
-    pub fn set_place(&mut self, slot: u32, place: Place) {
-        self.slots[slot as usize].place = Some(place);
+    pub fn note_place(&mut self, slot: u32, place: Place) {
+        const MAX_NOTES: usize = 1024;
+        self.notes.push((slot, place));
+        if self.notes.len() == MAX_NOTES {
+            self.apply_notes();
+        }
+    }
+
+    /// Each of these writes misses the cache. In a loop of their own they wait side by side.
+    #[inline]
+    pub fn apply_notes(&mut self) {
+        for (slot, place) in self.notes.drain(..) {
+            self.slots[slot as usize].place = Some(place);
+        }
     }
 }
 
@@ -156,6 +172,7 @@ impl Ids {
             slots: slots.into_iter().flatten().collect(),
             free: usable.map(|id| id.slot).collect(),
             len: living.len(),
+            notes: Vec::new(),
         })
     }
 }

@@ -33,8 +33,8 @@ pub struct Crowd<M, D = ()> {
     wheel: Wheel<M, D>,
     /// The clock, in nanoseconds.
     now: u64,
-    /// Empty between frames, and kept for its capacity.
-    leavers: Vec<Place>,
+    /// A frame's batches and one batch's leavers. Empty between frames, and kept for their capacity.
+    scratch: (Vec<frame::Span>, Vec<u32>),
     /// Set while a closure runs. If it stays set, one panicked, and agents may be misfiled.
     lent: bool,
 }
@@ -47,7 +47,7 @@ impl<M, D> Crowd<M, D> {
             leaves: Vec::new(),
             wheel: Wheel::new(),
             now: 0,
-            leavers: Vec::new(),
+            scratch: (Vec::new(), Vec::new()),
             lent: false,
         }
     }
@@ -120,6 +120,7 @@ impl<M: Machine, D> Crowd<M, D> {
             data,
             slot,
         });
+        self.ids.apply_notes();
         id
     }
 
@@ -127,10 +128,11 @@ impl<M: Machine, D> Crowd<M, D> {
     pub fn remove(&mut self, id: AgentId) -> Option<(M, D)> {
         let place = self.ids.place(id)?;
         if let Group::Asleep(bucket) = place.group {
-            let sleepers = &mut self.wheel.buckets[usize::from(bucket)].sleepers;
-            sleepers[place.position as usize].catch_up(self.now);
+            let now = self.now;
+            self.asleep_in(bucket)[place.position as usize].catch_up(now);
         }
         let agent = self.take(place);
+        self.tidy(place.group);
         self.ids.release(id);
         Some((agent.machine, agent.data))
     }
@@ -182,22 +184,19 @@ impl<M: Machine, D> Crowd<M, D> {
     }
 
     fn visit<R>(&mut self, place: Place, visit: impl FnOnce(&mut M, &mut D) -> R) -> R {
-        let position = place.position as usize;
+        let (position, now) = (place.position as usize, self.now);
         let (agent, leaf, due) = match place.group {
-            Group::Awake(leaf) => (
-                &mut self.leaves[usize::from(leaf)].awake[position],
-                leaf,
-                None,
-            ),
+            Group::Awake(leaf) => (&mut self.awake_in(leaf)[position], leaf, None),
             Group::Asleep(bucket) => {
-                let sleeper = &mut self.wheel.buckets[usize::from(bucket)].sleepers[position];
-                sleeper.catch_up(self.now);
+                let sleeper = &mut self.asleep_in(bucket)[position];
+                sleeper.catch_up(now);
                 (&mut sleeper.agent, sleeper.leaf, Some(sleeper.due))
             }
         };
         let result = visit(&mut agent.machine, &mut agent.data);
-        if leaf_of(&agent.machine) != leaf || due_of(&agent.machine, self.now) != due {
+        if leaf_of(&agent.machine) != leaf || due_of(&agent.machine, now) != due {
             self.refile(place);
+            self.tidy(place.group);
         }
         result
     }

@@ -113,6 +113,7 @@ impl<'de, M: Machine + Deserialize<'de>, D: Deserialize<'de>> Deserialize<'de> f
                 since,
             );
         }
+        crowd.ids.apply_notes();
         Ok(crowd)
     }
 }

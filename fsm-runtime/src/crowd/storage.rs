@@ -66,6 +66,16 @@ impl<M: Machine, D> Sleeper<M, D> {
 }
 
 impl<M: Machine, D> Crowd<M, D> {
+    #[inline]
+    pub(super) fn awake_in(&mut self, leaf: u16) -> &mut Vec<Agent<M, D>> {
+        &mut self.leaves[usize::from(leaf)].awake
+    }
+
+    #[inline]
+    pub(super) fn asleep_in(&mut self, bucket: u16) -> &mut Vec<Sleeper<M, D>> {
+        &mut self.wheel.buckets[usize::from(bucket)].sleepers
+    }
+
     /// Files an agent whose clocks are up to date.
     #[inline]
     pub(super) fn put(&mut self, agent: Agent<M, D>) {
@@ -97,7 +107,7 @@ impl<M: Machine, D> Crowd<M, D> {
             }
         };
         let position = position as u32;
-        self.ids.set_place(slot, Place { group, position });
+        self.ids.note_place(slot, Place { group, position });
     }
 
     #[cold]
@@ -114,19 +124,19 @@ impl<M: Machine, D> Crowd<M, D> {
         let position = place.position as usize;
         let (agent, filler) = match place.group {
             Group::Awake(leaf) => {
-                let agents = &mut self.leaves[usize::from(leaf)].awake;
-                let agent = swap_out(agents, position);
+                let agents = self.awake_in(leaf);
+                let agent = agents.swap_remove(position);
                 (agent, agents.get(position))
             }
             Group::Asleep(bucket) => {
                 let sleepers = &mut self.wheel.buckets[usize::from(bucket)].sleepers;
-                let Sleeper { agent, leaf, .. } = swap_out(sleepers, position);
+                let Sleeper { agent, leaf, .. } = sleepers.swap_remove(position);
                 self.leaves[usize::from(leaf)].asleep -= 1;
                 (agent, sleepers.get(position).map(|next| &next.agent))
             }
         };
-        if let Some(filler) = filler {
-            self.ids.set_place(filler.slot, place);
+        if let Some(slot) = filler.map(|filler| filler.slot) {
+            self.ids.note_place(slot, place);
         }
         agent
     }
@@ -136,6 +146,16 @@ impl<M: Machine, D> Crowd<M, D> {
     pub(super) fn refile(&mut self, place: Place) {
         let agent = self.take(place);
         self.put(agent);
+    }
+
+    /// Call after taking agents out of an array.
+    #[inline]
+    pub(super) fn tidy(&mut self, group: Group) {
+        self.ids.apply_notes();
+        match group {
+            Group::Awake(leaf) => trim(self.awake_in(leaf)),
+            Group::Asleep(bucket) => trim(self.asleep_in(bucket)),
+        }
     }
 
     /// Brings every agent's clocks up to date, restarts the crowd's at zero, and files all anew.
@@ -151,7 +171,7 @@ impl<M: Machine, D> Crowd<M, D> {
             sleeper.catch_up(now);
             self.put(sleeper.agent);
         }
-        self.leavers.clear();
+        self.ids.apply_notes();
     }
 
     /// Call before lending agents to a closure, and clear `lent` once they are filed again.
@@ -163,14 +183,12 @@ impl<M: Machine, D> Crowd<M, D> {
     }
 }
 
-/// Removes an item, and frees most of an array that has emptied. Otherwise a crowd that passes
-/// through many states and buckets would keep room for all of itself in each.
+/// Frees most of an array that has emptied. Otherwise a crowd that passes through many states and
+/// buckets would keep room for all of itself in each.
 #[inline]
-fn swap_out<T>(items: &mut Vec<T>, position: usize) -> T {
+fn trim<T>(items: &mut Vec<T>) {
     const SPARE: usize = 8;
-    let item = items.swap_remove(position);
     if items.len() + SPARE < items.capacity() / 4 {
         items.shrink_to(2 * items.len());
     }
-    item
 }

@@ -5,10 +5,10 @@ use core::ops::Range;
 
 use super::storage::Agent;
 
-/// A tick is 2^24 ns, about one frame at 60 Hz.
-const TICK_BITS: u32 = 24;
-/// The ticks of one turn, 8.6 s. A longer sleep shares its bucket with those of other turns.
-const TICKS: u64 = 512;
+/// A tick is 2^22 ns, a quarter of a frame at 60 Hz, so most buckets fall due whole.
+const TICK_BITS: u32 = 22;
+/// The ticks of one turn, 4.3 s. A longer sleep shares its bucket with those of other turns.
+const TICKS: u64 = 1024;
 /// The bucket of those who wait for an event. It comes first, so they need no others.
 const UNTIMED: u16 = 0;
 

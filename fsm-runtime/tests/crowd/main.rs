@@ -3,3 +3,5 @@
 mod calls;
 mod guard;
 mod model;
+#[cfg(feature = "serde")]
+mod saves;

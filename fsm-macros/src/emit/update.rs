@@ -9,66 +9,119 @@ use crate::chart::{ROOT, RowId};
 
 impl Emitter<'_> {
     pub(super) fn update_call(&self) -> TokenStream {
-        let (frame, generics) = (&self.method_frame(), &self.generics.call);
+        let (clocks, generics) = (&self.names.clocks, &self.generics.call);
         let head = self.public(
             "update",
             generics,
             quote!(&mut self, dt: __fsm::Duration,),
             quote!(__fsm::Outcome),
         );
+        let has_timers = self.layout.timers.total() > 0;
+        let advance = if has_timers {
+            let in_pieces =
+                self.call_public(quote!(self.__update_in_pieces), generics, quote!(dt,));
+            quote!(if !self.#clocks.advance_short_of_deadlines(dt) { return #in_pieces; })
+        } else {
+            when(
+                self.layout.has_clocks(),
+                || quote!(self.#clocks.advance(dt);),
+            )
+        };
+        let (check, step) = (
+            self.check_whole(),
+            when(self.has_step(), || {
+                self.new_step(Some(quote!(self.__active())))
+            }),
+        );
+        // Settling may enter a state whose timer has no length.
+        let fire = when(has_timers && self.layout.settles(), || {
+            let fire = self.fire_due_timers();
+            quote!(if step.outcome != __fsm::Outcome::Ignored { #fire })
+        });
+        let (idle, piece) = (self.ok(quote!(__fsm::Outcome::Ignored)), self.piece());
+        let stop = when(
+            self.can_finish(),
+            || quote!(if self.is_finished() { return #idle; }),
+        );
+        let outcome = if self.has_step() {
+            self.finish(quote!(step.outcome))
+        } else {
+            idle
+        };
+        quote! {
+            /// Lets `dt` pass: runs the `update` hooks, polls the conditions and fires the timers.
+            #head { #check #stop #advance #step #piece #fire #outcome }
+        }
+    }
+
+    /// Runs the hooks for `dt`, which holds no deadline, and settles.
+    fn piece(&self) -> TokenStream {
+        let frame = &self.method_frame();
         let hooks = self.for_active(frame, ROOT, &|state| {
             self.run(self.hook(state, "update"), frame, quote!(dt,))
         });
-        let (clocks, settle) = (&frame.clocks, self.settle(quote!(self)));
-        let has_timers = self.layout.timers.total() > 0;
-        let has_step = self.has_step() || has_timers;
+        let settle = self.settle(quote!(self));
+        quote!(#hooks #settle)
+    }
 
-        let body = if has_timers {
-            let (stop, fire) = (
-                self.break_if_finished(),
-                self.record(self.call_private(
-                    quote!(self.__fire_timer),
-                    generics,
-                    TokenStream::new(),
-                )),
-            );
-            quote! {
+    fn fire_due_timers(&self) -> TokenStream {
+        let (clocks, stop, settle) = (
+            &self.names.clocks,
+            self.break_if_finished(),
+            self.settle(quote!(self)),
+        );
+        let fire = self.record(self.call_private(
+            quote!(self.__fire_timer),
+            &self.generics.call,
+            TokenStream::new(),
+        ));
+        quote! {
+            while self.#clocks.any_due() {
+                #stop
+                step.count_round(self);
+                #fire
+                #settle
+            }
+        }
+    }
+
+    /// `update` for a frame with a deadline in it. Few have one, so this stays out of the caller's loop.
+    fn update_in_pieces(&self) -> TokenStream {
+        let (asyncness, context) = (self.asyncness(), self.context_params());
+        let head = self.function(
+            &ident("__update_in_pieces"),
+            &self.generics.call,
+            quote!(&mut self, dt: __fsm::Duration, #context),
+            self.result(quote!(__fsm::Outcome)),
+        );
+        let (clocks, begin, stop) = (
+            &self.names.clocks,
+            self.begin(true),
+            self.break_if_finished(),
+        );
+        let (piece, fire, outcome) = (
+            self.piece(),
+            self.fire_due_timers(),
+            self.finish(quote!(step.outcome)),
+        );
+        quote! {
+            #[cold]
+            #[inline(never)]
+            #asyncness #head {
+                #begin
                 let mut left = dt;
                 loop {
                     #stop
-                    let dt = #clocks.cut(&mut left);
-                    #hooks
-                    #settle
-                    while #clocks.any_due() {
-                        #stop
-                        step.count_round(self);
-                        #fire
-                        #settle
-                    }
+                    let dt = self.#clocks.cut(&mut left);
+                    #piece
+                    #fire
                     if left.is_zero() {
                         break;
                     }
                     step.reset_rounds();
                 }
+                #outcome
             }
-        } else {
-            let advance = when(self.layout.has_clocks(), || quote!(#clocks.advance(dt);));
-            let piece = quote!(#advance #hooks #settle);
-            if self.can_finish() && !piece.is_empty() {
-                quote!(if !self.is_finished() { #piece })
-            } else {
-                piece
-            }
-        };
-        let begin = self.begin(has_step);
-        let outcome = self.finish(if has_step {
-            quote!(step.outcome)
-        } else {
-            quote!(__fsm::Outcome::Ignored)
-        });
-        quote! {
-            /// Lets `dt` pass: runs the `update` hooks, polls the conditions and fires the timers.
-            #head { #begin #body #outcome }
         }
     }
 
@@ -114,6 +167,7 @@ impl Emitter<'_> {
 
     pub(super) fn timer_functions(&self) -> TokenStream {
         [
+            when(self.layout.timers.total() > 0, || self.update_in_pieces()),
             when(self.layout.timers.total() > 0, || self.fire_timer()),
             when(self.can_postpone(), || self.start_postponed()),
         ]

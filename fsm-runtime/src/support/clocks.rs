@@ -121,6 +121,28 @@ impl<const TIMERS: usize, const WATCHES: usize> Clocks<TIMERS, WATCHES> {
         for left in self.timers.iter_mut().filter(|left| **left <= LONGEST) {
             *left = left.saturating_sub(dt);
         }
+        self.advance_watches(dt);
+    }
+
+    /// Lets time pass if no timer falls due in it or has yet to start, and says whether it did.
+    #[inline]
+    pub fn advance_short_of_deadlines(&mut self, dt: Duration) -> bool {
+        let dt = nanos(dt);
+        let is_clear = self
+            .timers
+            .iter()
+            .all(|&left| dt < left && left != UNSTARTED);
+        if is_clear {
+            for left in &mut self.timers {
+                *left -= if *left == OFF { 0 } else { dt };
+            }
+            self.advance_watches(dt);
+        }
+        is_clear
+    }
+
+    #[inline]
+    fn advance_watches(&mut self, dt: u64) {
         for elapsed in self.watches.iter_mut().filter(|elapsed| **elapsed != OFF) {
             *elapsed = elapsed.saturating_add(dt).min(LONGEST);
         }

@@ -1,5 +1,53 @@
-//! Compares `fsm!` machines, tables and crowds with their peers.
+//! Compares `fsm!` machines, tables and crowds with their peers. See `docs/speed.md`.
+
+mod calls;
+mod compile;
+mod crowd;
+mod dispatch;
+mod recognisers;
+mod tables;
+
+#[allow(warnings, reason = "one template serves every style and chart")]
+mod generated {
+    include!(concat!(env!("OUT_DIR"), "/generated.rs"));
+}
+
+/// The target of code that can be no faster than the hand-written: within 1.1x of it.
+const LEVEL: f64 = 1.0 / 1.1;
+
+/// The races of tables have other names and targets with the `simd` feature.
+const TABLES: &str = if cfg!(feature = "simd") {
+    "vector"
+} else {
+    "table"
+};
 
 fn main() {
+    dispatch::races();
+    tables::races();
+    recognisers::races();
+    calls::races();
+    crowd::races();
+    compile::races();
     harness::summary();
 }
+
+/// Enough random events that the processor cannot learn them by heart.
+fn random<T: Copy>(choices: &[T]) -> Vec<T> {
+    let mut rng = fastrand::Rng::with_seed(7);
+    (0..EVENTS)
+        .map(|_| choices[rng.usize(..choices.len())])
+        .collect()
+}
+
+/// As many events, in a short cycle.
+fn repeating<T: Copy>(choices: &[T]) -> Vec<T> {
+    random(choices)[..12]
+        .iter()
+        .copied()
+        .cycle()
+        .take(EVENTS)
+        .collect()
+}
+
+const EVENTS: usize = 1 << 17;

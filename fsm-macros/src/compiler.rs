@@ -21,5 +21,7 @@ pub fn compile(input: TokenStream) -> TokenStream {
         let findings = check::run(&chart, &mut errors);
         output = emit::machine(&chart, &findings, &runtime);
     }
-    errors.into_tokens().into_iter().chain(output).collect()
+    // An editor expands again with a word at the cursor, and needs the code at the same offsets.
+    output.extend(errors.into_tokens());
+    output
 }

@@ -5,12 +5,17 @@ use std::fmt::Display;
 
 use proc_macro2::{Ident, Span, TokenStream};
 
+/// Past this many errors nobody reads on, and looking for the nearest names only takes time.
+const MAX_ERRORS: usize = 100;
+
 /// The errors found so far.
 #[derive(Default)]
 pub struct Errors {
     list: Vec<syn::Error>,
     /// A row with several sources is checked once for each, and must not repeat itself.
     seen: BTreeSet<(proc_macro2::LineColumn, String)>,
+    /// Names in tokens that were skipped after an error, which may have declared them.
+    excused: BTreeSet<String>,
 }
 
 impl Errors {
@@ -18,8 +23,19 @@ impl Errors {
         self.list.is_empty()
     }
 
+    /// Whether to stop looking for more.
+    pub fn is_full(&self) -> bool {
+        self.list.len() >= MAX_ERRORS
+    }
+
     pub fn push(&mut self, error: syn::Error) {
-        if self.seen.insert((error.span().start(), error.to_string())) {
+        let message = error.to_string();
+        let is_excused = message.starts_with("unknown ")
+            && message
+                .split('`')
+                .nth(1)
+                .is_some_and(|name| self.excused.contains(name));
+        if !self.is_full() && !is_excused && self.seen.insert((error.span().start(), message)) {
             self.list.push(error);
         }
     }
@@ -31,6 +47,20 @@ impl Errors {
     /// The value of `result`, or nothing once its error is noted.
     pub fn keep<T>(&mut self, result: syn::Result<T>) -> Option<T> {
         result.map_err(|error| self.push(error)).ok()
+    }
+
+    /// An error that calls one of these names unknown is no news from now on.
+    pub fn excuse(&mut self, names: BTreeSet<String>) {
+        self.excused.extend(names);
+    }
+
+    /// Notes an error, and gives a type or an expression to stand where it is.
+    ///
+    /// That is the error again: rustc shows it once, and says nothing about what depends on it.
+    pub fn stand_in(&mut self, error: syn::Error) -> TokenStream {
+        let tokens = error.to_compile_error();
+        self.push(error);
+        tokens
     }
 
     /// `name` is declared a second time.
@@ -67,16 +97,20 @@ pub fn unknown(
 /// The known name that `name` is most likely a slip for.
 pub fn nearest(name: &str, known: impl IntoIterator<Item = impl Display>) -> Option<String> {
     let name = name.to_lowercase();
-    let scored = known.into_iter().map(|known| {
-        let known = known.to_string();
-        let lower = known.to_lowercase();
-        let shares_stem = name.len().min(lower.len()) >= 3
-            && (lower.starts_with(&name) || name.starts_with(&lower));
-        (strsim::osa_distance(&name, &lower), shares_stem, known)
-    });
+    // Comparing takes quadratic time.
+    let is_short = |name: &String| (1..=100).contains(&name.len());
+    let known = known.into_iter().map(|known| known.to_string());
+    let scored = known
+        .filter(|known| is_short(known) && is_short(&name))
+        .map(|known| {
+            let lower = known.to_lowercase();
+            let shares_stem = name.len().min(lower.len()) >= 3
+                && (lower.starts_with(&name) || name.starts_with(&lower));
+            (strsim::osa_distance(&name, &lower), shares_stem, known)
+        });
     scored
         .filter(|(distance, shares_stem, _)| {
-            *shares_stem || *distance <= (name.len() + 1).div_ceil(3).min(name.len() - 1)
+            *shares_stem || *distance <= (name.len().max(3) / 3).min(name.len() - 1)
         })
         .min_by_key(|(distance, ..)| *distance)
         .map(|(.., known)| known)

@@ -1,11 +1,14 @@
 //! The declared events, and which of them a trigger matches.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::{Ident, TokenStream, TokenTree};
+use syn::ext::IdentExt;
 use syn::{Fields, Pat, Path};
 
 use super::Chart;
 use crate::errors::{Errors, unknown};
-use crate::syntax::{self, Events, binds};
+use crate::syntax::{self, Events, binds, is_named};
 
 /// The events that a trigger can match, whatever their payloads.
 #[derive(Clone, PartialEq, Eq)]
@@ -49,12 +52,15 @@ impl Chart<'_> {
 
     pub(super) fn resolve_event(&self, name: &Ident) -> syn::Result<usize> {
         self.find_event(name).ok_or_else(|| {
-            unknown(
-                "event",
-                name,
-                self.event_ids.keys(),
-                "declare it in `events`",
-            )
+            let word = name.to_string().to_lowercase();
+            let message = match word.as_str() {
+                _ if self.find(name).is_some() => format!("`{name}` is a state, and an event is needed here; declare one in `events`, or test the state with `if is_in!({name})`"),
+                "done" => format!("unknown event `{name}`; a state's completion is the trigger `done`"),
+                "after" | "every" => format!("unknown event `{name}`; a timer is written `{word}(2s)`"),
+                "timeout" | "wait" | "delay" if binds(name) => format!("unknown event `{name}`; a timer is written `after(2s)`"),
+                _ => return unknown("event", name, self.event_ids.keys(), "declare it in `events`"),
+            };
+            syn::Error::new(name.span(), message)
         })
     }
 
@@ -117,6 +123,10 @@ impl Chart<'_> {
 
         let event = self.resolve_event(name)?;
         let written = match (&self.events[event].fields, pattern) {
+            (Fields::Named(declared), Pat::Struct(given)) => {
+                check_fields(name, declared, given)?;
+                return Ok(Matches::Only(vec![event]));
+            }
             (_, Pat::Struct(_))
             | (Fields::Unnamed(_), Pat::TupleStruct(_))
             | (Fields::Unit, Pat::Ident(_) | Pat::Path(_)) => {
@@ -159,6 +169,44 @@ impl Chart<'_> {
             _ => return Ok(Matches::Any),
         };
         Err(syn::Error::new(name.span(), message))
+    }
+}
+
+/// A pattern names only fields that the event has, and all of them unless it ends in `..`.
+fn check_fields(
+    event: &Ident,
+    declared: &syn::FieldsNamed,
+    pattern: &syn::PatStruct,
+) -> syn::Result<()> {
+    // rustc knows which of them a `#[cfg]` leaves.
+    let is_conditional = |field: &syn::Field| field.attrs.iter().any(|attr| is_named(attr, "cfg"));
+    if declared.named.iter().any(is_conditional) {
+        return Ok(());
+    }
+    let names = declared
+        .named
+        .iter()
+        .filter_map(|field| field.ident.as_ref());
+    let mut left: BTreeSet<_> = names.clone().map(Ident::unraw).collect();
+    for field in &pattern.fields {
+        if let syn::Member::Named(name) = &field.member
+            && !left.remove(&name.unraw())
+            && !names.clone().any(|known| known == name)
+        {
+            return Err(unknown(
+                "field",
+                name,
+                names,
+                &format!("`{event}` does not declare it"),
+            ));
+        }
+    }
+    match left.first().filter(|_| pattern.rest.is_none()) {
+        Some(field) => Err(syn::Error::new(
+            event.span(),
+            format!("this pattern leaves out `{field}`; name it, or end the pattern with `..`"),
+        )),
+        None => Ok(()),
     }
 }
 

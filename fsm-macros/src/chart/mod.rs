@@ -5,8 +5,10 @@
 mod code;
 mod entry;
 mod events;
+mod moves;
 mod regions;
 mod rows;
+mod size;
 mod states;
 
 use std::collections::BTreeMap;
@@ -36,6 +38,8 @@ pub struct Chart<'a> {
     pub rows: Vec<Row<'a>>,
     /// What `start` enters.
     pub start: Entry,
+    /// Parts are missing after an error, so the rest may look unused.
+    pub has_gaps: bool,
     state_ids: BTreeMap<String, StateId>,
     event_ids: BTreeMap<String, usize>,
 }
@@ -115,6 +119,7 @@ impl<'a> Chart<'a> {
             events: Vec::new(),
             rows: Vec::new(),
             start: Entry::default(),
+            has_gaps: false,
             state_ids: BTreeMap::new(),
             event_ids: BTreeMap::new(),
         };
@@ -124,6 +129,7 @@ impl<'a> Chart<'a> {
         chart.add_rows(errors);
         chart.find_joint_rows(errors);
         chart.check_code(errors);
+        chart.has_gaps = !errors.is_empty();
         chart
     }
 
@@ -144,6 +150,9 @@ impl<'a> Chart<'a> {
                 name.span(),
                 format!("`{name}` is an event, and a state is needed here: `From + {name} => To;`"),
             ),
+            None if name == "history" || name == "deep_history" => {
+                syn::Error::new(name.span(), format!("say whose history: `{name}(State)`"))
+            }
             None => unknown(
                 "state",
                 name,

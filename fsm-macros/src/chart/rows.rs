@@ -3,68 +3,93 @@
 use proc_macro2::{Ident, Span};
 use quote::ToTokens;
 
+use super::size::Budget;
 use super::{Chart, FieldId, Jump, Kind, Matches, ROOT, Row, StateId};
 use crate::errors::{Errors, unknown};
 use crate::syntax::{self, Events, Place, Source, Target, Trigger, text};
 
 impl<'a> Chart<'a> {
     pub(super) fn add_rows(&mut self, errors: &mut Errors) {
+        let mut budget = Budget::default();
         for row in &self.machine.rows {
-            let matches = match &row.trigger {
-                Trigger::Event(pattern) => errors.keep(self.matches_of(pattern, row)),
-                _ => Some(Matches::Only(Vec::new())),
-            };
-            let matches =
-                matches.filter(|matches| errors.keep(self.check_defer(row, matches)).is_some());
-            let targets: Vec<_> = row
-                .places()
-                .into_iter()
-                .map(|place| errors.keep(self.target_of(place)))
-                .collect();
-            let targets: Option<Vec<_>> = targets.into_iter().collect();
-
-            for source in &row.sources {
-                let state = errors.keep(self.source_of(source));
-                if let (Some(state), Some(matches), Some(targets)) = (state, &matches, &targets)
-                    && let Some(row) = self.row(row, source, state, matches, targets, errors)
-                {
-                    self.states[state].rows.push(self.rows.len());
-                    self.rows.push(row);
-                }
+            if errors.is_full() {
+                break;
+            } else if row.is_whole {
+                self.add_row(row, &mut budget, errors);
+            } else {
+                // What else is wrong with a half-typed row is no news.
+                self.add_row(row, &mut budget, &mut Errors::default());
+            }
+            if budget.is_spent() {
+                self.rows.clear();
+                self.states.iter_mut().for_each(|state| state.rows.clear());
+                break;
             }
         }
     }
 
-    fn row(
-        &self,
-        row: &'a syntax::Row,
-        source: &'a Source,
-        state: StateId,
-        matches: &Matches,
-        targets: &[StateId],
-        errors: &mut Errors,
-    ) -> Option<Row<'a>> {
-        let jumps = row
+    fn add_row(&mut self, row: &'a syntax::Row, budget: &mut Budget, errors: &mut Errors) {
+        let matches = match &row.trigger {
+            Trigger::Event(pattern) => errors.keep(self.matches_of(pattern, row)),
+            _ => Some(Matches::Only(Vec::new())),
+        };
+        let matches =
+            matches.filter(|matches| errors.keep(self.check_defer(row, matches)).is_some());
+        let targets: Vec<_> = row
             .places()
             .into_iter()
-            .zip(targets)
-            .map(|(place, &target)| self.jump(row, state, place, target, errors));
-        let jumps = jumps
-            .collect::<Vec<_>>()
+            .map(|place| {
+                errors
+                    .keep(self.target_of(place))
+                    .map(|target| (place, target))
+            })
+            .collect();
+        // Without its targets a row still shows its guard and its action to rustc and to editors.
+        let targets: Vec<_> = targets
             .into_iter()
-            .collect::<Option<Vec<_>>>()?;
-        let moved = errors.keep(self.moved(source, state, &jumps))?;
-        let row = Row {
-            syntax: row,
-            source: state,
-            source_name: &source.name,
-            matches: matches.clone(),
-            moved,
-            jumps,
-            is_joint: false,
-        };
-        errors.keep(self.check_unmoved(&row))?;
-        Some(row)
+            .collect::<Option<_>>()
+            .unwrap_or_default();
+        let is_cut_short = !row.is_whole || targets.len() < row.places().len();
+
+        for source in &row.sources {
+            let state = errors.keep(self.source_of(source));
+            let (Some(state), Some(matches)) = (state, &matches) else {
+                continue;
+            };
+            let mut resolved = Row {
+                syntax: row,
+                source: state,
+                source_name: &source.name,
+                matches: matches.clone(),
+                moved: Vec::new(),
+                jumps: Vec::new(),
+                is_joint: false,
+            };
+            budget.add_row(self.weight(&resolved), source.name.span(), errors);
+            for &(place, target) in &targets {
+                if !budget.is_spent() {
+                    let jump = resolved
+                        .jumps
+                        .push_mut(self.jump(row, state, place, target, errors));
+                    let entered =
+                        jump.entry.states().len() + self.entered_fields(&jump.entry).len();
+                    budget.add(entered, source.name.span(), errors);
+                }
+            }
+            if budget.is_spent() || errors.is_full() {
+                return;
+            } else if is_cut_short && !source.moved.is_empty() {
+                continue;
+            }
+            let Some(moved) = errors.keep(self.moved(source, state, &resolved.jumps)) else {
+                continue;
+            };
+            resolved.moved = moved;
+            if errors.keep(self.check_unmoved(&resolved)).is_some() {
+                self.states[state].rows.push(self.rows.len());
+                self.rows.push(resolved);
+            }
+        }
     }
 
     fn source_of(&self, source: &Source) -> syn::Result<StateId> {
@@ -102,7 +127,7 @@ impl<'a> Chart<'a> {
         place: &'a Place,
         target: StateId,
         errors: &mut Errors,
-    ) -> Option<Jump<'a>> {
+    ) -> Jump<'a> {
         let outermost = self.outermost_entered(source, target, row.attrs.reenter.is_some());
         let entry = self.entry(outermost, target, place.history);
         let fields = self.entered_fields(&entry);
@@ -120,15 +145,15 @@ impl<'a> Chart<'a> {
                 None => {}
             }
         }
-        if values.len() < place.values.len() {
-            return None;
-        }
-
+        // A misspelt name is likely the missing one.
+        let is_spelt_right = values.len() == place.values.len();
         let is_missing = |field: &FieldId| {
             self.field(*field).default.is_none() && !values.iter().any(|(given, ..)| given == field)
         };
-        let missing: Vec<_> = fields.into_iter().filter(is_missing).collect();
-        for &field in &missing {
+        for field in fields
+            .into_iter()
+            .filter(|field| is_spelt_right && is_missing(field))
+        {
             let (name, owner) = (&self.field(field).name, &self.states[field.owner].name);
             let enters = if place.history.is_some() {
                 "may enter"
@@ -140,13 +165,13 @@ impl<'a> Chart<'a> {
             );
             errors.at(place.name.span(), message);
         }
-        missing.is_empty().then(|| Jump {
+        Jump {
             place,
             target,
             slot: self.slot_of(outermost),
             entry,
             values,
-        })
+        }
     }
 
     /// The one field of this name among those that are `entered`.
@@ -185,78 +210,6 @@ impl<'a> Chart<'a> {
             }
         };
         Err(syn::Error::new(name.span(), message))
-    }
-
-    fn moved(
-        &self,
-        source: &'a Source,
-        state: StateId,
-        jumps: &[Jump],
-    ) -> syn::Result<Vec<(FieldId, &'a Ident)>> {
-        let mut moved = Vec::new();
-        for name in &source.moved {
-            let Some(field) = self
-                .visible_fields(state)
-                .find(|&field| self.field(field).name == *name)
-            else {
-                let known = self
-                    .visible_fields(state)
-                    .map(|field| &self.field(field).name);
-                return Err(unknown(
-                    "field",
-                    name,
-                    known,
-                    &format!("neither `{}` nor an ancestor declares it", source.name),
-                ));
-            };
-            if jumps.is_empty()
-                || !jumps
-                    .iter()
-                    .all(|jump| self.within(jump.slot).contains(&field.owner))
-            {
-                let owner = &self.states[field.owner].name;
-                let message = format!(
-                    "this row does not leave `{owner}`, so it cannot take `{name}`; remove it here, and use it as `*{name}`"
-                );
-                return Err(syn::Error::new(name.span(), message));
-            }
-            if moved.iter().any(|(earlier, _)| *earlier == field) {
-                return Err(syn::Error::new(
-                    name.span(),
-                    format!("`{name}` is named twice; remove one"),
-                ));
-            }
-            moved.push((field, name));
-        }
-        Ok(moved)
-    }
-
-    /// `Loading + Loaded => Ready { bytes }` would hand on a reference to a field that is dropped.
-    fn check_unmoved(&self, row: &Row) -> syn::Result<()> {
-        for jump in &row.jumps {
-            for &(_, name, value) in &jump.values {
-                let is_left = |field: FieldId| {
-                    self.field(field).name == *name
-                        && self.within(jump.slot).contains(&field.owner)
-                        && !row.moved.iter().any(|(moved, _)| *moved == field)
-                };
-                if self.visible_fields(row.source).any(is_left)
-                    && *name == text(value)
-                    && !row
-                        .syntax
-                        .bindings()
-                        .iter()
-                        .any(|binding| binding.name == *name)
-                {
-                    let source = row.source_name;
-                    let message = format!(
-                        "to hand `{name}` on, take it from the source: `{source} {{ {name} }}`"
-                    );
-                    return Err(syn::Error::new(value.span, message));
-                }
-            }
-        }
-        Ok(())
     }
 
     fn check_defer(&self, row: &syntax::Row, matches: &Matches) -> syn::Result<()> {

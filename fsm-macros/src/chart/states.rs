@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, Span};
 use quote::format_ident;
 
+use super::size::MAX_FIELDS;
 use super::{Chart, Kind, ROOT, State, StateId};
 use crate::errors::Errors;
 use crate::syntax::{self, Attributes, Body};
@@ -129,6 +130,12 @@ impl<'a> Chart<'a> {
 
         for field in &body.fields {
             let name = &field.name;
+            if self.visible_fields(id).nth(MAX_FIELDS - 1).is_some() {
+                let message = format!(
+                    "a state has at most {MAX_FIELDS} fields, with those of its ancestors; gather them in a struct"
+                );
+                return errors.at(name.span(), message);
+            }
             if let Some(first) = self
                 .visible_fields(id)
                 .map(|id| self.field(id))

@@ -62,6 +62,8 @@ impl Emitter<'_> {
         let target = match &row.syntax.target {
             Target::Stay => quote!(Stay),
             Target::Defer(_) => quote!(Defer),
+            // Its target has an error.
+            _ if row.jumps.is_empty() => quote!(Stay),
             Target::To(_) => quote!(To(#(#places)*)),
             Target::Choice { roll, options } => {
                 let (kind, scores) = (

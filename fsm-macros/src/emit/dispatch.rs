@@ -62,10 +62,10 @@ impl Emitter<'_> {
                     .map(|(id, _)| self.arm(frame, id, false))
                     .collect();
                 let (position, is_active) = (self.position(state), self.is_active(frame, state));
-                when(
-                    !arms.is_empty(),
-                    || quote!(if done == #position && #is_active { match () { #arms _ => {} } }),
-                )
+                when(!arms.is_empty(), || {
+                    let matching = self.match_rows(state, &quote!(()), &arms);
+                    quote!(if done == #position && #is_active { #matching })
+                })
             });
             let ignored = self.ok(quote!(__fsm::Outcome::Ignored));
             quote!(#head { #(#states)* #ignored })
@@ -128,10 +128,9 @@ impl Emitter<'_> {
             arms.extend(self.arm(frame, id, may_be_closed));
             may_be_closed |= row.is_joint || row.defers();
         }
-        statements.extend(when(
-            !arms.is_empty(),
-            || quote!(match #subject { #arms _ => {} }),
-        ));
+        statements.extend(when(!arms.is_empty(), || {
+            self.match_rows(state, subject, &arms)
+        }));
         (statements, may_be_closed)
     }
 

@@ -221,7 +221,7 @@ impl Emitter<'_> {
         let names: std::collections::BTreeSet<_> = names.collect();
         names
             .into_iter()
-            .map(|name| quote!(#[allow(unused_imports)] use #name as _;))
+            .map(|name| quote::quote_spanned!(name.span()=> #[allow(unused_imports)] use #name as _;))
             .collect()
     }
 }

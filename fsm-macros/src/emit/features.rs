@@ -39,10 +39,15 @@ impl Emitter<'_> {
         Some(self.configured([], item))
     }
 
-    /// Without tracing and under the runtime's own name, so that every build gives the same text.
+    /// Without tracing or hints, and under the runtime's own name, so that every build gives the same text.
     #[cfg(feature = "expansion")]
     fn formatted(&self) -> String {
-        let items = Emitter::new(self.chart, &quote::quote!(fsm_runtime), false).items();
+        let runtime = quote::quote!(fsm_runtime);
+        let items = Emitter {
+            hints: false,
+            ..Emitter::new(self.chart, &runtime, false)
+        }
+        .items();
         // If the user's code does not parse, rustc says so and this text is never seen.
         syn::parse2(items)
             .map(|file| prettyplease::unparse(&file))

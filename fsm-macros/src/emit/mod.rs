@@ -13,6 +13,7 @@ mod features;
 mod findings;
 mod frame;
 mod generics;
+mod hints;
 mod id;
 mod joint;
 mod layout;
@@ -57,6 +58,8 @@ struct Emitter<'a> {
     runtime: &'a TokenStream,
     /// Whether to emit `tracing` events.
     traces: bool,
+    /// Whether to emit what only helps messages and editors.
+    hints: bool,
     names: Names,
     layout: Layout,
     generics: Generics,
@@ -72,6 +75,7 @@ impl<'a> Emitter<'a> {
             machine: chart.machine,
             runtime,
             traces,
+            hints: true,
             names: Names::new(chart),
             layout,
             generics,
@@ -93,12 +97,14 @@ impl<'a> Emitter<'a> {
             self.event_calls(),
             self.update_call(),
             self.queries(),
-            self.chart_const(),
             self.dispatch_functions(),
             self.settle_function(),
             self.timer_functions(),
             self.inside_functions(),
             self.routines(),
+            // These differ while the user types, so they follow the user's code: see `compile`.
+            self.field_links(),
+            self.chart_const(),
         ];
         let others = [
             self.id_impls(),
@@ -121,9 +127,11 @@ impl<'a> Emitter<'a> {
         let runtime = self.runtime;
         let types = types.into_iter();
         let attrs = self.machine.attrs.named(&["cfg", "allow", "warn", "deny"]);
+        let quiet = when(self.chart.has_gaps, || quote!(#[allow(unused)]));
         quote! {
             #(#types)*
             #(#attrs)*
+            #quiet
             #[allow(dead_code, irrefutable_let_patterns, unreachable_patterns, non_snake_case)]
             // These would judge the shape that the macro gives to the user's types and blocks.
             #[allow(clippy::ptr_arg, clippy::too_many_arguments)]

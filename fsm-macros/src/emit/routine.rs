@@ -2,7 +2,7 @@
 //! hooks, observers, defaults and timers' lengths.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 use super::frame::{Access, Frame, Part};
 use super::generics::Chosen;
@@ -140,7 +140,7 @@ impl<'a> Emitter<'a> {
         let fields = fields.iter().map(|(_, local)| local);
         let context = self
             .context_of(routine)
-            .map(|param| &self.names.context[param]);
+            .map(|param| self.context_argument(param));
         let step = when(self.takes_step(routine), || quote!(step,));
         let clocks = &frame.clocks;
         let clocks = when(
@@ -185,9 +185,10 @@ impl<'a> Emitter<'a> {
             clocks: routine.takes_clocks().then_some(&place),
             is_deciding: false,
         };
+        let offer = self.offer_unnamed(routine, &quote!(&#mutable));
         let generics = self.generics_of(routine);
         let output = match role {
-            Role::Default(field) => quote::ToTokens::to_token_stream(&self.chart.field(*field).ty),
+            Role::Default(field) => self.chart.field(*field).ty.to_token_stream(),
             Role::Length => quote!(__fsm::Duration),
             Role::Block(hook) => {
                 let (attrs, names, types) = (
@@ -202,6 +203,11 @@ impl<'a> Emitter<'a> {
                     self.result(TokenStream::new()),
                 );
                 let (asyncness, body) = (self.asyncness(), self.body(code, &site));
+                let body = if offer.is_empty() {
+                    body
+                } else {
+                    quote!({ #offer #body })
+                };
                 return quote!(#(#attrs)* #[inline] #asyncness #function #body);
             }
         };
@@ -210,7 +216,23 @@ impl<'a> Emitter<'a> {
             self.expand(code, &site),
         );
         let constness = when(code.is_literal(), || quote!(const));
-        quote!(#[inline] #constness #function { #value })
+        quote!(#[inline] #constness #function { #offer #value })
+    }
+
+    /// The fields and the context that it could name, but does not.
+    fn offer_unnamed(&self, routine: &Routine, reference: &TokenStream) -> TokenStream {
+        let fields = self
+            .fields_in_scope(routine)
+            .map(|field| self.lent_field(field, reference));
+        let context = self
+            .machine
+            .params
+            .iter()
+            .map(|param| (&param.name, param.ty.to_token_stream()));
+        let is_free = |name: &Ident| {
+            !routine.code.is_literal() && !routine.code.mentions(name) && !routine.has_param(name)
+        };
+        self.offer(context.chain(fields).filter(|(name, _)| is_free(name)))
     }
 
     fn param_types(&self, routine: &Routine, hook: &Hook) -> Vec<TokenStream> {
@@ -264,8 +286,11 @@ impl<'a> Emitter<'a> {
 impl Routine<'_> {
     /// Whether the code mentions this name, and means something outside the routine by it.
     fn names(&self, name: &Ident) -> bool {
-        self.code.mentions(name)
-            && !matches!(self.role, Role::Block(hook) if hook.params.contains(name))
+        self.code.mentions(name) && !self.has_param(name)
+    }
+
+    fn has_param(&self, name: &Ident) -> bool {
+        matches!(self.role, Role::Block(hook) if hook.params.contains(name))
     }
 
     fn access(&self) -> Access {

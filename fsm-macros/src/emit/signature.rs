@@ -2,7 +2,7 @@
 //! machine is generic, fallible or async.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{quote, quote_spanned};
 
 use super::generics::{Chosen, clause};
 use super::{Emitter, number, when};
@@ -109,10 +109,22 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let (turbofish, context, wait) = (
             self.generics.turbofish(generics),
-            &self.names.context,
+            (0..self.machine.params.len()).map(|param| self.context_argument(param)),
             self.wait(),
         );
         quote!(#path #turbofish (#arguments #(#context),*) #wait)
+    }
+
+    /// A context parameter, to hand on. The check keeps rustc from listing each move of a wrong one.
+    pub(super) fn context_argument(&self, param: usize) -> TokenStream {
+        let (declared, name) = (&self.machine.params[param], &self.names.context[param]);
+        if matches!(declared.ty, syn::Type::Reference(_)) {
+            return quote!(#name);
+        }
+        let (span, mut placed) = (declared.name.span(), name.clone());
+        placed.set_span(name.span().located_at(span));
+        let check = quote_spanned!(span=> check_context(&#placed));
+        quote!({ __fsm::#check; #name })
     }
 
     pub(super) fn context_params(&self) -> TokenStream {

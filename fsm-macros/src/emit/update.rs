@@ -189,7 +189,8 @@ impl Emitter<'_> {
             } else {
                 quote!(#clocks.spend(#index);)
             };
-            quote!(#pattern if #clocks.is_due(#index) => { #rewind match () { #arm _ => {} } })
+            let matching = self.match_rows(row.source, &quote!(()), &arm);
+            quote!(#pattern if #clocks.is_due(#index) => { #rewind #matching })
         });
         let head = self.private(
             &ident("__fire_timer"),

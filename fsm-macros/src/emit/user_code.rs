@@ -69,7 +69,10 @@ impl Emitter<'_> {
             }
             Builtin::Raise(..) => quote!(__fsm::missing::<()>()),
             Builtin::IsIn(_) => quote!(__fsm::missing::<bool>()),
-            Builtin::Broken(_) => quote!(__fsm::missing()),
+            Builtin::Broken(error) => {
+                let error = error.into_compile_error();
+                quote!((#error))
+            }
         })
     }
 
@@ -165,13 +168,17 @@ impl Emitter<'_> {
                 is_deciding: false,
             },
         );
+        let output = self.result(quote!(()));
         let run = match (
             action.may_return || self.is_fallible(),
             self.machine.is_async,
         ) {
             (false, _) => body,
-            (true, false) => quote!(__fsm::run(|| #body)),
-            (true, true) => quote!(async #body.await),
+            (true, false) => quote!(__fsm::run(|| -> #output #body)),
+            // The first `return` gives an async block its type, and so puts errors on the user's.
+            (true, true) => {
+                quote!(async { if false { return __fsm::missing::<#output>(); } #body }.await)
+            }
         };
         let statement = self.run_block(run);
         if loans.is_empty() {
@@ -189,7 +196,7 @@ impl Emitter<'_> {
                 step.check(result);
             }
         } else {
-            quote!(let () = #run;)
+            quote!(let _: () = #run;)
         }
     }
 

@@ -8,6 +8,7 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Attribute, LitInt, Meta, Path, Token, parse_quote};
 
+use super::depth::{self, Piece};
 use super::recover::{comma_separated, name};
 use crate::errors::{Errors, unknown};
 
@@ -68,6 +69,7 @@ impl Derive {
 impl Attributes {
     pub fn parse(input: ParseStream, site: Site, errors: &mut Errors) -> syn::Result<Self> {
         let mut attrs = Self::default();
+        depth::check(input, Piece::Attributes)?;
         for attr in Attribute::parse_outer(input)? {
             let added = attrs.add(attr, site);
             errors.keep(added);
@@ -105,6 +107,8 @@ impl Attributes {
         } else if path.is_ident("cfg") && site != Site::Machine {
             let message = "`#[cfg]` cannot switch off a part of a machine; put it on the whole machine, or use `cfg!(…)` in a guard";
             Err(syn::Error::new_spanned(attr, message))
+        } else if site == Site::Member && (path.is_ident("initial") || path.is_ident("default")) {
+            Err(syn::Error::new_spanned(attr, super::states::INITIAL))
         } else if path.is_ident("cfg_attr") {
             let mut metas = metas(&attr)?.into_iter();
             let condition = metas.next().map(ToTokens::into_token_stream);

@@ -4,38 +4,42 @@
 //! typed. The macro only needs to know which names it mentions, and where it uses the built-ins.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
 
-use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
+use syn::Token;
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
-use syn::spanned::Spanned;
 
-use super::time;
+use super::builtin::{Builtin, builtin_at, rewrite};
+use super::mend;
+use super::tokens::{
+    ends_operand, is_block, is_macro_input, is_member, is_punct, is_word, regroup,
+};
 use crate::errors::Errors;
 
 pub struct Code {
     pub tokens: TokenStream,
     pub span: Span,
+    /// How many tokens it has.
+    pub size: usize,
     /// Its built-ins, in the order in which they end.
     pub builtins: Vec<Builtin>,
     /// It has a `return`, or a macro that may hide one.
     pub may_return: bool,
-    /// The first `?` outside a closure.
-    pub question_mark: Option<Span>,
+    /// The first use of each effect that reaches the function around the code.
+    effects: [Option<Span>; 3],
     names: BTreeSet<String>,
 }
 
-/// What only has a meaning inside a machine.
-#[derive(Clone)]
-pub enum Builtin {
-    Raise(Span, TokenStream),
-    IsIn(Ident),
-    Elapsed(Span),
-    Time(Span, Duration),
-    /// One of the above, with an error that has been reported.
-    Broken(syn::Error),
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    /// `?`
+    Try,
+    /// `.await`
+    Await,
+    /// `self`
+    Receiver,
 }
 
 impl Code {
@@ -43,42 +47,31 @@ impl Code {
     pub fn block(input: ParseStream, errors: &mut Errors) -> syn::Result<Self> {
         let content;
         let braces = syn::braced!(content in input);
-        Ok(Self::new(content.parse()?, braces.span.join(), errors))
+        let tokens = mend::block(content.parse()?, errors);
+        Ok(Self::new(tokens, braces.span.join(), errors))
     }
 
-    /// Parses an expression in which `?` is refused, being `what` the message calls it.
-    pub fn infallible(input: ParseStream, what: &str, errors: &mut Errors) -> syn::Result<Self> {
-        let code = Self::expression(input, errors)?;
-        let Some(question_mark) = code.question_mark else {
-            return Ok(code);
+    /// Parses an expression. One that does not parse runs up to the next separator.
+    pub fn expression(input: ParseStream, errors: &mut Errors) -> Self {
+        let is_end = |input: ParseStream| {
+            input.is_empty()
+                || input.peek(Token![,])
+                || input.peek(Token![;])
+                || input.peek(Token![=>])
         };
-        errors.at(
-            question_mark,
-            format!("`?` cannot be used in {what}, because by then the transition cannot be refused; do the work in a guard: `if let value = work()? => State {{ value }}`"),
-        );
-        let broken = syn::Error::new(question_mark, "`?`");
-        Ok(Self {
-            builtins: vec![Builtin::Broken(broken)],
-            ..Self::new(TokenStream::new(), code.span, errors)
-        })
-    }
-
-    pub fn expression(input: ParseStream, errors: &mut Errors) -> syn::Result<Self> {
-        let expression: syn::Expr = input.parse()?;
-        Ok(Self::new(
-            expression.to_token_stream(),
-            expression.span(),
-            errors,
-        ))
+        let span = input.span();
+        let tokens = mend::expression(input, is_end, errors).into_token_stream();
+        Self::new(tokens, span, errors)
     }
 
     pub fn new(tokens: TokenStream, span: Span, errors: &mut Errors) -> Self {
         let mut code = Self {
             tokens: tokens.clone(),
             span,
+            size: 0,
             builtins: Vec::new(),
             may_return: false,
-            question_mark: None,
+            effects: [None; 3],
             names: BTreeSet::new(),
         };
         code.scan(tokens, false, false);
@@ -131,47 +124,45 @@ impl Code {
     pub fn expand(&self, mut expand: impl FnMut(Builtin) -> TokenStream) -> TokenStream {
         match self.builtins.first() {
             None => self.tokens.clone(),
-            Some(broken) if self.tokens.is_empty() => expand(broken.clone()),
             Some(_) => rewrite(self.tokens.clone(), false, &mut expand),
         }
     }
 
-    fn scan(&mut self, tokens: TokenStream, in_macro: bool, mut in_closure: bool) {
+    pub fn first(&self, effect: Effect) -> Option<Span> {
+        self.effects[effect as usize]
+    }
+
+    /// Puts a reported error in the place of each use of an effect.
+    pub fn refuse(&mut self, effect: Effect, stand_in: &TokenStream) {
+        self.tokens = without(self.tokens.clone(), effect, stand_in);
+    }
+
+    /// `is_apart` inside a closure, an async block or an item, which keep their effects.
+    fn scan(&mut self, tokens: TokenStream, in_macro: bool, is_apart: bool) {
         let tokens: Vec<_> = tokens.into_iter().collect();
+        self.size += tokens.len();
+        let mut inner = Inner::None;
         for (at, token) in tokens.iter().enumerate() {
             let before = &tokens[..at];
-            let follows_operand = before.last().is_some_and(|last| match last {
-                TokenTree::Punct(punct) => {
-                    punct.as_char() == '?'
-                        || punct.as_char() == '|' && punct.spacing() == Spacing::Joint
-                }
-                TokenTree::Ident(word) => word != "move",
-                _ => true,
-            });
             let builtin = builtin_at(&tokens, at, in_macro);
+            let is_apart = is_apart || inner != Inner::None;
+            inner = inner.after(token, before);
+            if let Some(effect) = effect_of(&tokens, at).filter(|_| !is_apart) {
+                self.effects[effect as usize].get_or_insert(token.span());
+            }
             match token {
                 TokenTree::Group(group) => {
-                    let is_input = is_macro_input(before);
-                    self.scan(group.stream(), in_macro || is_input, in_closure);
+                    self.scan(group.stream(), in_macro || is_macro_input(before), is_apart);
                 }
                 TokenTree::Ident(word) if builtin.is_none() => {
                     self.may_return |=
                         word == "return" || is_macro_input(&tokens[..tokens.len().min(at + 2)]);
-                    in_closure |= word == "async";
                     if !is_member(before) {
                         self.names.insert(word.unraw().to_string());
                     }
                 }
                 TokenTree::Literal(literal) if in_macro => {
                     self.names.extend(format_arguments(&literal.to_string()))
-                }
-                TokenTree::Punct(punct) if punct.as_char() == '|' && !follows_operand => {
-                    in_closure = true
-                }
-                TokenTree::Punct(punct)
-                    if punct.as_char() == '?' && follows_operand && !in_closure =>
-                {
-                    self.question_mark.get_or_insert(punct.span());
                 }
                 _ => {}
             }
@@ -180,93 +171,72 @@ impl Code {
     }
 }
 
-fn rewrite(
-    tokens: TokenStream,
-    in_macro: bool,
-    expand: &mut impl FnMut(Builtin) -> TokenStream,
-) -> TokenStream {
-    let tokens: Vec<_> = tokens.into_iter().collect();
-    let mut output = Vec::new();
-    let mut at = 0;
-    while let Some(token) = tokens.get(at) {
-        match (builtin_at(&tokens, at, in_macro), token) {
-            (Some(Builtin::Raise(span, event)), _) => {
-                let event = rewrite(event, in_macro, expand);
-                output.extend(expand(Builtin::Raise(span, event)));
-                at += 2;
-            }
-            (Some(builtin), _) => {
-                output.extend(expand(builtin));
-                at += if matches!(token, TokenTree::Ident(_)) {
-                    2
-                } else {
-                    0
-                };
-            }
-            (None, TokenTree::Group(group)) => {
-                let inner = rewrite(
-                    group.stream(),
-                    in_macro || is_macro_input(&tokens[..at]),
-                    expand,
-                );
-                let mut rewritten = Group::new(group.delimiter(), inner);
-                rewritten.set_span(group.span());
-                output.push(rewritten.into());
-            }
-            (None, token) => output.push(token.clone()),
+/// What a token may belong to, other than the code itself. In doubt it lasts longer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Inner {
+    None,
+    /// A closure's parameters.
+    Params,
+    /// A closure's body, up to a `,` or a `;`.
+    Closure,
+    /// A closure's body with a `<`, after which a `,` may be between types.
+    Statement,
+    /// An async block, a function or a macro's definition, up to the end of its braces.
+    Block,
+}
+
+impl Inner {
+    fn after(self, token: &TokenTree, before: &[TokenTree]) -> Self {
+        let opens_block = || {
+            ["async", "fn", "macro_rules", "impl"]
+                .iter()
+                .any(|word| is_word(token, word))
+        };
+        match self {
+            _ if is_punct(token, ';') => Self::None,
+            Self::Params if is_punct(token, '|') => Self::Closure,
+            Self::Params | Self::Statement => self,
+            _ if is_punct(token, '|') && !ends_operand(before) => Self::Params,
+            Self::Closure if is_punct(token, '<') => Self::Statement,
+            Self::Closure if is_punct(token, ',') => Self::None,
+            Self::Block if is_block(token) => Self::None,
+            Self::None if opens_block() => Self::Block,
+            _ => self,
         }
-        at += 1;
+    }
+}
+
+fn effect_of(tokens: &[TokenTree], at: usize) -> Option<Effect> {
+    let (before, token) = (&tokens[..at], &tokens[at]);
+    if is_punct(token, '?') && ends_operand(before) {
+        Some(Effect::Try)
+    } else if is_word(token, "await") && is_member(before) {
+        Some(Effect::Await)
+    } else {
+        let has_member = tokens.get(at + 1).is_some_and(|next| is_punct(next, '.'));
+        (is_word(token, "self") && has_member).then_some(Effect::Receiver)
+    }
+}
+
+/// Indexes by the stand-in instead, which gives a value that rustc says nothing more about.
+fn without(tokens: TokenStream, effect: Effect, stand_in: &TokenStream) -> TokenStream {
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    let mut output: Vec<TokenTree> = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let replacement = match token {
+            TokenTree::Group(group) => regroup(group, without(group.stream(), effect, stand_in)),
+            _ if effect_of(&tokens, at) != Some(effect) => token.clone(),
+            _ if effect == Effect::Receiver => {
+                Group::new(Delimiter::Parenthesis, stand_in.clone()).into()
+            }
+            _ => {
+                output.pop_if(|dot| is_punct(dot, '.'));
+                Group::new(Delimiter::Bracket, stand_in.clone()).into()
+            }
+        };
+        output.push(replacement);
     }
     output.into_iter().collect()
-}
-
-/// The built-in that starts at this token: a literal, or the three tokens of a macro call.
-fn builtin_at(tokens: &[TokenTree], at: usize, in_macro: bool) -> Option<Builtin> {
-    let (name, arguments) = match &tokens[at..] {
-        [TokenTree::Literal(literal), ..] => {
-            let length = time::parse(literal, in_macro)?;
-            return Some(length.map_or_else(Builtin::Broken, |length| {
-                Builtin::Time(literal.span(), length)
-            }));
-        }
-        [TokenTree::Ident(name), bang, TokenTree::Group(group), ..] if is_punct(bang, '!') => {
-            (name, group.stream())
-        }
-        _ => return None,
-    };
-    if matches!(&tokens[..at], [.., a, b] if is_punct(a, ':') && is_punct(b, ':')) {
-        return None;
-    }
-    let broken = |message| Builtin::Broken(syn::Error::new(name.span(), message));
-    Some(match name.to_string().as_str() {
-        "raise" if arguments.is_empty() => broken("`raise!` takes an event: `raise!(Event)`"),
-        "raise" => Builtin::Raise(name.span(), arguments),
-        "elapsed" if arguments.is_empty() => Builtin::Elapsed(name.span()),
-        "elapsed" => {
-            broken("`elapsed!()` takes nothing: it times the enclosing state, or the row's source")
-        }
-        "is_in" => syn::parse2(arguments).map_or_else(
-            |_| broken("`is_in!` takes the bare name of one state: `is_in!(State)`"),
-            Builtin::IsIn,
-        ),
-        _ => return None,
-    })
-}
-
-fn is_punct(token: &TokenTree, symbol: char) -> bool {
-    matches!(token, TokenTree::Punct(punct) if punct.as_char() == symbol)
-}
-
-/// Whether the tokens end in `name!`, so that a group after them is a macro's input.
-fn is_macro_input(before: &[TokenTree]) -> bool {
-    const NEGATE_A_GROUP: [&str; 5] = ["if", "while", "match", "return", "in"];
-    matches!(before, [.., TokenTree::Ident(name), TokenTree::Punct(bang)]
-        if bang.as_char() == '!' && bang.spacing() == Spacing::Alone && !NEGATE_A_GROUP.iter().any(|word| name == word))
-}
-
-/// Whether a name after these tokens is a field or a method, as in `npc.name` but not `0..name`.
-fn is_member(before: &[TokenTree]) -> bool {
-    matches!(before, [.., receiver, dot] if is_punct(dot, '.') && !is_punct(receiver, '.'))
 }
 
 /// The variables that a format string captures: `{name}`, `{name:?}` and `{:width$}`.
@@ -333,14 +303,25 @@ mod tests {
     }
 
     #[test]
-    fn a_question_mark_in_a_closure_is_the_closure_s() {
-        assert!(code("a || open()?").question_mark.is_some());
-        assert!(code("(all.map(|x| x), open()?)").question_mark.is_some());
-        assert!(code("all.map(|x| Some(x? + 1))").question_mark.is_none());
-        assert!(
-            code("spawn(async move { open()? })")
-                .question_mark
-                .is_none()
-        );
+    fn a_question_mark_in_a_closure_or_an_item_stays_there() {
+        for (source, reaches_out) in [
+            ("a || open()?", true),
+            ("(all.map(|x| x), open()?)", true),
+            ("run(|a, b| a + b, open()?)", true),
+            ("let f = || 1; open()?", true),
+            ("fn f() {} open()?", true),
+            ("all.map(|x| Some(x? + 1))", false),
+            ("run(|| open()?)", false),
+            ("run(|a, b| pair::<A, B>(a, b)?)", false),
+            ("spawn(async move { open()? })", false),
+            ("fn f<T: ?Sized>() -> Option<u8> { open()? }", false),
+            ("info!(?name, id = ?id)", false),
+        ] {
+            assert_eq!(
+                code(source).first(Effect::Try).is_some(),
+                reaches_out,
+                "{source}"
+            );
+        }
     }
 }

@@ -1,119 +1,77 @@
-//! The head of a machine and its sections.
+//! A machine and its sections.
 
-use proc_macro2::{Ident, TokenStream};
-use syn::ext::IdentExt;
-use syn::parse::{ParseStream, Parser};
-use syn::{GenericParam, Generics, Token, braced, parenthesized, token};
+use proc_macro2::{Delimiter, Ident, TokenStream};
+use syn::Token;
+use syn::parse::discouraged::AnyDelimiter;
+use syn::parse::{ParseBuffer, ParseStream, Parser};
 
 use super::attributes::{Attributes, Site};
-use super::recover::{comma_separated, each, eat_word, name, skip};
-use super::{Body, DeclaredEvents, Events, Machine, Param, rows, states};
-use crate::errors::{Errors, unknown};
+use super::recover::{eat_symbol, error_here, name, peek_word, skip, take_until};
+use super::{Machine, depth, effects, events, head, hooks, mentioned_names, rows, states};
+use crate::errors::{Errors, nearest, unknown};
 
 const SECTIONS: [&str; 5] = ["states", "events", "transitions", "observe", "checks"];
 
 /// Reads as much of a machine as it can. Without even a name there is none.
 pub fn parse(tokens: TokenStream, errors: &mut Errors) -> Option<Machine> {
+    errors.keep(depth::check_brackets(&tokens))?;
     let mut parsed = None;
     let parser = |input: ParseStream| {
-        let machine = parsed.insert(head(input, errors)?);
+        let machine = parsed.insert(head::head(input, errors)?);
         let content;
-        braced!(content in input);
+        syn::braced!(content in input);
         sections(&content, machine, errors);
-        if input.is_empty() {
-            Ok(())
-        } else {
-            Err(input.error("one `fsm!` holds one machine; start another `fsm!` here"))
+        effects::check(machine, errors);
+        eat_symbol(input, ";");
+        if !input.is_empty() {
+            errors.push(input.error("one `fsm!` holds one machine; start another `fsm!` here"));
         }
+        Ok(())
     };
     // syn also complains of the tokens that were skipped after an error.
     if let Err(error) = parser.parse2(tokens)
-        && (errors.is_empty() || parsed.is_none())
+        && errors.is_empty()
     {
         errors.push(error);
     }
     parsed
 }
 
-fn head(input: ParseStream, errors: &mut Errors) -> syn::Result<Machine> {
-    let attrs = Attributes::parse(input, Site::Machine, errors)?;
-    let vis = input.parse()?;
-    let is_async = eat_word(input, "async").is_some();
-    if eat_word(input, "machine").is_none() {
-        errors.push(input.error("expected `machine Name { states { … } transitions { … } }`"));
-        if input.peek(Ident::peek_any) && input.peek2(syn::Ident) {
-            skip(input);
-        }
-    }
-    let name = name(input, "`machine Name { states { … } transitions { … } }`")?;
-    let mut generics: Generics = input.parse()?;
-    let params = if input.peek(token::Paren) {
-        params(input, errors)?
-    } else {
-        Vec::new()
-    };
-    let output = input
-        .parse::<Option<Token![->]>>()?
-        .map(|_| input.parse())
-        .transpose()?;
-    generics.where_clause = input.parse()?;
-    Ok(Machine {
-        attrs,
-        vis,
-        is_async,
-        name,
-        generics,
-        params,
-        output,
-        body: Body::default(),
-        events: Events::Declared(Box::default()),
-        rows: Vec::new(),
-        observers: Vec::new(),
-        checks: None,
-    })
-}
-
-fn params(input: ParseStream, errors: &mut Errors) -> syn::Result<Vec<Param>> {
-    let list;
-    parenthesized!(list in input);
-    let mut params: Vec<Param> = Vec::new();
-    let param = |list: ParseStream| {
-        let name = name(list, "a context parameter, such as `npc: &mut Npc`")?;
-        list.parse::<Token![:]>()?;
-        Ok(Param {
-            name,
-            ty: list.parse()?,
-        })
-    };
-    for param in comma_separated(&list, param)? {
-        match params.iter().find(|earlier| earlier.name == param.name) {
-            Some(first) => errors.duplicate("parameter", &param.name, &first.name, "rename one"),
-            None => params.push(param),
-        }
-    }
-    Ok(params)
-}
-
 fn sections(input: ParseStream, machine: &mut Machine, errors: &mut Errors) {
     let mut seen: Vec<Ident> = Vec::new();
     let mut is_whole = true;
-    each(input, ';', true, errors, |input, errors| {
-        let parsed = section(input, machine, &mut seen, errors);
-        is_whole &= parsed.is_ok();
-        parsed
-    });
-    let has = |section: &str| seen.iter().any(|seen| seen == section);
-    if is_whole && !has("transitions") {
-        errors.at(
-            machine.name.span(),
-            "this machine has no table; add `transitions { From + Event => To; }`",
-        );
+    while !input.is_empty() && !errors.is_full() {
+        let Err(error) = section(input, machine, &mut seen, errors) else {
+            continue;
+        };
+        errors.push(error);
+        is_whole = false;
+        let starts_section = |input: ParseStream| {
+            input.peek(Token![#]) || SECTIONS.iter().any(|word| peek_word(input, word))
+        };
+        let skipped = skip(input)
+            .into_iter()
+            .chain(take_until(input, starts_section));
+        errors.excuse(mentioned_names(skipped.collect()));
     }
+    states::check_count(&mut machine.body, errors);
+    let has = |section: &str| seen.iter().any(|seen| seen == section);
     if machine.body.states.is_empty() && errors.is_empty() {
         errors.at(
             machine.name.span(),
             "this machine has no states; declare them with `states { First, Second }`",
         );
+    } else if is_whole && !has("transitions") {
+        errors.at(
+            machine.name.span(),
+            "this machine has no table; add `transitions { From + Event => To; }`",
+        );
+    }
+    if !has("events") {
+        events::infer(machine, is_whole, errors);
+    }
+    if machine.body.states.is_empty() {
+        machine.rows.clear();
     }
 }
 
@@ -124,18 +82,7 @@ fn section(
     errors: &mut Errors,
 ) -> syn::Result<()> {
     let attrs = Attributes::parse(input, Site::Events, errors)?;
-    let word = name(
-        input,
-        "a section: `states`, `events`, `transitions`, `observe` or `checks`",
-    )?;
-    if !SECTIONS.iter().any(|section| word == section) {
-        return Err(unknown(
-            "section",
-            &word,
-            SECTIONS,
-            &format!("the sections are {}", SECTIONS.join(", ")),
-        ));
-    }
+    let word = section_name(input, errors)?;
     if seen.contains(&word) {
         return Err(syn::Error::new(
             word.span(),
@@ -145,7 +92,7 @@ fn section(
     seen.push(word.clone());
 
     if word == "events" {
-        machine.events = events(input, attrs, errors)?;
+        machine.events = events::section(input, attrs, errors)?;
     } else {
         if let Some(derive) = attrs.derives.first() {
             errors.push(syn::Error::new_spanned(
@@ -153,66 +100,63 @@ fn section(
                 "derives go before `machine` or before `events`",
             ));
         }
-        let content;
-        braced!(content in input);
-        match word.to_string().as_str() {
+        let word = word.to_string();
+        let content = contents(input, &word, errors)?;
+        match word.as_str() {
             "states" => machine.body = states::body(&content, 0, errors),
             "transitions" => machine.rows = rows::table(&content, errors),
-            "observe" => machine.observers = states::observers(&content, errors),
+            "observe" => machine.observers = hooks::observers(&content, errors),
             _ => machine.checks = Some(content.parse()?),
         }
     }
-    input.parse::<Option<Token![,]>>()?;
+    eat_symbol(input, ",;");
     Ok(())
 }
 
-fn events(input: ParseStream, attrs: Attributes, errors: &mut Errors) -> syn::Result<Events> {
-    let lifetimes: Generics = input.parse()?;
-    if let Some(param) = lifetimes
-        .params
-        .iter()
-        .find(|param| !matches!(param, GenericParam::Lifetime(_)))
-    {
-        let message = "`events` declares only lifetimes; put this parameter on the machine: `machine Name<T>`";
-        errors.push(syn::Error::new_spanned(param, message));
+/// The name of a section. A slip for one is reported, and read as that section.
+fn section_name(input: ParseStream, errors: &mut Errors) -> syn::Result<Ident> {
+    let sections = SECTIONS.join(", ");
+    let word = name(input, &format!("a section; the sections are {sections}"))?;
+    if SECTIONS.iter().any(|section| word == section) {
+        return Ok(word);
     }
-    if input.parse::<Option<Token![=]>>()?.is_some() {
-        if let Some(derive) = attrs.derives.first() {
-            errors.push(syn::Error::new_spanned(
-                &derive.path,
-                "derive this where the event type is declared",
-            ));
-        }
-        let ty = input.parse()?;
-        errors.keep(input.parse::<Token![;]>());
-        return Ok(Events::Outside { lifetimes, ty });
-    }
+    let meant = nearest(&word.to_string(), SECTIONS);
+    let advice = if word == "initial" || word == "start" {
+        states::INITIAL.to_owned()
+    } else if hooks::is_hook_name(&word) || input.peek(Token![:]) {
+        "the machine's own fields and hooks go inside `states { }`".to_owned()
+    } else {
+        format!("the sections are {sections}")
+    };
+    let error = unknown("section", &word, SECTIONS, &advice);
+    let Some(meant) = meant else {
+        return Err(error);
+    };
+    errors.push(error);
+    Ok(Ident::new(&meant, word.span()))
+}
 
-    let content;
-    braced!(content in input);
-    let mut variants = Vec::new();
-    each(&content, ',', false, errors, |content, errors| {
-        let variant: syn::Variant = content.parse()?;
-        let ends_in_brace = matches!(variant.fields, syn::Fields::Named(_));
-        if content.parse::<Option<Token![,]>>()?.is_none() && !content.is_empty() && !ends_in_brace
-        {
-            errors.at(
-                variant.ident.span(),
-                format!("expected `,` after the event `{}`", variant.ident),
-            );
-            content.parse::<Option<Token![;]>>()?;
+/// What stands in a section's braces, also where `states: [A, B]` has the wrong ones.
+pub fn contents<'a>(
+    input: ParseStream<'a>,
+    section: &str,
+    errors: &mut Errors,
+) -> syn::Result<ParseBuffer<'a>> {
+    let mistake = error_here(
+        input,
+        format!("this section is written `{section} {{ … }}`"),
+    );
+    let has_sign = eat_symbol(input, ":=").is_some();
+    if input.peek(syn::token::Brace) && !has_sign {
+        let content;
+        syn::braced!(content in input);
+        return Ok(content);
+    }
+    match input.parse_any_delimiter() {
+        Ok((delimiter, _, content)) if delimiter != Delimiter::None => {
+            errors.push(mistake);
+            Ok(content)
         }
-        variants.push(variant);
-        Ok(())
-    });
-    let options = variants
-        .iter_mut()
-        .map(|variant| Attributes::take_options(&mut variant.attrs, errors))
-        .collect();
-    Ok(Events::Declared(Box::new(DeclaredEvents {
-        attrs,
-        lifetimes,
-        variants,
-        options,
-    })))
+        _ => Err(mistake),
+    }
 }

@@ -3,23 +3,34 @@
 //! The parser notes an error and goes on with the next member or row.
 
 mod attributes;
+mod builtin;
 mod code;
+mod depth;
+mod effects;
+mod events;
+mod guard;
+mod head;
+mod hooks;
 mod machine;
+mod mend;
 mod pattern;
 mod recover;
 mod rows;
 mod states;
+mod target;
 mod text;
 mod time;
+mod tokens;
 
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::{Generics, Pat, Type, Variant, Visibility};
 
 pub use attributes::{Attributes, Derive, is_named};
-pub use code::{Builtin, Code, braced};
+pub use builtin::Builtin;
+pub use code::{Code, braced};
 pub use machine::parse;
 pub use pattern::{Binding, binds, constants, is_disjoint};
-pub use text::{mentioned_names, text};
+pub use text::{count_tokens, mentioned_names, text};
 
 pub struct Machine {
     pub attrs: Attributes,
@@ -104,6 +115,8 @@ pub struct Row {
     pub guard: Option<Guard>,
     pub target: Target,
     pub action: Option<Code>,
+    /// It parsed to its end. The rest of one that did not is kept only for editors.
+    pub is_whole: bool,
 }
 
 pub struct Source {

@@ -1,23 +1,26 @@
 //! The table of transitions.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::ToTokens;
+use proc_macro2::{Span, TokenTree};
 use syn::parse::ParseStream;
-use syn::parse::discouraged::Speculative;
-use syn::spanned::Spanned;
-use syn::{BinOp, Expr, Pat, Token, braced, parenthesized, token};
+use syn::{Pat, Token, braced, token};
 
 use super::attributes::{Attributes, Site};
-use super::code::braced;
-use super::recover::{comma_separated, each, eat_word, name, name_or_wildcard, peek_word};
-use super::{Code, Guard, History, Place, Row, Source, Target, Timer, Trigger, pattern};
+use super::depth::{self, Piece};
+use super::recover::{
+    attempt, comma_separated, each, eat_symbol, eat_word, name, peek_word, previous, skip,
+    take_until,
+};
+use super::tokens::upcoming;
+use super::{Code, Row, Source, Target, Timer, Trigger, guard, target};
 use crate::errors::Errors;
+
+const SHAPE: &str = "`From + Event if guard => To do { … };`";
 
 pub fn table(input: ParseStream, errors: &mut Errors) -> Vec<Row> {
     let mut rows = Vec::new();
     each(input, ';', false, errors, |input, errors| {
         let attrs = Attributes::parse(input, Site::Row, errors)?;
-        let sources = sources(input)?;
+        let sources = sources(input, errors)?;
         let trigger = trigger(input, errors)?;
         // From here on a half-typed row is kept, so that an editor still sees its code.
         let row = rows.push_mut(Row {
@@ -27,30 +30,33 @@ pub fn table(input: ParseStream, errors: &mut Errors) -> Vec<Row> {
             guard: None,
             target: Target::Stay,
             action: None,
+            is_whole: false,
         });
-        rest(input, row, errors)
+        let is_whole = rest(input, row, errors)?;
+        end(input, row, errors)?;
+        row.is_whole = is_whole;
+        Ok(())
     });
     rows
 }
 
-fn sources(input: ParseStream) -> syn::Result<Vec<Source>> {
+fn sources(input: ParseStream, errors: &mut Errors) -> syn::Result<Vec<Source>> {
+    if input.peek(Token![*]) {
+        let message = if input.peek2(syn::Ident) {
+            super::states::INITIAL
+        } else {
+            "a row from every state starts with `_`"
+        };
+        return Err(input.error(message));
+    }
+    eat_symbol(input, "|");
     let mut sources = Vec::new();
     loop {
-        let state = name_or_wildcard(
-            input,
-            "a row, which starts with a state or `_`: `From + Event => To;`",
-        )?;
-        refuse_path(input)?;
-        let mut moved = Vec::new();
-        if input.peek(token::Brace) {
-            let list;
-            braced!(list in input);
-            moved = comma_separated(&list, |list| {
-                name(list, "the name of a field that the row takes by value")
-            })?;
+        sources.push(source(input, errors)?);
+        if input.peek(Token![||]) || input.peek(Token![,]) {
+            return Err(input.error("a row's sources are joined by `|`: `A | B + Event => To;`"));
         }
-        sources.push(Source { name: state, moved });
-        if input.parse::<Option<Token![|]>>()?.is_none() {
+        if eat_symbol(input, "|").is_none() {
             break;
         }
     }
@@ -63,284 +69,150 @@ fn sources(input: ParseStream) -> syn::Result<Vec<Source>> {
     }
 }
 
-fn refuse_path(input: ParseStream) -> syn::Result<()> {
-    if input.peek(Token![::]) || input.peek(Token![.]) {
-        return Err(input.error("a row names a state without its path; write only the last name"));
+fn source(input: ParseStream, errors: &mut Errors) -> syn::Result<Source> {
+    let state = match eat_word(input, "_") {
+        Some(span) => syn::Ident::new("_", span),
+        None if input.peek(syn::Ident) => target::state_name(input, errors)?,
+        None => name(
+            input,
+            "a state or `_`, to start a row: `From + Event => To;`",
+        )?,
+    };
+    let mut moved = Vec::new();
+    if input.peek(token::Brace) {
+        let list;
+        let braces = braced!(list in input);
+        moved = comma_separated(&list, |list| list.parse()).map_err(|_| {
+            let message = format!("braces after a source only list the fields that the row takes by value, as in `{state} {{ bytes }}`; a row sees the others without them");
+            syn::Error::new(braces.span.join(), message)
+        })?;
     }
-    Ok(())
+    Ok(Source { name: state, moved })
 }
 
 fn trigger(input: ParseStream, errors: &mut Errors) -> syn::Result<Trigger> {
-    let Some(plus) = input.parse::<Option<Token![+]>>()? else {
+    let Some(plus) = eat_symbol(input, "+") else {
         return Ok(Trigger::Condition);
     };
-    if is_end_of_guard(input) || input.peek(Token![if]) {
-        return Err(syn::Error::new(
-            plus.span,
-            "expected a trigger after `+`: an event, `after(…)`, `every(…)` or `done`",
-        ));
+    let missing = || {
+        let message = "expected a trigger after `+`: an event, `after(…)`, `every(…)` or `done`";
+        syn::Error::new(plus, message)
+    };
+    if guard::is_end(input) || input.peek(Token![if]) {
+        return Err(missing());
     }
-    let repeats = peek_word(input, "every");
-    if repeats || peek_word(input, "after") {
-        let word: syn::Ident = input.parse()?;
-        let misshapen = || {
-            syn::Error::new(
-                word.span(),
-                format!("a timer has one length, in parentheses: `{word}(2s)`"),
-            )
-        };
-        if !input.peek(token::Paren) {
-            return Err(misshapen());
-        }
-        let content;
-        parenthesized!(content in input);
-        if content.is_empty() {
-            return Err(misshapen());
-        }
-        let length = Code::infallible(&content, "a timer's length", errors)?;
-        if length.is_literal() && length.builtins.is_empty() {
-            let number = &length.tokens;
-            return Err(syn::Error::new(
-                length.span,
-                format!("a timer's length needs a unit: `{number}s` or `{number}ms`"),
-            ));
-        }
-        return if content.is_empty() {
-            Ok(Trigger::Timer(Timer { repeats, length }))
-        } else {
-            Err(misshapen())
-        };
+    if peek_word(input, "after") || peek_word(input, "every") {
+        return timer(input, errors).map(Trigger::Timer);
     }
-    match eat_word(input, "done") {
-        Some(span) => Ok(Trigger::Done(span)),
-        None => Ok(Trigger::Event(Box::new(
-            Pat::parse_multi_with_leading_vert(input)?,
-        ))),
+    if let Some(span) = eat_word(input, "done") {
+        return Ok(Trigger::Done(span));
     }
+    depth::check(input, Piece::Pattern)?;
+    let mut pattern = attempt(input, Pat::parse_multi_with_leading_vert)?;
+    // The name was the next row's source.
+    if input.peek(Token![+]) && previous(input).start().line > plus.start().line {
+        return Err(missing());
+    }
+    // `A + (X | Y)` reads better, but rustc warns of the parentheses in an arm.
+    while let Pat::Paren(outer) = pattern {
+        pattern = *outer.pat;
+    }
+    Ok(Trigger::Event(Box::new(pattern)))
 }
 
-/// The guard, the target, the action and the `;`.
-fn rest(input: ParseStream, row: &mut Row, errors: &mut Errors) -> syn::Result<()> {
-    let mut last = match &row.trigger {
-        Trigger::Event(pattern) => pattern.span(),
-        Trigger::Timer(timer) => timer.length.span,
-        Trigger::Done(span) => *span,
-        Trigger::Condition => row.sources[row.sources.len() - 1].name.span(),
-    };
+fn timer(input: ParseStream, errors: &mut Errors) -> syn::Result<Timer> {
+    let word: syn::Ident = input.parse()?;
+    let message =
+        format!("a timer has one length, in parentheses: `{word}(2s)` or `{word}(1.5min)`");
+    let length = target::argument(input, syn::Error::new(word.span(), message), errors)?;
+    if length.is_literal() && length.builtins.is_empty() {
+        let number = length.tokens.to_string();
+        let message = match number.parse::<f64>() {
+            Ok(number) => format!("a timer's length needs a unit: `{number}s` or `{number}ms`"),
+            Err(_) => "a timer's length is a `Duration`, such as `2s` or `500ms`".to_owned(),
+        };
+        return Err(syn::Error::new(length.span, message));
+    }
+    Ok(Timer {
+        repeats: word == "every",
+        length,
+    })
+}
+
+/// The guard, the target and the action. Says whether all of them were read.
+fn rest(input: ParseStream, row: &mut Row, errors: &mut Errors) -> syn::Result<bool> {
     if let Some(keyword) = eat_word(input, "if") {
-        last = row.guard.insert(guard(input, keyword, errors)?).code.span;
+        row.guard = guard::parse(input, keyword, errors)?;
+        if row.guard.is_none() {
+            take_until(input, |input| input.peek(Token![;]));
+            return Ok(false);
+        }
     }
     if let Some(arrow) = arrow(input, errors)? {
-        if input.is_empty() || input.peek(Token![;]) || input.peek(Token![do]) {
-            return Err(syn::Error::new(
-                arrow,
-                "expected a target after `=>`; a row that stays in its state has no `=>`",
-            ));
-        }
-        last = input.span();
-        row.target = target(input, errors)?;
+        row.target = target::parse(input, arrow, errors)?;
     }
     if let Some(keyword) = eat_word(input, "do") {
         if !input.peek(token::Brace) {
             return Err(syn::Error::new(keyword, "an action is a block: `do { … }`"));
         }
-        last = row.action.insert(Code::block(input, errors)?).span;
+        row.action = Some(Code::block(input, errors)?);
     }
-    if input.parse::<Option<Token![;]>>()?.is_some() {
-        return Ok(());
-    }
-
-    if input.peek(Token![if]) || input.peek(Token![=>]) || input.peek(Token![+]) {
-        return Err(input.error(
-            "the parts of a row come in this order: `From + Event if guard => To do { … };`",
-        ));
-    }
-    if input.peek(token::Brace) {
-        return Err(input.error("an action needs `do` before its block"));
-    }
-    if let Some(comma) = input.parse::<Option<Token![,]>>()? {
-        errors.at(comma.span, "a row ends with `;`, not `,`");
-    } else if input.is_empty() || input.span().start().line > last.end().line {
-        errors.at(last, "expected `;` after this, to end the row");
-    } else {
-        return Err(
-            input.error("unexpected token; a row reads `From + Event if guard => To do { … };`")
-        );
-    }
-    Ok(())
+    Ok(true)
 }
 
 fn arrow(input: ParseStream, errors: &mut Errors) -> syn::Result<Option<Span>> {
+    let span = input.span();
     if let Some(thin) = input.parse::<Option<Token![->]>>()? {
         errors.push(syn::Error::new_spanned(
             thin,
             "a row's arrow is `=>`, not `->`",
         ));
-        return Ok(Some(thin.span()));
-    }
-    Ok(input
-        .parse::<Option<Token![=>]>>()?
-        .map(|arrow| arrow.span()))
-}
-
-fn is_end_of_guard(input: ParseStream) -> bool {
-    input.is_empty()
-        || input.peek(Token![=>])
-        || input.peek(Token![->])
-        || input.peek(Token![do])
-        || input.peek(Token![;])
-}
-
-fn guard(input: ParseStream, keyword: Span, errors: &mut Errors) -> syn::Result<Guard> {
-    if is_end_of_guard(input) {
-        return Err(syn::Error::new(keyword, "expected a condition after `if`"));
-    }
-    let attempt = input.fork();
-    let error = match attempt.parse::<Expr>() {
-        Ok(condition) => {
-            input.advance_to(&attempt);
-            let patterns = let_patterns(&condition);
-            return Ok(Guard {
-                code: Code::new(condition.to_token_stream(), condition.span(), errors),
-                has_let: !patterns.is_empty(),
-                bindings: patterns.into_iter().flat_map(pattern::bindings).collect(),
-            });
+    } else if input.parse::<Option<Token![=>]>>()?.is_none() {
+        if !(input.peek(Token![=]) && input.peek2(syn::Ident)) {
+            return Ok(None);
         }
-        Err(error) => error,
+        errors.at(span, "a row's arrow is `=>`, not `=`");
+        skip(input);
+    }
+    Ok(Some(span))
+}
+
+/// The `;`, or the likeliest reason why something else stands there.
+fn end(input: ParseStream, row: &Row, errors: &mut Errors) -> syn::Result<()> {
+    if eat_symbol(input, ";").is_some() {
+        return Ok(());
+    }
+    if let Some(comma) = eat_symbol(input, ",") {
+        errors.at(comma, "a row ends with `;`, not `,`");
+        return Ok(());
+    }
+    let is_bare = matches!(row.target, Target::Stay) && row.action.is_none();
+    let is_on_next_line = input.span().start().line > previous(input).end().line;
+    let starts_row = input.peek(syn::Ident) || input.peek(Token![_]) || input.peek(Token![#]);
+    if input.is_empty() || starts_row && (is_on_next_line || input.peek2(Token![+])) {
+        errors.at(previous(input), "expected `;` after this, to end the row");
+        return Ok(());
+    }
+
+    let is_source_only =
+        is_bare && row.guard.is_none() && matches!(row.trigger, Trigger::Condition);
+    let next = upcoming(input)
+        .next()
+        .as_ref()
+        .map(TokenTree::to_string)
+        .unwrap_or_default();
+    let message = match next.as_str() {
+        _ if input.peek(token::Brace) => "an action needs `do` before its block".to_owned(),
+        "/" => "an action is written `do { … }`, after the target".to_owned(),
+        "else" => "a row has no `else`; when its guard fails the next row is tried, so put the other case there".to_owned(),
+        "when" | "where" | "unless" => "a guard is written `if condition`".to_owned(),
+        _ if input.peek(token::Bracket) => "a guard is written `if condition`".to_owned(),
+        _ if is_source_only => "a trigger follows `+`: `From + Event => To;`".to_owned(),
+        "|" | "+" | "&" if is_bare => "a row has one trigger; join events with `|`, and give a timer or `done` a row of its own".to_owned(),
+        "|" if row.action.is_none() => "a row has one target; to choose one, use `best { score => State, … }` or a row for each".to_owned(),
+        _ if is_bare && input.peek(syn::Ident) && input.peek2(Token![;]) => "expected `=>` before the target".to_owned(),
+        "if" | "=" | "+" | "on" => format!("the parts of a row come in this order: {SHAPE}"),
+        _ => format!("unexpected token; a row reads {SHAPE}"),
     };
-
-    // In a block of its own, a half-typed guard gets rustc's message and an editor's completion.
-    let span = input.span();
-    let mut tokens = TokenStream::new();
-    while !is_end_of_guard(input) {
-        if input.peek(Token![let]) {
-            return Err(error);
-        }
-        tokens.extend([input.parse::<TokenTree>()?]);
-    }
-    Ok(Guard {
-        code: Code::new(braced(tokens, span), span, errors),
-        has_let: false,
-        bindings: Vec::new(),
-    })
-}
-
-/// The patterns of the `let`s in a chain of `&&`.
-fn let_patterns(mut condition: &Expr) -> Vec<&Pat> {
-    let mut links = Vec::new();
-    while let Expr::Binary(chain) = condition
-        && matches!(chain.op, BinOp::And(_))
-    {
-        links.push(&*chain.right);
-        condition = &chain.left;
-    }
-    links.push(condition);
-    links
-        .into_iter()
-        .rev()
-        .filter_map(|link| {
-            if let Expr::Let(link) = link {
-                Some(&*link.pat)
-            } else {
-                None
-            }
-        })
-        .collect()
-}
-
-fn target(input: ParseStream, errors: &mut Errors) -> syn::Result<Target> {
-    if let Some(span) = eat_word(input, "defer") {
-        return Ok(Target::Defer(span));
-    }
-    let keyword = input.span();
-    let roll = if eat_word(input, "weighted").is_some() {
-        if !input.peek(token::Paren) {
-            return Err(syn::Error::new(
-                keyword,
-                "`weighted` takes a random `f32` in `0.0..1.0`: `weighted(roll) { … }`",
-            ));
-        }
-        let content;
-        parenthesized!(content in input);
-        Some(Code::expression(&content, errors)?)
-    } else if eat_word(input, "best").is_some() {
-        None
-    } else {
-        return place(input, errors).map(Target::To);
-    };
-
-    let content;
-    braced!(content in input);
-    let mut options = Vec::new();
-    while !content.is_empty() {
-        let score = Code::expression(&content, errors)?;
-        content.parse::<Token![=>]>()?;
-        let place = place(&content, errors)?;
-        if content.parse::<Option<Token![,]>>()?.is_none()
-            && !content.is_empty()
-            && place.values.is_empty()
-        {
-            return Err(content.error("expected `,` between the options"));
-        }
-        options.push((score, place));
-    }
-    if options.is_empty() {
-        return Err(syn::Error::new(
-            keyword,
-            "there is nothing to choose from; list options as `score => State`",
-        ));
-    }
-    Ok(Target::Choice { roll, options })
-}
-
-fn place(input: ParseStream, errors: &mut Errors) -> syn::Result<Place> {
-    const EXPECTED: &str = "the name of a state";
-    let mut state = name(input, EXPECTED)?;
-    refuse_path(input)?;
-    let mut history = None;
-    if input.peek(token::Paren) {
-        history = Some(match state.to_string().as_str() {
-            "history" => History::Shallow,
-            "deep_history" => History::Deep,
-            _ => {
-                return Err(input.error(format!(
-                    "a target gives values by name: `{state} {{ field: value }}`"
-                )));
-            }
-        });
-        let content;
-        parenthesized!(content in input);
-        state = name(&content, EXPECTED)?;
-        refuse_path(&content)?;
-    }
-
-    let mut values = Vec::new();
-    if input.peek(token::Brace) {
-        let list;
-        let braces = braced!(list in input);
-        values = comma_separated(&list, |list| {
-            if !(list.peek(syn::Ident)
-                && (list.peek2(Token![:])
-                    || list.peek2(Token![,])
-                    || list
-                        .cursor()
-                        .token_tree()
-                        .is_some_and(|(_, rest)| rest.eof())))
-            {
-                let message = "braces after a target hold `field: value` pairs; an action needs `do` before its block";
-                return Err(syn::Error::new(braces.span.join(), message));
-            }
-            let field: syn::Ident = list.parse()?;
-            let value = match list.parse::<Option<Token![:]>>()? {
-                Some(_) => Code::infallible(list, "a target's value", errors)?,
-                None => Code::new(field.to_token_stream(), field.span(), errors),
-            };
-            Ok((field, value))
-        })?;
-    }
-    Ok(Place {
-        name: state,
-        history,
-        values,
-    })
+    Err(input.error(message))
 }

@@ -15,6 +15,18 @@ pub fn text(tokens: &impl ToTokens) -> String {
     writer.text
 }
 
+/// How many tokens these are, with those inside brackets.
+pub fn count_tokens(tokens: &impl ToTokens) -> usize {
+    let each = tokens
+        .to_token_stream()
+        .into_iter()
+        .map(|token| match token {
+            TokenTree::Group(group) => 1 + count_tokens(&group.stream()),
+            _ => 1,
+        });
+    each.sum()
+}
+
 /// The names and lifetimes in a type or a bound.
 pub fn mentioned_names(tokens: TokenStream) -> BTreeSet<String> {
     let mut names = BTreeSet::new();

@@ -96,6 +96,24 @@ impl<T: Clone> Shared for T {
     }
 }
 
+/// A type that one call can hand to many hooks. `How` only keeps the two impls apart.
+#[diagnostic::on_unimplemented(
+    message = "a context parameter is a reference or a `Copy` value, and `{Self}` is neither",
+    label = "every hook and guard of a call gets this",
+    note = "make it `&{Self}` or `&mut {Self}`; what the machine should own is a field in `states`"
+)]
+pub trait Context<How> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Copy> Context<()> for T {}
+
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized> Context<((),)> for &mut T {}
+
+/// Fails to compile unless the value can be a context parameter.
+#[inline(always)]
+pub const fn check_context<How>(_: &impl Context<How>) {}
+
 /// Finds the error type behind an alias such as `io::Result<()>`.
 #[diagnostic::on_unimplemented(message = "a machine's return type must be `Result<(), E>`")]
 pub trait Fallible {
@@ -110,7 +128,7 @@ impl<E> Fallible for Result<(), E> {
 /// What a block of a fallible machine may end in.
 #[diagnostic::on_unimplemented(
     message = "this block ends in `{Self}`, not in `()` or `Result<(), {E}>`",
-    label = "end it with `?;` or `;`"
+    label = "end its last line with `;`, or with `?;` if that gives a `Result`"
 )]
 pub trait Tail<E> {
     /// The block's result, with `Ok(())` implied.

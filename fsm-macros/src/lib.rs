@@ -5,6 +5,8 @@ mod check;
 mod compiler;
 mod emit;
 mod errors;
+#[cfg(test)]
+mod hostile;
 mod syntax;
 
 /// Takes the path of `fsm-runtime`, a `;` and a machine. `fsm!` calls this with `$crate`.

@@ -4,11 +4,11 @@
 //! regions is only noted there, and runs after the last `match`.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{quote, quote_spanned};
 
 use super::frame::{Access, Frame};
 use super::signature::ident;
-use super::user_code::Site;
+use super::user_code::{Site, at};
 use super::{Emitter, number, when};
 use crate::chart::{Jump, ROOT, Row, RowId, StateId};
 use crate::syntax::Target;
@@ -211,9 +211,11 @@ impl Emitter<'_> {
         }
         if let Target::Choice { roll, options } = &row.syntax.target {
             let scores = options.iter().map(|(score, _)| self.expand(score, &site));
-            links.push(match roll.as_ref().map(|roll| self.expand(roll, &site)) {
+            links.push(match roll {
                 Some(roll) => {
-                    quote!(let __fsm::Some(choice) = __fsm::weighted(#roll, &[#(#scores),*]))
+                    let (span, roll) = (at(roll.span), self.expand(roll, &site));
+                    let call = quote_spanned!(span=> __fsm::weighted(#roll, &[#(#scores),*]));
+                    quote!(let __fsm::Some(choice) = #call)
                 }
                 None => quote!(let __fsm::Some(choice) = __fsm::best(&[#(#scores),*])),
             });

@@ -2,12 +2,12 @@
 //! hooks, observers, defaults and timers' lengths.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::frame::{Access, Frame, Part};
 use super::generics::Chosen;
 use super::names::{self, field_local, plain};
-use super::user_code::Site;
+use super::user_code::{Site, at};
 use super::{Emitter, when};
 use crate::chart::{FieldId, ROOT, RowId, StateId};
 use crate::syntax::{Code, Hook};
@@ -189,7 +189,7 @@ impl<'a> Emitter<'a> {
         let generics = self.generics_of(routine);
         let output = match role {
             Role::Default(field) => self.chart.field(*field).ty.to_token_stream(),
-            Role::Length => quote!(__fsm::Duration),
+            Role::Length => quote_spanned!(at(code.span)=> __fsm::Duration),
             Role::Block(hook) => {
                 let (attrs, names, types) = (
                     hook.attrs.except(&["doc"]),
@@ -203,12 +203,13 @@ impl<'a> Emitter<'a> {
                     self.result(TokenStream::new()),
                 );
                 let (asyncness, body) = (self.asyncness(), self.body(code, &site));
-                let body = if offer.is_empty() {
+                // As a function's tail, a stray value would make rustc suggest a return type.
+                let body = if self.is_fallible() {
                     body
                 } else {
-                    quote!({ #offer #body })
+                    quote!(let _: () = #body;)
                 };
-                return quote!(#(#attrs)* #[inline] #asyncness #function #body);
+                return quote!(#(#attrs)* #[inline] #asyncness #function { #offer #body });
             }
         };
         let (function, value) = (

@@ -100,7 +100,7 @@ impl<T: Clone> Shared for T {
 #[diagnostic::on_unimplemented(
     message = "a context parameter is a reference or a `Copy` value, and `{Self}` is neither",
     label = "every hook and guard of a call gets this",
-    note = "make it `&{Self}` or `&mut {Self}`; what the machine should own is a field in `states`"
+    note = "make it `&{Self}` or `&mut {Self}`, or make it `Copy`; what the machine should own is a field in `states`"
 )]
 pub trait Context<How> {}
 

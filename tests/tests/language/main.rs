@@ -12,3 +12,4 @@ mod regions;
 mod rows;
 mod saves;
 mod time;
+mod unusual;

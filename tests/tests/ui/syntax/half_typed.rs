@@ -1,5 +1,7 @@
 //! Rows and code as they are while someone types them.
 
+#![allow(deprecated)] // The lints of charts are tested in `checks/`.
+
 use fsm_runtime::fsm;
 
 fsm! {

@@ -1,5 +1,7 @@
 //! What only the borrow checker finds.
 
+#![allow(deprecated)] // The lints of charts are tested in `checks/`.
+
 use fsm_runtime::fsm;
 
 fsm! {

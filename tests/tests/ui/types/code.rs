@@ -1,5 +1,7 @@
 //! rustc's own messages, which must read as they would in a function.
 
+#![allow(deprecated)] // The lints of charts are tested in `checks/`.
+
 use fsm_runtime::fsm;
 
 struct Npc {
@@ -16,7 +18,7 @@ fsm! {
     machine Hooks(npc: &mut Npc) {
         states {
             A { count: u32 = 0, enter { count += 1; } },
-            B { doubt: f32 = 0.0, update(dt) { *doubt += dt; } },
+            B { doubt: f32 = 0.0, update(dt) { *doubt = dt; } },
             D { enter { npc.hp } },
             E { enter { npc.haal(1); } },
             F { name: String = "Jeeves" },

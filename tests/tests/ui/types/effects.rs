@@ -1,5 +1,7 @@
 //! Fallible and async machines, and machines that should be.
 
+#![allow(deprecated)] // The lints of charts are tested in `checks/`.
+
 use fsm_runtime::fsm;
 
 fn open() -> Result<u32, String> {
@@ -24,7 +26,6 @@ fsm! {
 fsm! {
     machine Fallible -> Result<(), String> {
         states {
-            A { enter { "1".parse::<u32>()?; } },
             B { n: u32 = open()? },
             C { enter { open() } },
             D { enter { return; } },

@@ -1,5 +1,7 @@
 //! Mistakes that come from the head of a machine, or from what its types lack.
 
+#![allow(deprecated)] // The lints of charts are tested in `checks/`.
+
 use fsm_runtime::fsm;
 
 struct Token;

@@ -1,0 +1,170 @@
+//! Each limit, from both sides.
+
+use super::messages;
+
+/// Compiles on a stack of the size that rustc gives a macro.
+fn compile(machine: String) -> Vec<String> {
+    let thread = std::thread::Builder::new().stack_size(8 << 20);
+    let running = thread.spawn(move || messages(&machine.parse().unwrap()));
+    running.unwrap().join().unwrap()
+}
+
+#[track_caller]
+fn assert_refused(machine: String, part: &str) {
+    let start: String = machine.chars().take(120).collect();
+    let found = compile(machine);
+    assert!(
+        matches!(&found[..], [only] if only.contains(part)),
+        "{start}: {found:?}"
+    );
+}
+
+fn machine(states: &str, rows: &str) -> String {
+    format!(
+        "#[fsm(allow(all))] machine M {{ states {{ {states} }} events = u8; transitions {{ {rows} }} }}"
+    )
+}
+
+fn list(count: usize, item: impl Fn(usize) -> String, separator: &str) -> String {
+    (0..count).map(item).collect::<Vec<_>>().join(separator)
+}
+
+#[test]
+fn states_nest_32_deep() {
+    let nested = |depth| {
+        machine(
+            &(list(depth, |n| format!("S{n} {{"), "") + &"}".repeat(depth)),
+            "",
+        )
+    };
+    assert!(compile(nested(32)).is_empty());
+    assert_refused(nested(33), "at most 32 deep");
+}
+
+#[test]
+fn brackets_nest_100_deep() {
+    for (open, close) in [
+        ("(", ")"),
+        ("{", "}"),
+        ("[", "]"),
+        ("S { f: ", "}"),
+        ("match x { _ => ", "}"),
+    ] {
+        let nested = |depth| {
+            machine(
+                "A",
+                &format!("A if {}x{};", open.repeat(depth), close.repeat(depth)),
+            )
+        };
+        assert!(compile(nested(98)).is_empty(), "{open}");
+        assert_refused(nested(99), "at most 100 deep");
+    }
+}
+
+/// Each is read as far as the limit lets it, which is where the stack is deepest.
+#[test]
+fn chains_are_refused_before_the_stack_ends() {
+    let expressions = [
+        ("!", ""),
+        ("&", ""),
+        ("|| ", ""),
+        ("|a, b| ", ""),
+        ("x = ", ""),
+        ("x + ", ""),
+        (".. ", ""),
+        ("return ", ""),
+        ("break 'a ", ""),
+        ("#[a] -", ""),
+        ("if x {} else ", ""),
+        ("if ", " {}"),
+        ("match ", " {}"),
+        ("let y = ", ""),
+        ("", ".f()"),
+        ("", "()"),
+        ("", " as u8"),
+    ];
+    let types = [
+        ("&", ""),
+        ("*const ", ""),
+        ("fn() -> ", ""),
+        ("V<A, ", ">"),
+        ("<", " as T>::U"),
+        ("dyn Fn() -> ", ""),
+    ];
+    let patterns = [("&", ""), ("a @ ", "")];
+    let sites: [(&[_], fn(String) -> String); 7] = [
+        (&expressions, |code| machine("A", &format!("A if {code};"))),
+        (&expressions[..1], |code| {
+            machine(&format!("#[doc = {code}] A"), "")
+        }),
+        (&types, |ty| machine(&format!("A {{ f: {ty} = 0 }}"), "")),
+        (&types[2..3], |ty| {
+            format!("machine M(n: {ty}) {{ states {{ A }} transitions {{}} }}")
+        }),
+        (&types[2..3], |ty| {
+            format!("machine M where A: B, {ty}: C {{ states {{ A }} transitions {{}} }}")
+        }),
+        (&types[2..3], |ty| {
+            format!("machine M {{ states {{ A }} events {{ E({ty}) }} transitions {{}} }}")
+        }),
+        (&patterns, |pattern| {
+            machine("A", &format!("A + {pattern};"))
+        }),
+    ];
+    for (chains, site) in sites {
+        for (before, after) in chains {
+            let chain = |length| {
+                site(format!(
+                    "{}x{}",
+                    before.repeat(length),
+                    after.repeat(length)
+                ))
+            };
+            for length in [66, 79, 99, 133, 199, 399] {
+                compile(chain(length));
+            }
+            assert_refused(chain(5_000), "at most 400 operators");
+        }
+    }
+}
+
+#[test]
+fn long_lists_are_not_deep() {
+    let alternatives = list(2_000, |n| format!("{n}..={n}"), " | ");
+    let sum = "1 + ".repeat(2_000);
+    let states = format!(
+        "{} A {{ all: [i32; 2000] = [{}], enter {{ {sum} 1; }} }}",
+        "/// Docs.\n".repeat(2_000),
+        "-1, ".repeat(2_000)
+    );
+    let rows = format!("A + {alternatives} if matches!(x, {alternatives});");
+    assert_eq!(compile(machine(&states, &rows)), [""; 0]);
+}
+
+#[test]
+fn sizes_are_limited() {
+    let names = |count, separator| list(count, |n| format!("S{n}"), separator);
+    assert_refused(machine(&names(20_001, ","), ""), "at most 20000 states");
+
+    let fields = list(1_001, |n| format!("f{n}: u8 = 0"), ",");
+    assert_refused(
+        machine(&format!("A {{ {fields} }}"), ""),
+        "at most 1000 fields",
+    );
+
+    let rows = format!("{} + 0;", names(1_000, "|")).repeat(101);
+    assert_refused(machine(&names(1_000, ","), &rows), "at most 100000 rows");
+
+    let regions = list(2_000, |n| format!("R{n}"), ",");
+    let states = format!("{}, parallel P {{ {regions} }}", names(2_000, ","));
+    assert_refused(
+        machine(&states, &format!("{} + 0 => P;", names(2_000, "|"))),
+        "too large",
+    );
+}
+
+#[test]
+fn errors_stop_at_100() {
+    let rows = list(500, |n| format!("A + 0 => Missing{n};"), "");
+    assert_eq!(compile(machine("A", &rows)).len(), 100);
+}

@@ -204,12 +204,14 @@ impl<'a> Emitter<'a> {
                 );
                 let (asyncness, body) = (self.asyncness(), self.body(code, &site));
                 // As a function's tail, a stray value would make rustc suggest a return type.
-                let body = if self.is_fallible() {
+                let body = if !self.hints {
                     body
+                } else if self.is_fallible() {
+                    quote!({ #offer #body })
                 } else {
-                    quote!(let _: () = #body;)
+                    quote!({ #offer let _: () = #body; })
                 };
-                return quote!(#(#attrs)* #[inline] #asyncness #function { #offer #body });
+                return quote!(#(#attrs)* #[inline] #asyncness #function #body);
             }
         };
         let (function, value) = (

@@ -118,7 +118,7 @@ impl Emitter<'_> {
     /// A context parameter, to hand on. The check keeps rustc from listing each move of a wrong one.
     pub(super) fn context_argument(&self, param: usize) -> TokenStream {
         let (declared, name) = (&self.machine.params[param], &self.names.context[param]);
-        if matches!(declared.ty, syn::Type::Reference(_)) {
+        if !self.hints || matches!(declared.ty, syn::Type::Reference(_)) {
             return quote!(#name);
         }
         let (span, mut placed) = (declared.name.span(), name.clone());

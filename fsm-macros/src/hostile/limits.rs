@@ -2,9 +2,9 @@
 
 use super::messages;
 
-/// Compiles on a stack of the size that rustc gives a macro.
+/// Compiles on a stack smaller than the 8 MiB that rustc has.
 fn compile(machine: String) -> Vec<String> {
-    let thread = std::thread::Builder::new().stack_size(8 << 20);
+    let thread = std::thread::Builder::new().stack_size(6 << 20);
     let running = thread.spawn(move || messages(&machine.parse().unwrap()));
     running.unwrap().join().unwrap()
 }
@@ -43,21 +43,33 @@ fn states_nest_32_deep() {
 
 #[test]
 fn brackets_nest_100_deep() {
+    let nest =
+        |open: &str, close: &str, depth| format!("{}x{}", open.repeat(depth), close.repeat(depth));
+    let in_action = |depth| machine("A", &format!("A do {};", nest("{", "}", depth)));
+    assert!(compile(in_action(98)).is_empty());
+    assert_refused(in_action(99), "at most 100 deep");
+
     for (open, close) in [
         ("(", ")"),
         ("{", "}"),
-        ("[", "]"),
         ("S { f: ", "}"),
         ("match x { _ => ", "}"),
+        ("{ fn f() ", "}"),
+        ("x as [u8; ", "]"),
     ] {
-        let nested = |depth| {
+        let in_guard = |depth| {
             machine(
                 "A",
-                &format!("A if {}x{};", open.repeat(depth), close.repeat(depth)),
+                &format!(
+                    "A if {};",
+                    nest(open, close, depth).replace("() x", "() {}")
+                ),
             )
         };
-        assert!(compile(nested(98)).is_empty(), "{open}");
-        assert_refused(nested(99), "at most 100 deep");
+        assert!(compile(in_guard(50)).is_empty(), "{open}");
+        for depth in [57, 66, 79, 97] {
+            compile(in_guard(depth));
+        }
     }
 }
 
@@ -86,6 +98,7 @@ fn chains_are_refused_before_the_stack_ends() {
     let types = [
         ("&", ""),
         ("*const ", ""),
+        ("&'a ", ""),
         ("fn() -> ", ""),
         ("V<A, ", ">"),
         ("<", " as T>::U"),
@@ -120,10 +133,10 @@ fn chains_are_refused_before_the_stack_ends() {
                     after.repeat(length)
                 ))
             };
-            for length in [66, 79, 99, 133, 199, 399] {
+            for length in [57, 66, 79, 99, 133, 199, 399] {
                 compile(chain(length));
             }
-            assert_refused(chain(5_000), "at most 400 operators");
+            assert_refused(chain(5_000), "too many operators");
         }
     }
 }

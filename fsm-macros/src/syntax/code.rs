@@ -12,6 +12,7 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 
 use super::builtin::{Builtin, builtin_at, rewrite};
+use super::fragments::keep_precedence;
 use super::mend;
 use super::tokens::{
     ends_operand, is_block, is_macro_input, is_member, is_punct, is_word, regroup,
@@ -65,6 +66,7 @@ impl Code {
     }
 
     pub fn new(tokens: TokenStream, span: Span, errors: &mut Errors) -> Self {
+        let tokens = keep_precedence(&tokens).unwrap_or(tokens);
         let mut code = Self {
             tokens: tokens.clone(),
             span,

@@ -12,6 +12,9 @@ const MAX_BRACKETS: usize = 100;
 /// pattern. syn may recurse on each of them.
 const MAX_OPERATORS: usize = 400;
 
+/// What a bracket or an operator counts if it can nest types, for which syn needs far more stack.
+const TYPE_WEIGHT: usize = 4;
+
 /// The keywords that take an operand.
 const OPERATOR_WORDS: [&str; 12] = [
     "as", "become", "box", "break", "dyn", "for", "if", "impl", "match", "return", "while", "yield",
@@ -98,14 +101,20 @@ fn walk(
                     lists.pop();
                 }
                 ('<', _) => {
-                    // A level of generics takes several frames.
-                    depth += 4;
+                    depth += TYPE_WEIGHT;
                     lists.push(('>', depth));
                 }
                 ('|', _) if !ends_operand(&before) => {
                     depth += 2;
                     lists.push(('|', depth));
                 }
+                ('&' | '*', _)
+                    if !ends_operand(&before)
+                        && !(joins('&') && ends_operand(&before[..before.len() - 1])) =>
+                {
+                    depth += TYPE_WEIGHT
+                }
+                ('>', _) if joins('-') => depth += TYPE_WEIGHT,
                 _ => depth += 1,
             },
             TokenTree::Ident(word) => {
@@ -117,15 +126,19 @@ fn walk(
                 let is_pattern = piece == Piece::Pattern && group.delimiter() != Delimiter::Brace;
                 if !is_macro_input(&before) {
                     let inner = if is_pattern { piece } else { Piece::Item };
-                    walk(group.stream().into_iter(), inner, depth, false)?;
+                    walk(
+                        group.stream().into_iter(),
+                        inner,
+                        depth + TYPE_WEIGHT - 1,
+                        false,
+                    )?;
                 }
             }
             TokenTree::Literal(_) => {}
         }
         if depth > MAX_OPERATORS {
-            let message = format!(
-                "an expression, a type or a pattern chains at most {MAX_OPERATORS} operators here; move a part into a function or a type alias"
-            );
+            let message =
+                "too many operators are chained here; move a part into a function or a type alias";
             return Err(syn::Error::new(token.span(), message));
         }
         before.push(token);

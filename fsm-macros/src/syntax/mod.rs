@@ -8,6 +8,7 @@ mod code;
 mod depth;
 mod effects;
 mod events;
+mod fragments;
 mod guard;
 mod head;
 mod hooks;

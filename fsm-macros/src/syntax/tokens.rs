@@ -4,9 +4,9 @@ use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenStream, TokenTree};
 use syn::parse::ParseStream;
 
 /// The keywords that an expression can follow.
-const BEFORE_EXPRESSION: [&str; 12] = [
-    "async", "become", "break", "else", "if", "in", "match", "move", "mut", "return", "while",
-    "yield",
+const BEFORE_EXPRESSION: [&str; 15] = [
+    "async", "become", "break", "const", "let", "static", "else", "if", "in", "match", "move",
+    "mut", "return", "while", "yield",
 ];
 
 /// The tokens that are left, without taking them.
@@ -49,6 +49,7 @@ pub fn ends_operand(before: &[TokenTree]) -> bool {
                 && ends_operand(earlier)
         }
         [.., TokenTree::Punct(punct)] => punct.as_char() == '?',
+        [.., quote, TokenTree::Ident(_)] if is_punct(quote, '\'') => false,
         [.., TokenTree::Ident(word)] => !starts_expression(word),
         [.., hash, TokenTree::Group(_)] => !is_punct(hash, '#'),
         _ => !before.is_empty(),

@@ -108,12 +108,8 @@ fn walk(
                     depth += 2;
                     lists.push(('|', depth));
                 }
-                ('&' | '*', _)
-                    if !ends_operand(&before)
-                        && !(joins('&') && ends_operand(&before[..before.len() - 1])) =>
-                {
-                    depth += TYPE_WEIGHT
-                }
+                ('&', _) if joins('&') && ends_operand(&before[..before.len() - 1]) => {}
+                ('&' | '*', _) if !ends_operand(&before) => depth += TYPE_WEIGHT,
                 ('>', _) if joins('-') => depth += TYPE_WEIGHT,
                 _ => depth += 1,
             },

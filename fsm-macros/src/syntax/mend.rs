@@ -8,7 +8,7 @@ use quote::quote;
 use syn::parse::ParseStream;
 
 use super::depth::{self, Piece};
-use super::recover::{attempt, previous, take_until};
+use super::recover::{attempt, previous, skip_item, take_until};
 use super::tokens::{ends_operand, is_macro_input, is_punct, regroup};
 use crate::errors::Errors;
 
@@ -28,7 +28,7 @@ pub fn expression(
         );
     }
     if let Err(error) = depth::check(input, Piece::Item) {
-        take_until(input, is_end);
+        skip_item(input, is_end);
         return broken(error, errors);
     }
     attempt(input, |input| input.parse())

@@ -7,7 +7,7 @@ use syn::parse::ParseStream;
 use syn::parse::discouraged::Speculative;
 use syn::{Token, Type};
 
-use super::tokens::{is_block, is_punct};
+use super::tokens::{ends_operand, is_block, is_punct};
 use super::{depth, mentioned_names};
 use crate::errors::Errors;
 
@@ -45,6 +45,21 @@ pub fn skip(input: ParseStream) -> Option<TokenTree> {
 /// Takes the tokens before the place where `is_end` holds.
 pub fn take_until(input: ParseStream, is_end: impl Fn(ParseStream) -> bool) -> Vec<TokenTree> {
     std::iter::from_fn(|| (!is_end(input)).then(|| input.parse().ok())?).collect()
+}
+
+/// Skips to where `is_end` holds, but not for a comma inside `<…>` or `|…|`.
+pub fn skip_item(input: ParseStream, is_end: impl Fn(ParseStream) -> bool) {
+    let (mut angles, mut in_params, mut skipped) = (0usize, false, Vec::new());
+    while (!is_end(input) || input.peek(Token![,]) && (angles > 0 || in_params))
+        && let Some(token) = skip(input)
+    {
+        angles = (angles + usize::from(is_punct(&token, '<')))
+            .saturating_sub(is_punct(&token, '>').into());
+        if is_punct(&token, '|') {
+            in_params = !in_params && !ends_operand(&skipped);
+        }
+        skipped.push(token);
+    }
 }
 
 /// Runs a parser, and takes nothing if it fails.
@@ -100,7 +115,7 @@ pub fn ty(input: ParseStream, errors: &mut Errors) -> Type {
         return broken_type(error, errors);
     }
     attempt(input, depth::parse).unwrap_or_else(|error| {
-        take_until(input, is_end);
+        skip_item(input, is_end);
         broken_type(error, errors)
     })
 }

@@ -105,7 +105,8 @@ fn chains_are_refused_before_the_stack_ends() {
         ("dyn Fn() -> ", ""),
     ];
     let patterns = [("&", ""), ("a @ ", "")];
-    let sites: [(&[_], fn(String) -> String); 7] = [
+    type Site = fn(String) -> String;
+    let sites: [(&[_], Site); 7] = [
         (&expressions, |code| machine("A", &format!("A if {code};"))),
         (&expressions[..1], |code| {
             machine(&format!("#[doc = {code}] A"), "")

@@ -34,5 +34,15 @@ pub use tile::{Tile, TileData, TileFormat};
 pub use world::{Hit, Replaced, Revision, World};
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/voxel.md")]
-struct Manual;
+mod manual {
+    #[doc = include_str!("../../docs/voxel.md")]
+    struct Voxel;
+    #[doc = include_str!("../../docs/terrain.md")]
+    struct Terrain;
+    #[doc = include_str!("../../docs/importing.md")]
+    struct Importing;
+    #[doc = include_str!("../../docs/saved-worlds.md")]
+    struct SavedWorlds;
+    #[doc = include_str!("../../docs/streaming.md")]
+    struct Streaming;
+}

@@ -21,6 +21,9 @@ const PADDED_WORDS: i32 = 2529;
 /// No list that is decoded here is longer than the palette of a section with 4,096 states, or the
 /// index words of one; the margin is for editors that leave dead entries.
 const MAX_LIST: usize = 8192;
+const STRAYS: &str = "tile entities without an id or a place of their own";
+/// An empty one takes a single byte, so a small file could hold hundreds of millions.
+const MAX_STRAYS: usize = 1024;
 
 #[derive(Deserialize)]
 struct Head {
@@ -148,6 +151,7 @@ fn read(document: &[u8], registry: &Registry) -> Result<(ChunkPos, Chunk, LeftOu
         "mobs and other entities",
         list(["entities", "Entities"]).count(),
     );
+    let mut strays = 0;
     for tile in list(["block_entities", "TileEntities"]) {
         let bytes = tile.to_document();
         let is_kept = match decode(&bytes) {
@@ -161,11 +165,12 @@ fn read(document: &[u8], registry: &Registry) -> Result<(ChunkPos, Chunk, LeftOu
             }
             _ => false,
         };
-        left_out.add(
-            "tile entities without an id or a place of their own",
-            usize::from(!is_kept),
-        );
+        strays += usize::from(!is_kept);
+        if strays > MAX_STRAYS {
+            return Err(format!("it has more than {MAX_STRAYS} {STRAYS}").into());
+        }
     }
+    left_out.add(STRAYS, strays);
     Ok((pos, chunk, left_out))
 }
 

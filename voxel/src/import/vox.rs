@@ -47,11 +47,13 @@ pub(super) fn import(path: &Path, registry: &Registry) -> Result<Import, Cause> 
             .or_default()
             .push((Section::index(pos) as u16, block));
         if sections.len() > MAX_SECTIONS {
-            return Err(format!(
-                "its scene touches more than {MAX_SECTIONS} sections of 16³ blocks"
-            )
-            .into());
+            break;
         }
+    }
+    if span(sections.keys()) > MAX_SECTIONS {
+        return Err(
+            format!("its scene spans more than {MAX_SECTIONS} sections of 16³ blocks").into(),
+        );
     }
 
     let mut import = Import {
@@ -80,6 +82,19 @@ pub(super) fn import(path: &Path, registry: &Registry) -> Result<Import, Cause> 
         .left_out
         .add("frames of animations, after the first", scene.frames);
     Ok(import)
+}
+
+/// How many sections these take in memory, where a chunk holds all from its lowest to its highest.
+fn span<'a>(sections: impl Iterator<Item = &'a IVec3>) -> usize {
+    let mut columns = FxHashMap::default();
+    for at in sections {
+        let (low, high) = columns.entry((at.x, at.z)).or_insert((at.y, at.y));
+        (*low, *high) = (at.y.min(*low), at.y.max(*high));
+    }
+    columns
+        .values()
+        .map(|(low, high)| (high - low) as usize + 1)
+        .sum()
 }
 
 /// The visible models of a file, each in its place.

@@ -14,8 +14,8 @@ use redb::{
 use super::tables::{CHUNKS, FORMAT_KEY, META};
 use super::{FORMAT, StoreError};
 
-/// redb's default keeps a gigabyte of the file in memory.
-const CACHE_BYTES: usize = 8 << 20;
+/// Enough for the branches of the tree; the system caches the rest. redb's default is a gigabyte.
+const CACHE_BYTES: usize = 2 << 20;
 
 type Opener = dyn Fn() -> Result<Handle, StoreError> + Send + Sync;
 

@@ -46,6 +46,9 @@ pub const FORMAT: u32 = 1;
 /// The most chunks that one [`Store::load`] may cover.
 const LOAD_LIMIT: u128 = 1 << 20;
 
+/// How many chunks the cores are given at once.
+const BATCH: usize = 256;
+
 /// An open world file. Threads can share it, and dropping it closes the file.
 ///
 /// Every call can fail with [`StoreError::Io`], after which the store can be used again.
@@ -156,16 +159,19 @@ impl Store {
         let mut positions: Vec<_> = world.chunks().map(|(pos, _)| pos).collect();
         positions.sort_unstable();
         self.write(world.registry(), |save| {
-            for &pos in &positions {
-                if world.began_empty(pos) && save.contains(pos)? {
-                    return Err(StoreError::NeverLoaded(pos));
+            for batch in positions.chunks(BATCH) {
+                let mut unsaved = Vec::new();
+                for &pos in batch {
+                    let is_saved = save.contains(pos)?;
+                    if is_saved && world.began_empty(pos) {
+                        return Err(StoreError::NeverLoaded(pos));
+                    }
+                    // A world that came from another file is clean, and yet is not in this one.
+                    if world.is_dirty(pos) || !is_saved && world.snapshot(pos)? != Chunk::new() {
+                        unsaved.push((pos, world.snapshot(pos)?));
+                    }
                 }
-                // A world that came from another file is clean, and yet is not in this one.
-                if world.is_dirty(pos)
-                    || !save.contains(pos)? && world.snapshot(pos)? != Chunk::new()
-                {
-                    save.put(pos, &world.snapshot(pos)?)?;
-                }
+                save.put_all(&unsaved)?;
             }
             save.put_activity(&world.save_activity()?)?;
             save.put_values(values)
@@ -212,7 +218,7 @@ impl Store {
             .collect();
         faults.extend(self.seed().err());
         let (positions, registry) = (self.positions()?, Registry::new());
-        for (done, batch) in (0..).step_by(256).zip(positions.chunks(256)) {
+        for (done, batch) in (0..).step_by(BATCH).zip(positions.chunks(BATCH)) {
             progress(done, positions.len());
             faults.par_extend(
                 batch

@@ -1,5 +1,6 @@
 //! One commit.
 
+use rayon::prelude::*;
 use redb::{ReadableTable, Table, WriteTransaction};
 
 use super::file::Disk;
@@ -48,12 +49,28 @@ impl<'a> Save<'a> {
 
     /// Adds a chunk, in the place of any that is there.
     pub fn put(&mut self, pos: ChunkPos, chunk: &Chunk) -> Result<(), StoreError> {
+        self.put_encoded(pos, &encode_chunk(pos, chunk, self.registry)?)
+    }
+
+    /// Like [`put`](Self::put) for each, but compresses them on all cores.
+    pub fn put_all(&mut self, chunks: &[(ChunkPos, Chunk)]) -> Result<(), StoreError> {
+        let registry = self.registry;
+        let encoded: Vec<_> = chunks
+            .par_iter()
+            .map(|(pos, chunk)| encode_chunk(*pos, chunk, registry))
+            .collect();
+        chunks
+            .iter()
+            .zip(encoded)
+            .try_for_each(|(&(pos, _), bytes)| self.put_encoded(pos, &bytes?))
+    }
+
+    fn put_encoded(&mut self, pos: ChunkPos, bytes: &[u8]) -> Result<(), StoreError> {
         if !Bounds::WORLD.contains(pos.origin()) {
             return Err(Error::OutOfRange(pos.origin()).into());
         }
-        let bytes = encode_chunk(pos, chunk, self.registry)?;
         self.disk
-            .watch(tables::write_chunk(&mut self.chunks, pos, &bytes))
+            .watch(tables::write_chunk(&mut self.chunks, pos, bytes))
     }
 
     /// Adds the game's values.

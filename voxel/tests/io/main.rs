@@ -5,6 +5,7 @@ mod command;
 mod damage;
 mod disk;
 mod kill;
+mod machines;
 mod models;
 mod real;
 mod regions;

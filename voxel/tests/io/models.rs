@@ -186,7 +186,25 @@ fn bad_scenes_and_false_sizes_are_refused() {
         .collect::<Vec<_>>()
         .concat();
     let large = model([100, 100, 10], &[[0, 0, 0, 1]; 100_000]);
+    let ends = (0..1200).map(|n| {
+        transform(
+            n + 2,
+            1,
+            0,
+            &[(
+                "_t",
+                &format!("{} 0 {}", n / 2 * 16, ["-4000", "4000"][n as usize % 2]),
+            )],
+        )
+    });
+    let tall = [
+        ends.collect::<Vec<_>>().concat(),
+        group(0, &Vec::from_iter(2..1202)),
+        shape(1, 0),
+    ]
+    .concat();
     for (parts, cause) in [
+        (vec![axes(), tall], "262144 sections"),
         (vec![axes(), transform(0, 0, 0, &[])], "contains itself"),
         (vec![axes(), doubling], "1000000 nodes"),
         (

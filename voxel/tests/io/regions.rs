@@ -246,6 +246,10 @@ fn refusals_name_the_file_the_chunk_and_the_cause() {
             nbt!({"DataVersion": 3953, "xPos": i32::MAX, "zPos": 0}),
             "outside the world",
         ),
+        (
+            nbt!({"DataVersion": 3953, "xPos": 0, "zPos": 0, "block_entities": vec![nbt!({}); 2000]}),
+            "more than 1024 tile entities",
+        ),
         (with_data(vec![0; 255]), "section 2: it has 255 words"),
         (with_data(vec![3; 256]), "palette"),
     ] {

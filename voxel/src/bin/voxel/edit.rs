@@ -45,9 +45,7 @@ pub fn generate(
                 .par_iter()
                 .map(|&pos| (pos, terrain.chunk(pos)))
                 .collect();
-            chunks
-                .iter()
-                .try_for_each(|(pos, chunk)| save.put(*pos, chunk))?;
+            save.put_all(&chunks)?;
             bar.inc(batch.len() as u64);
         }
         Ok(format!(
@@ -75,6 +73,7 @@ pub fn import(path: &Path, registry: Arc<Registry>, sources: &[PathBuf]) -> Resu
         for file in files.iter().progress_with(progress(files.len(), "files")) {
             let import = Import::read(file, &registry)?;
             left_out.merge(&import.left_out);
+            let mut chunks = Vec::new();
             for (pos, mut chunk) in import.chunks {
                 columns.insert(pos);
                 if import.is_overlay
@@ -89,8 +88,9 @@ pub fn import(path: &Path, registry: Arc<Registry>, sources: &[PathBuf]) -> Resu
                 } else if save.contains(pos)? {
                     replaced += 1;
                 }
-                save.put(pos, &chunk)?;
+                chunks.push((pos, chunk));
             }
+            save.put_all(&chunks)?;
         }
         let mut report = format!(
             "imported {} chunk columns",

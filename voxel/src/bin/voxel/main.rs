@@ -87,7 +87,12 @@ fn main() -> ExitCode {
         });
     printed.map_or_else(
         |error| {
-            eprintln!("error: {error:#}");
+            // The message may quote a file, whose control codes must not reach the terminal.
+            let is_code = |c: char| c.is_control() && c != '\n';
+            eprintln!(
+                "error: {}",
+                format!("{error:#}").replace(is_code, "\u{fffd}")
+            );
             ExitCode::FAILURE
         },
         |()| ExitCode::SUCCESS,

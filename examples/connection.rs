@@ -8,7 +8,7 @@ use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
-use fsm_runtime::{Wake, fsm};
+use fsm_runtime::fsm;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpSocket, TcpStream};
 use tokio::time::{Instant, sleep, timeout};
@@ -83,11 +83,8 @@ async fn run_client(server: SocketAddr) -> Vec<ClientId> {
     let mut client = Client::start(&mut visited).await;
     let mut last = Instant::now();
     while !client.is_finished() {
-        let wait = match client.next_wake() {
-            Wake::EveryFrame => Duration::from_millis(10),
-            Wake::After(wait) => wait,
-            Wake::Never => Duration::MAX,
-        };
+        let wait = client.next_wake().sleep_time(Duration::from_millis(10));
+        let wait = wait.unwrap_or(Duration::MAX);
         let event = timeout(wait, next_event(client.state(), server)).await;
 
         // Time first: the timers that the event starts must not be charged for the wait before it.
@@ -129,6 +126,8 @@ async fn main() -> io::Result<()> {
 
 #[cfg(test)]
 mod tests {
+    use fsm_runtime::Wake;
+
     use super::ClientId::*;
     use super::*;
 

@@ -9,7 +9,7 @@ extern crate std;
 
 use core::time::Duration;
 
-use fsm_runtime::{Wake, fsm};
+use fsm_runtime::fsm;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Gesture {
@@ -55,10 +55,8 @@ fn play(edges: &[u64], mut report: impl FnMut(Duration, Gesture)) {
     let mut edges = times.zip(kinds).peekable();
     loop {
         // Sleep until the timer or the pin interrupts, whichever is first.
-        let alarm = match button.next_wake() {
-            Wake::After(wait) => Some(now + wait),
-            Wake::EveryFrame | Wake::Never => None,
-        };
+        let wait = button.next_wake().sleep_time(Duration::from_millis(1));
+        let alarm = wait.map(|wait| now + wait);
         let edge = edges.next_if(|&(time, _)| alarm.is_none_or(|alarm| time < alarm));
         let Some(woken) = edge.map(|(time, _)| time).or(alarm) else {
             return;

@@ -12,3 +12,25 @@ pub enum Wake {
     /// Nothing happens until an event arrives.
     Never,
 }
+
+impl Wake {
+    /// How long a loop may sleep before it calls `update`, given the length of its frames.
+    /// `None` means until the next event.
+    ///
+    /// ```
+    /// use fsm_runtime::Wake;
+    /// use std::time::Duration;
+    ///
+    /// let frame = Duration::from_millis(16);
+    /// assert_eq!(Wake::EveryFrame.sleep_time(frame), Some(frame));
+    /// assert_eq!(Wake::After(100 * frame).sleep_time(frame), Some(100 * frame));
+    /// assert_eq!(Wake::Never.sleep_time(frame), None);
+    /// ```
+    pub const fn sleep_time(self, frame: Duration) -> Option<Duration> {
+        match self {
+            Self::EveryFrame => Some(frame),
+            Self::After(left) => Some(left),
+            Self::Never => None,
+        }
+    }
+}

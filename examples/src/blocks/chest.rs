@@ -23,6 +23,7 @@ pub enum Item {
 fsm! {
     /// Opens to take an item, and falls shut a while later. When it is full it ignores `Put`.
     #[derive(Clone, Serialize, Deserialize)]
+    #[fsm(deny(all))]
     pub machine Chest {
         states {
             /// What is in it.

@@ -6,6 +6,7 @@ use voxel::{Behaviour, BlockId, IVec3, Properties, Site};
 
 fsm! {
     /// Grows unless it is covered, and is gone when its ground is.
+    #[fsm(deny(all))]
     pub machine Crop(site: &mut Site) {
         states { Seedling, Green, Ripe }
         #[derive(Serialize, Deserialize)]

@@ -6,6 +6,7 @@ use voxel::{Behaviour, Properties, Site};
 
 fsm! {
     /// Powers the blocks around it while it is on.
+    #[fsm(deny(all))]
     pub machine Lever {
         states { Off, On }
         #[derive(Serialize, Deserialize)]
@@ -19,6 +20,7 @@ fsm! {
 
 fsm! {
     /// Swings when it is used, and when its power comes or goes.
+    #[fsm(deny(all))]
     pub machine Door(site: &mut Site) {
         states {
             parallel Hung {

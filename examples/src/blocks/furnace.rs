@@ -12,6 +12,7 @@ pub(super) const LIT: &str = "furnace[lit=true]";
 fsm! {
     /// One coal burns long enough for four ingots.
     #[derive(Clone, Serialize, Deserialize)]
+    #[fsm(deny(all))]
     pub machine Furnace(site: &mut Site) {
         states {
             /// Waiting to be smelted.

@@ -1,11 +1,17 @@
 //! Compares the voxel crate with its peers. Arguments choose the races whose names hold them.
 
 mod meshing;
+mod saving;
 mod storage;
+mod streaming;
+mod terrain;
 mod worlds;
 
 fn main() {
+    streaming::run();
     storage::run();
     meshing::run();
+    terrain::run();
+    saving::run();
     harness::summary();
 }

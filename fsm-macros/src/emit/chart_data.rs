@@ -10,18 +10,58 @@ use super::{Emitter, number};
 use crate::chart::{Jump, Kind, ROOT, Row, StateId};
 use crate::syntax::{History, Target, Trigger, text};
 
+/// A table with more rows than this lists them in short.
+const FEW_ROWS: usize = 32;
+
 impl Emitter<'_> {
     pub(super) fn chart_const(&self) -> TokenStream {
         let (vis, name) = (&self.machine.vis, plain(&self.machine.name));
         let states = self.chart.ids().map(|state| self.state_data(state));
-        let rows = self.chart.rows.iter().map(|row| self.row_data(row));
+        let rows = self.rows_data();
         quote! {
             /// The states and rows as static data.
             #vis const CHART: &'static __fsm::Chart = {
                 use __fsm::chart as c;
-                &c::Chart { name: #name, states: &[#(#states),*], rows: &[#(#rows),*] }
+                &c::Chart { name: #name, states: &[#(#states),*], rows: &#rows }
             };
         }
+    }
+
+    /// An array of all rows. Spelt out, they would take half of a large table's build time, so there
+    /// a loop makes those that are only `Source + event => Target`.
+    fn rows_data(&self) -> TokenStream {
+        let rows = &self.chart.rows;
+        if rows.len() <= FEW_ROWS {
+            let rows = rows.iter().map(|row| self.row_data(row));
+            return quote!([#(#rows),*]);
+        }
+        let (mut short, mut others) = (TokenStream::new(), TokenStream::new());
+        for (position, row) in rows.iter().enumerate() {
+            short.extend(short_row(row).unwrap_or_else(|| {
+                let (position, data, any) = (
+                    number(position),
+                    self.row_data(row),
+                    self.names.of(ROOT + 1),
+                );
+                others.extend(quote!(rows[#position] = #data;));
+                quote!((#any, "", #any),)
+            }));
+        }
+        let (id, count) = (&self.names.id, number(rows.len()));
+        quote!({
+            let short = {
+                #[allow(unused_imports)]
+                use #id::*;
+                [#short]
+            };
+            let (mut rows, mut at) = ([__fsm::plain_row(0, "", 0); #count], 0);
+            while at < #count {
+                rows[at] = __fsm::plain_row(short[at].0 as usize, short[at].1, short[at].2 as usize);
+                at += 1;
+            }
+            #others
+            rows
+        })
     }
 
     fn state_data(&self, state: StateId) -> TokenStream {
@@ -94,6 +134,28 @@ impl Emitter<'_> {
         let id = &self.names.id;
         quote!(#id::#name as usize)
     }
+}
+
+fn short_row(row: &Row) -> Option<TokenStream> {
+    let (Trigger::Event(pattern), Target::To(place)) = (&row.syntax.trigger, &row.syntax.target)
+    else {
+        return None;
+    };
+    (row.source != ROOT && row.syntax.guard.is_none() && place.history.is_none()).then(|| {
+        let event = match &**pattern {
+            // Without the source positions that `text` asks the compiler for.
+            syn::Pat::Ident(syn::PatIdent {
+                by_ref: None,
+                mutability: None,
+                subpat: None,
+                ident,
+                ..
+            }) => ident.to_string(),
+            _ => text(pattern),
+        };
+        let (source, target) = (row.source_name, &place.name);
+        quote!((#source, #event, #target),)
+    })
 }
 
 pub(super) fn option(value: Option<impl quote::ToTokens>) -> TokenStream {

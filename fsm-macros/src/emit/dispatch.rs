@@ -129,9 +129,31 @@ impl Emitter<'_> {
             may_be_closed |= row.is_joint || row.defers();
         }
         statements.extend(when(!arms.is_empty(), || {
-            self.match_rows(state, subject, &arms)
+            self.reborrowing(self.match_rows(state, subject, &arms))
         }));
         (statements, may_be_closed)
+    }
+
+    /// Gives a large table's statements borrows of the context of their own. The borrow checker's
+    /// time grows with the square of the loans that are made from one local.
+    fn reborrowing(&self, statements: TokenStream) -> TokenStream {
+        const FEW_ROWS: usize = 1000;
+        if self.chart.rows.len() <= FEW_ROWS {
+            return statements;
+        }
+        let params = self.machine.params.iter().zip(&self.names.context);
+        let loans = params.filter_map(|(param, name)| {
+            let syn::Type::Reference(syn::TypeReference {
+                mutability,
+                lifetime: None,
+                ..
+            }) = &param.ty
+            else {
+                return None;
+            };
+            Some(quote!(#[allow(unused_variables)] let #name = &#mutability *#name;))
+        });
+        quote!({ #(#loans)* #statements })
     }
 
     /// A row's arm. `may_be_closed` if a row before it can be picked without returning.

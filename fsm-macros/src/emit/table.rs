@@ -169,13 +169,13 @@ impl Emitter<'_> {
             .iter()
             .filter_map(Row::pattern)
             .flat_map(constants);
-        let mentions = names.map(|name| {
-            let owner = self.event_enum_at(name.span());
-            quote!(#owner::#name)
-        });
         let ty = &self.names.event;
         quote! {
-            let _: &[#ty] = &[#(#mentions),*];
+            let _: &[#ty] = &{
+                #[allow(unused_imports)]
+                use #ty::*;
+                [#(#names),*]
+            };
             [#(#lines),*]
         }
     }

@@ -25,6 +25,12 @@ pub struct Clocks<const TIMERS: usize, const WATCHES: usize> {
 
 #[inline]
 const fn nanos(time: Duration) -> u64 {
+    const SECOND: u64 = 1_000_000_000;
+    // Every frame comes through here, and need not pay for 128 bits.
+    if time.as_secs() < LONGEST / SECOND {
+        return time.as_secs() * SECOND + time.subsec_nanos() as u64;
+    }
+    core::hint::cold_path();
     let nanos = time.as_nanos();
     if nanos < LONGEST as u128 {
         nanos as u64
@@ -117,7 +123,11 @@ impl<const TIMERS: usize, const WATCHES: usize> Clocks<TIMERS, WATCHES> {
     /// Lets time pass. Timers stop at zero.
     #[inline]
     pub fn advance(&mut self, dt: Duration) {
-        let dt = nanos(dt);
+        self.advance_nanos(nanos(dt));
+    }
+
+    #[inline]
+    fn advance_nanos(&mut self, dt: u64) {
         for left in self.timers.iter_mut().filter(|left| **left <= LONGEST) {
             *left = left.saturating_sub(dt);
         }
@@ -151,15 +161,13 @@ impl<const TIMERS: usize, const WATCHES: usize> Clocks<TIMERS, WATCHES> {
     /// Takes from `dt` the piece up to the next deadline, and lets it pass.
     #[inline]
     pub fn cut(&mut self, dt: &mut Duration) -> Duration {
-        let deadline = self.earliest();
-        let piece = if nanos(*dt) <= deadline {
-            core::mem::take(dt)
-        } else {
-            let piece = Duration::from_nanos(deadline);
-            *dt -= piece;
-            piece
-        };
-        self.advance(piece);
+        let (whole, deadline) = (nanos(*dt), self.earliest());
+        self.advance_nanos(whole.min(deadline));
+        if whole <= deadline {
+            return core::mem::take(dt);
+        }
+        let piece = Duration::from_nanos(deadline);
+        *dt -= piece;
         piece
     }
 

@@ -58,6 +58,16 @@ pub const fn interrupted() -> ! {
     panic!("this machine cannot be used: a panic or a dropped future interrupted its transition")
 }
 
+/// The row `source + event => target`.
+pub const fn plain_row(source: usize, event: &'static str, target: usize) -> chart::Row {
+    chart::Row {
+        source: Some(source),
+        trigger: chart::Trigger::Event(event),
+        guard: None,
+        target: chart::Target::To(chart::Place::State(target)),
+    }
+}
+
 /// The state of this name.
 pub fn parse_id<Id: StateId>(machine: &'static str, name: &str) -> Result<Id, UnknownState> {
     let found = Id::ALL.iter().find(|id| id.name() == name);

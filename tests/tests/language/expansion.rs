@@ -59,3 +59,24 @@ fn regions() {
     }
     insta::assert_snapshot!(Keyboard::EXPANSION);
 }
+
+#[test]
+fn a_machine_without_code_becomes_a_table() {
+    fsm! {
+        #[fsm(expansion)]
+        machine Switch {
+            states { Off, On }
+            events { Flip }
+            transitions { Off + Flip => On; On + Flip => Off; }
+        }
+    }
+    for call in [
+        "__TABLE.step",
+        "__PACKED.handle_all",
+        "__PACKED.handle_each",
+        ".follow(",
+    ] {
+        let code: String = Switch::EXPANSION.split_whitespace().collect();
+        assert!(code.contains(call), "{call}");
+    }
+}

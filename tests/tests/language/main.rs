@@ -6,6 +6,7 @@ mod failures;
 mod fields;
 mod generated;
 mod generics;
+mod large;
 mod properties;
 mod queues;
 mod regions;

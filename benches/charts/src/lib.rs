@@ -104,10 +104,12 @@ impl Chart {
         chart
     }
 
-    /// Gives the last row another target: the `edit`th of those that it could have.
-    pub fn edit(&mut self, edit: usize) {
-        let targets = self.parents.len() - 1;
-        self.rows.last_mut().expect("a chart has rows").target = edit % targets;
+    /// Gives the last row another target. In a large chart that changes the length of the source, as
+    /// most edits do, and so moves the end of a macro call.
+    pub fn edit(&mut self) {
+        let far = self.parents.len() - 2;
+        let row = self.rows.last_mut().expect("a chart has rows");
+        row.target = if row.target == far { 0 } else { far };
     }
 
     /// The body of a module with `EVENTS`, and `run`, which handles events and gives a checksum.

@@ -23,7 +23,6 @@ struct Project {
     root: PathBuf,
     chart: Chart,
     style: Style,
-    edits: usize,
 }
 
 impl Project {
@@ -50,18 +49,12 @@ impl Project {
         )
         .unwrap();
         let chart = Chart::random(&[states], 8, 5, hooks);
-        Self {
-            root,
-            chart,
-            style,
-            edits: 0,
-        }
+        Self { root, chart, style }
     }
 
     /// Changes one row, and times a command of cargo.
     fn after_edit(&mut self, command: &str, target: &Path) -> (Duration, u64) {
-        self.edits += 1;
-        self.chart.edit(self.edits);
+        self.chart.edit();
         let machine = self.chart.source(self.style);
         let main = r#"fn main() { println!("{}", run(EVENTS)); }"#;
         fs::write(

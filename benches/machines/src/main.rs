@@ -1,11 +1,12 @@
 //! Compares `fsm!` machines, tables and crowds with their peers. See `docs/speed.md`.
 
-mod calls;
 mod compile;
 mod crowd;
 mod dispatch;
 mod recognisers;
+mod regions;
 mod tables;
+mod update;
 
 #[allow(warnings, reason = "one template serves every style and chart")]
 mod generated {
@@ -26,7 +27,8 @@ fn main() {
     dispatch::races();
     tables::races();
     recognisers::races();
-    calls::races();
+    regions::races();
+    update::races();
     crowd::races();
     compile::races();
     harness::summary();

@@ -1,19 +1,14 @@
-//! Regions, timers, `is_in` and saving, beside the same machines written by hand.
-
-use std::time::Duration;
+//! Regions and `is_in`, beside the same machine written by hand.
 
 use fsm_runtime::fsm;
 use harness::Race;
-use serde::{Deserialize, Serialize};
 
 use crate::{EVENTS, LEVEL, random, repeating};
 
 pub fn races() {
     regions("random", random);
     regions("repeating", repeating);
-    timers();
     is_in();
-    saving();
 }
 
 #[derive(Default)]
@@ -169,119 +164,5 @@ fn is_in() {
                 .count() as u64
         })
         .target("==", LEVEL)
-        .run();
-}
-
-fsm! {
-    #[derive(Serialize, Deserialize)]
-    machine Lights(green: &mut u64) {
-        states {
-            Red,
-            Green { update(dt) { *green += dt.as_nanos() as u64; } },
-            Amber,
-        }
-        transitions {
-            Red + after(3s) => Green;
-            Green + after(2s) => Amber;
-            Amber + after(500ms) => Red;
-        }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-enum Colour {
-    Red,
-    Green,
-    Amber,
-}
-
-#[derive(Serialize, Deserialize)]
-struct PlainLights {
-    colour: Colour,
-    left: u64,
-}
-
-impl PlainLights {
-    const START: Self = Self {
-        colour: Colour::Red,
-        left: 3_000_000_000,
-    };
-
-    #[inline]
-    fn update(&mut self, dt: Duration, green: &mut u64) {
-        let mut dt = dt.as_nanos() as u64;
-        loop {
-            let piece = dt.min(self.left);
-            if self.colour == Colour::Green {
-                *green += piece;
-            }
-            (dt, self.left) = (dt - piece, self.left - piece);
-            if self.left > 0 {
-                return;
-            }
-            (self.colour, self.left) = match self.colour {
-                Colour::Red => (Colour::Green, 2_000_000_000),
-                Colour::Green => (Colour::Amber, 500_000_000),
-                Colour::Amber => (Colour::Red, 3_000_000_000),
-            };
-        }
-    }
-}
-
-fn timers() {
-    let Some(race) = Race::named("update/timers") else {
-        return;
-    };
-    let frames = random(&[15, 16, 17, 33].map(Duration::from_millis));
-    race.per(EVENTS, "frame")
-        .entry("fsm", || {
-            let mut green = 0;
-            let mut lights = Lights::start(&mut green);
-            for &dt in &frames {
-                lights.update(dt, &mut green);
-            }
-            green
-        })
-        .entry("by hand", || {
-            let (mut lights, mut green) = (PlainLights::START, 0);
-            for &dt in &frames {
-                lights.update(dt, &mut green);
-            }
-            green
-        })
-        .target("by hand", LEVEL)
-        .run();
-}
-
-/// Saves and loads as JSON, and sums up what was loaded by running it.
-fn round_trips<T: Serialize + for<'de> Deserialize<'de>>(
-    start: impl Fn() -> T,
-    update: impl Fn(&mut T, Duration, &mut u64),
-) -> impl FnMut() -> u64 {
-    move || {
-        let (mut machine, mut green) = (start(), 0);
-        for _ in 0..SAVES {
-            machine = serde_json::from_slice(&serde_json::to_vec(&machine).unwrap()).unwrap();
-            update(&mut machine, Duration::from_millis(700), &mut green);
-        }
-        green
-    }
-}
-
-const SAVES: usize = 1000;
-
-fn saving() {
-    let Some(race) = Race::named("save_and_load") else {
-        return;
-    };
-    let update = |lights: &mut Lights, dt, green: &mut u64| {
-        lights.update(dt, green);
-    };
-    race.per(SAVES, "machine")
-        .entry("fsm", round_trips(|| Lights::start(&mut 0), update))
-        .entry(
-            "derived",
-            round_trips(|| PlainLights::START, PlainLights::update),
-        )
         .run();
 }

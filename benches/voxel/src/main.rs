@@ -1,10 +1,12 @@
 //! Compares the voxel crate with its peers. Arguments choose the races whose names hold them.
 
 mod meshing;
+mod playing;
 mod saving;
 mod storage;
 mod streaming;
 mod terrain;
+mod timing;
 mod worlds;
 
 fn main() {
@@ -13,5 +15,6 @@ fn main() {
     meshing::run();
     terrain::run();
     saving::run();
+    playing::run();
     harness::summary();
 }

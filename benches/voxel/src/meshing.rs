@@ -7,6 +7,7 @@ use block_mesh::{
 use harness::Race;
 use voxel::{Bounds, IVec3, Mesher, Shape, World, glam::UVec3};
 
+use crate::timing::warmed;
 use crate::worlds::{SCENES, Scene};
 
 type Padded = ConstShape3u32<18, 18, 18>;
@@ -113,9 +114,9 @@ fn mesh(race: Race, scene: &Scene) {
         arrays.iter().map(area).sum()
     };
     race.per(sections.len(), "section")
-        .entry("ours, to quads", quads)
-        .entry("ours, to vertex buffers", buffers)
-        .entry("block-mesh, to quads", peer)
+        .entry_timed("ours, to quads", warmed(quads))
+        .entry_timed("ours, to vertex buffers", warmed(buffers))
+        .entry_timed("block-mesh, to quads", warmed(peer))
         .target("block-mesh, to quads", 4.0)
         .run();
 }

@@ -13,7 +13,12 @@ impl Stale {
     /// Records a change in a part of a section, which is a box in `0..16`.
     #[inline]
     pub fn mark(&mut self, section: IVec3, part: Bounds) {
-        let Some(stale) = &mut self.0 else { return };
+        if let Some(stale) = &mut self.0 {
+            Self::insert(stale, section, part);
+        }
+    }
+
+    fn insert(stale: &mut FxHashSet<IVec3>, section: IVec3, part: Bounds) {
         stale.insert(section);
         for (axis, side) in IVec3::AXES.into_iter().enumerate() {
             stale.extend((part.min()[axis] == 0).then_some(section - side));

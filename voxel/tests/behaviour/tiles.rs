@@ -3,8 +3,12 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use fsm_runtime::Outcome;
-use voxel::{BlockId, Bounds, Chunk, ChunkPos, Error, IVec3, Properties, Registry, World};
+use fsm_runtime::{Outcome, fsm};
+use serde::{Deserialize, Serialize};
+use voxel::{
+    Behaviour, BlockId, Bounds, Chunk, ChunkPos, Error, IVec3, Properties, Registry, Site,
+    TileEntity, World,
+};
 
 use crate::machines::*;
 use crate::{EAST, HERE, reload};
@@ -230,4 +234,62 @@ fn random_numbers_go_on_after_a_load() {
     loaded.send(HERE, ProbeEvent::Roll);
     assert_eq!(notes(&world, HERE), notes(&loaded, HERE));
     assert_ne!(notes(&world, HERE)[1], notes(&world, HERE)[2]);
+}
+
+fsm! {
+    /// The oven of a later release, with more states and rows, in another order.
+    #[derive(Clone, Serialize, Deserialize)]
+    machine LaterOven {
+        states { loaves: u32 = 0, Baking, Smoking, initial Cold }
+        events = u8;
+        transitions {
+            Smoking + after(9s) => Cold;
+            Baking + after(2s) => Smoking do { *loaves += 1; };
+            Cold + _ => Baking;
+        }
+    }
+}
+
+impl Behaviour for LaterOven {
+    type Event = u8;
+
+    fn on_event(&mut self, event: u8, _: &mut Site) -> Outcome {
+        self.handle(event)
+    }
+}
+
+impl TileEntity for LaterOven {
+    fn on_start(_: &mut Site) -> Self {
+        Self::start()
+    }
+
+    fn on_update(&mut self, dt: Duration, _: &mut Site) {
+        self.update(dt);
+    }
+}
+
+#[test]
+fn a_saved_machine_goes_on_after_its_table_has_changed() {
+    let [mut old, mut new] = [(); 2].map(|()| World::new(Registry::new()));
+    let oven = old
+        .registry()
+        .add_tile::<Oven>("oven", Properties::EMPTY)
+        .unwrap();
+    new.registry()
+        .add_tile::<LaterOven>("oven", Properties::EMPTY)
+        .unwrap();
+    old.set(HERE, oven).unwrap();
+    old.send(HERE, OvenEvent::Light);
+    old.update(1500 * MS);
+    new.insert_chunk(
+        ChunkPos::of(HERE),
+        old.snapshot(ChunkPos::of(HERE)).unwrap(),
+    )
+    .unwrap();
+    new.update(500 * MS);
+    assert!(
+        new.tile::<LaterOven>(HERE)
+            .unwrap()
+            .is_in(LaterOvenId::Smoking)
+    );
 }

@@ -2,13 +2,13 @@
 
 mod peers;
 
-use std::hint::black_box;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use harness::Race;
 use voxel::{BlockId, Bounds, ChunkPos, IVec3, World};
 
+use crate::timing::{edited, warmed};
 use crate::worlds::{self, SCENES, Scene, random_in};
 use peers::{Aligned, Classic, Fast, Flat, Grid, Oxidized, Peer};
 
@@ -107,17 +107,6 @@ fn positions(within: Bounds) -> Vec<IVec3> {
         .collect()
 }
 
-/// Times a second pass, since the other contenders have emptied the caches before the first.
-fn warmed(pass: impl Fn() -> u64) -> impl FnMut() -> (Duration, u64) {
-    move || {
-        let pass = black_box::<&dyn Fn() -> u64>(&pass);
-        pass();
-        let start = Instant::now();
-        let checksum = pass();
-        (start.elapsed(), checksum)
-    }
-}
-
 fn get_anywhere(race: Race, scene: &Scene) {
     get(race, scene, scene.bounds(), &CRATES, 2.0);
 }
@@ -214,15 +203,17 @@ fn set(race: Race, scene: &Scene, within: Bounds) {
         edits: &'a [(IVec3, BlockId)],
     ) -> Race<'a> {
         let grid = Grid::<P>::of(scene);
-        race.entry_with(
+        race.entry_timed(
             name,
-            move || grid.clone(),
-            |grid| {
-                edits
-                    .iter()
-                    .for_each(|&(pos, block)| grid.set(pos, block.raw()))
-            },
-            Grid::sum,
+            edited(
+                move || grid.clone(),
+                |grid| {
+                    edits
+                        .iter()
+                        .for_each(|&(pos, block)| grid.set(pos, block.raw()))
+                },
+                Grid::sum,
+            ),
         )
     }
     let mut random = fastrand::Rng::with_seed(3);
@@ -238,7 +229,7 @@ fn set(race: Race, scene: &Scene, within: Bounds) {
     let race = race
         .per(edits.len(), "block")
         .budget(Duration::from_secs(4))
-        .entry_with("ours", || scene.world(), ours, sum);
+        .entry_timed("ours", edited(|| scene.world(), ours, sum));
     for_peers!(peer(race, scene, &edits))
         .target_best(&PALETTEVEC, 1.0)
         .run();
@@ -253,15 +244,17 @@ fn fill(race: Race, scene: &Scene) {
         fills: &'a [(Bounds, BlockId)],
     ) -> Race<'a> {
         let grid = Grid::<P>::of(scene);
-        race.entry_with(
+        race.entry_timed(
             name,
-            move || grid.clone(),
-            |grid| {
-                fills
-                    .iter()
-                    .for_each(|&(bounds, block)| grid.fill(bounds, block.raw()))
-            },
-            Grid::sum,
+            edited(
+                move || grid.clone(),
+                |grid| {
+                    fills
+                        .iter()
+                        .for_each(|&(bounds, block)| grid.fill(bounds, block.raw()))
+                },
+                Grid::sum,
+            ),
         )
     }
     let mut random = fastrand::Rng::with_seed(4);
@@ -286,7 +279,7 @@ fn fill(race: Race, scene: &Scene) {
     let race = race
         .per(volume, "block")
         .budget(Duration::from_secs(4))
-        .entry_with("ours", || scene.world(), ours, sum);
+        .entry_timed("ours", edited(|| scene.world(), ours, sum));
     for_peers!(peer(race, scene, &fills))
         .target_best(&CRATES, 3.0)
         .run();
@@ -295,12 +288,12 @@ fn fill(race: Race, scene: &Scene) {
 fn iterate(race: Race, scene: &Scene) {
     fn peer<'a, P: Peer + 'a>(race: Race<'a>, name: &'static str, scene: &Scene) -> Race<'a> {
         let grid = Grid::<P>::of(scene);
-        race.entry(name, move || grid.sum())
+        race.entry_timed(name, warmed(move || grid.sum()))
     }
     let world = scene.world();
     let race = race
         .per(scene.volume(), "block")
-        .entry("ours", || sum(&world));
+        .entry_timed("ours", warmed(|| sum(&world)));
     for_peers!(peer(race, scene))
         .target_best(&CRATES, 5.0)
         .run();
@@ -324,8 +317,8 @@ fn queries(race: Race, scene: &Scene) {
             .sum()
     };
     race.per(scene.volume(), "block")
-        .entry("blocks().sum()", || sum(&world))
-        .entry("for … in blocks()", looped)
-        .entry("counts()", counted)
+        .entry_timed("blocks().sum()", warmed(|| sum(&world)))
+        .entry_timed("for … in blocks()", warmed(looped))
+        .entry_timed("counts()", warmed(counted))
         .run();
 }

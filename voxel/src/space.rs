@@ -100,6 +100,13 @@ impl Bounds {
         }
     }
 
+    /// The box between corners that are known to be in order.
+    #[inline]
+    pub(crate) fn ordered(min: IVec3, max: IVec3) -> Self {
+        debug_assert!(min.cmple(max).all());
+        Self { min, max }
+    }
+
     /// The blocks of a section inside the world, given as block coordinates divided by 16.
     #[inline]
     pub const fn of_section(section: IVec3) -> Self {

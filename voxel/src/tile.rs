@@ -28,7 +28,7 @@ pub enum Tile {
     /// A machine of a registered type.
     Machine(Box<dyn Any + Send + Sync>),
     /// One that was imported, or saved under a name that this registry lacks.
-    Opaque(TileData),
+    Opaque(Box<TileData>),
 }
 
 impl Tile {

@@ -75,7 +75,7 @@ fn mesh(race: Race, scene: &Scene) {
             mesher
                 .quads(&world, section)
                 .filter(|quad| opaque[quad.block.index()])
-                .map(|quad| quad.blocks.volume() as u64)
+                .map(|quad| (quad.blocks.max() - quad.blocks.min() + 1).element_product() as u64)
                 .sum::<u64>()
         };
         sections.iter().map(area).sum()

@@ -124,12 +124,10 @@ impl World {
                 self.activity.parked.entry(chunk).or_default().push(change)
             }
             Action::Set(block) => {
-                let replaced = self
+                let tile = self
                     .place(pos, block)
                     .expect("the place and the block were checked");
-                self.activity
-                    .dropped
-                    .extend(replaced.tile.map(|tile| (pos, tile)));
+                self.activity.dropped.extend(tile.map(|tile| (pos, tile)));
             }
             Action::Tell(message) => _ = self.deliver(pos, change.source, message),
         }

@@ -59,8 +59,11 @@ impl Mesher {
         };
         self.merge_faces(world, section);
         let opaque = self.looks.is(Class::Opaque);
-        let count = self.merged().count();
-        let opaque_count = self.merged().filter(|quad| opaque(quad.block)).count();
+        let raw = || self.greedy.quads.iter().flatten();
+        let count = raw().count();
+        let opaque_count = raw()
+            .filter(|quad| opaque(BlockId(quad.voxel_id() as u16)))
+            .count();
         for (buffers, quads) in [
             (&mut mesh.opaque, opaque_count),
             (&mut mesh.see_through, count - opaque_count),
@@ -124,32 +127,49 @@ impl Mesher {
 
     #[inline]
     fn merged(&self) -> impl Iterator<Item = Quad> {
-        self.greedy
-            .quads
-            .iter()
-            .enumerate()
-            .flat_map(|(face, quads)| quads.iter().map(move |&quad| convert(face, quad)))
+        let faces = self.greedy.quads.iter().zip(&FACES);
+        faces.flat_map(|(quads, face)| quads.iter().map(|&quad| face.convert(quad)))
     }
 }
 
-/// The library gives a corner, and a width and height whose directions depend on the face.
-#[inline]
-fn convert(face: usize, quad: greedy::Quad) -> Quad {
-    let [z, y, x] = quad.xyz().map(|along| along as i32);
-    let (width, height) = (quad.width() as i32, quad.height() as i32);
-    let (normal, span) = match face {
-        0 => (IVec3::Y, ivec3(height, 0, width)),
-        1 => (IVec3::NEG_Y, ivec3(height, 0, -width)),
-        2 => (IVec3::Z, ivec3(height, -width, 0)),
-        3 => (IVec3::NEG_Z, ivec3(height, width, 0)),
-        4 => (IVec3::X, ivec3(0, height, -width)),
-        _ => (IVec3::NEG_X, ivec3(0, height, width)),
-    };
-    let (corner, opposite) = (ivec3(x, y, z), ivec3(x, y, z) + span - normal);
-    Quad {
-        blocks: Bounds::new(corner.min(opposite), corner.max(opposite) - 1),
-        normal,
-        block: BlockId(quad.voxel_id() as u16),
+/// How the library describes the quads of one side: by a corner, from which the width and the
+/// height run in these directions.
+struct Face {
+    normal: IVec3,
+    width: IVec3,
+    height: IVec3,
+}
+
+/// In the library's order, with X and Z swapped back.
+const FACES: [Face; 6] = [
+    Face::new(IVec3::Y, IVec3::Z, IVec3::X),
+    Face::new(IVec3::NEG_Y, IVec3::NEG_Z, IVec3::X),
+    Face::new(IVec3::Z, IVec3::NEG_Y, IVec3::X),
+    Face::new(IVec3::NEG_Z, IVec3::Y, IVec3::X),
+    Face::new(IVec3::X, IVec3::NEG_Z, IVec3::Y),
+    Face::new(IVec3::NEG_X, IVec3::Z, IVec3::Y),
+];
+
+impl Face {
+    const fn new(normal: IVec3, width: IVec3, height: IVec3) -> Self {
+        Self {
+            normal,
+            width,
+            height,
+        }
+    }
+
+    #[inline(always)]
+    fn convert(&self, quad: greedy::Quad) -> Quad {
+        let [z, y, x] = quad.xyz().map(|along| along as i32);
+        let span =
+            self.width * quad.width() as i32 + self.height * quad.height() as i32 - self.normal;
+        let min = ivec3(x, y, z) + span.min(IVec3::ZERO);
+        Quad {
+            blocks: Bounds::ordered(min, min + span.abs() - 1),
+            normal: self.normal,
+            block: BlockId(quad.voxel_id() as u16),
+        }
     }
 }
 

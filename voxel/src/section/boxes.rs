@@ -99,9 +99,15 @@ impl Section {
         match &self.0 {
             _ if !self.may_hold(&wanted) => {}
             _ if !self.may_hold(|block| !wanted(block)) => rows.fill(!0),
-            Form::Bricks(bricks) => cells::for_each_brick(part, |brick, _| {
-                cells::add_to_rows(bricks.cells_with(brick, &wanted), brick, &mut rows)
-            }),
+            Form::Bricks(bricks) => {
+                let mut words = [0; 64];
+                cells::for_each_brick(part, |brick, _| {
+                    cells::add_to_rows(bricks.cells_with(brick, &wanted), brick, &mut words)
+                });
+                for (rows, word) in rows.as_chunks_mut().0.iter_mut().zip(words) {
+                    *rows = [0, 16, 32, 48].map(|shift| (word >> shift) as u16);
+                }
+            }
             _ => self.for_each(part, |index, block| {
                 rows[index / 16] |= u16::from(wanted(block)) << (index % 16)
             }),

@@ -95,13 +95,14 @@ pub(super) fn scatter(cells: &Cells, brick: usize, blocks: &mut Blocks) {
     }
 }
 
-/// Sets the bits of some cells in a section's rows along X, which stand at `16 y + z`.
+/// Sets the bits of some cells in a section's rows along X, four rows to a word.
 #[inline]
-pub(super) fn add_to_rows(chosen: u64, brick: usize, rows: &mut [u16; 256]) {
-    let x = origin(brick).x;
-    for index in 0..16 {
-        rows[row(brick, index).start / 16] |=
-            (chosen >> (4 * index) & 15).wrapping_shl(x as u32) as u16;
+pub(super) fn add_to_rows(chosen: u64, brick: usize, rows: &mut [u64; 64]) {
+    for layer in 0..4 {
+        let cells = chosen >> (16 * layer) & 0xffff;
+        let halves = (cells | cells << 24) & 0x0000_00ff_0000_00ff;
+        let quarters = (halves | halves << 12) & 0x000f_000f_000f_000f;
+        rows[row(brick, 4 * layer).start / 64] |= quarters << origin(brick).x;
     }
 }
 

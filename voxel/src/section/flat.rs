@@ -1,6 +1,6 @@
 //! The form of a noisy section: one palette, and an index of one width for each block.
 
-use super::{Blocks, Section};
+use super::{Blocks, Section, Wear, palette};
 use crate::bits::with_width;
 use crate::{BlockId, bits};
 
@@ -8,12 +8,13 @@ pub(super) const MAX_WIDTH: usize = 8;
 /// Lets the last index be read as part of a `u64`.
 const PADDING: usize = 7;
 
-/// Never edited: an edit unpacks it.
+/// Any edit but a [`set`](Self::set) unpacks it.
 #[derive(Clone, Debug)]
 pub(super) struct Flat {
     /// `2^width` blocks as `u16`, the indices from the lowest bit up, and padding.
     bytes: Box<[u8]>,
     width: u8,
+    pub wear: Wear,
 }
 
 impl Flat {
@@ -41,6 +42,7 @@ impl Flat {
         Self {
             bytes: bytes.into(),
             width: width as u8,
+            wear: Wear::PACKED,
         }
     }
 
@@ -77,11 +79,7 @@ impl Flat {
 
     /// The palette, with its first block repeated up to a power of two.
     pub fn palette(&self) -> impl ExactSizeIterator<Item = BlockId> + Clone {
-        self.bytes[..2 << self.width]
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&id| BlockId(u16::from_le_bytes(id)))
+        palette::blocks(&self.bytes, 1 << self.width)
     }
 
     pub fn indices(&self) -> &[u8] {
@@ -96,6 +94,23 @@ impl Flat {
         BlockId(u16::from_le_bytes(self.bytes.as_chunks().0[number]))
     }
 
+    /// Writes a block if the palette has it and edits are few, and says whether it did.
+    #[inline]
+    pub fn set(&mut self, index: usize, block: BlockId) -> bool {
+        let Some(number) = palette::find(&self.bytes, 1 << self.width, block) else {
+            return false;
+        };
+        if !self.wear.bears(1) {
+            return false;
+        }
+        let bit = index * usize::from(self.width);
+        let (at, mask) = ((2 << self.width) + bit / 8, (1 << self.width) - 1);
+        let word = word_at(&self.bytes, at) & !(mask << (bit % 8)) | (number as u64) << (bit % 8);
+        self.bytes[at..at + 8].copy_from_slice(&word.to_le_bytes());
+        self.wear.touch();
+        true
+    }
+
     pub fn unpack(&self, blocks: &mut Blocks) {
         let mut palette = [BlockId::AIR; 1 << MAX_WIDTH];
         palette
@@ -103,15 +118,34 @@ impl Flat {
             .zip(self.palette())
             .for_each(|(place, block)| *place = block);
         let indices = &self.bytes[2 << self.width..];
-        with_width!(self.width, [1, 2, 3, 4, 5, 6, 7, 8], WIDTH => {
-            let indices = &indices[..Self::indices_len(WIDTH) + PADDING];
-            for (group, blocks) in blocks.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-                let word = word_at(indices, group * WIDTH);
-                for (place, block) in blocks.iter_mut().enumerate() {
-                    *block = palette[(word >> (place * WIDTH)) as usize & ((1 << WIDTH) - 1)];
-                }
+        let pairs = || {
+            std::array::from_fn(|both| {
+                [
+                    palette[both & ((1 << self.width) - 1)],
+                    palette[both >> self.width],
+                ]
+            })
+        };
+        // Narrow indices are looked up two at a time.
+        match self.width {
+            ..=4 => {
+                with_width!(self.width, [1, 2, 3, 4], WIDTH => look_up::<_, { 2 * WIDTH }>(indices, &pairs(), blocks.as_chunks_mut().0))
             }
-        });
+            _ => {
+                with_width!(self.width, [5, 6, 7, 8], WIDTH => look_up::<_, WIDTH>(indices, &palette, blocks))
+            }
+        }
+    }
+}
+
+/// Fills `out` from a table, by packed indices.
+#[inline]
+fn look_up<T: Copy, const WIDTH: usize>(indices: &[u8], table: &[T; 256], out: &mut [T]) {
+    for (group, items) in out.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+        let word = word_at(indices, group * WIDTH);
+        for (place, item) in items.iter_mut().enumerate() {
+            *item = table[(word >> (place * WIDTH)) as usize & ((1 << WIDTH) - 1)];
+        }
     }
 }
 

@@ -5,6 +5,7 @@ mod bricks;
 mod cells;
 mod codec;
 mod flat;
+mod palette;
 mod wear;
 
 use glam::{IVec3, ivec3};
@@ -175,6 +176,11 @@ impl Section {
 
     #[inline]
     pub(crate) fn put(&mut self, pos: IVec3, block: BlockId) {
+        if let Form::Flat(flat) = &mut self.0
+            && flat.set(Self::index(pos), block)
+        {
+            return;
+        }
         let (brick, cell) = cells::locate(Self::index(pos));
         self.edit(
             |bricks| {
@@ -235,18 +241,20 @@ impl Section {
     #[inline]
     pub(crate) fn is_loose(&self) -> bool {
         match &self.0 {
-            Form::Bricks(Bricks { wear, .. }) | Form::Dense { wear, .. } => wear.loose,
-            Form::Uniform(_) | Form::Flat(_) => false,
+            Form::Bricks(Bricks { wear, .. })
+            | Form::Flat(Flat { wear, .. })
+            | Form::Dense { wear, .. } => wear.loose,
+            Form::Uniform(_) => false,
         }
     }
 
     /// Whether it was edited since this was last asked.
     pub(crate) fn take_busy(&mut self) -> bool {
         match &mut self.0 {
-            Form::Bricks(Bricks { wear, .. }) | Form::Dense { wear, .. } => {
-                std::mem::take(&mut wear.busy)
-            }
-            Form::Uniform(_) | Form::Flat(_) => false,
+            Form::Bricks(Bricks { wear, .. })
+            | Form::Flat(Flat { wear, .. })
+            | Form::Dense { wear, .. } => std::mem::take(&mut wear.busy),
+            Form::Uniform(_) => false,
         }
     }
 

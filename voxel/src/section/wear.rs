@@ -1,7 +1,7 @@
 //! What a section remembers of its edits, to choose its form by.
 
-/// After this many, two for each brick, unpacking the section is cheaper than going on.
-const MOST_WIDENINGS: u8 = 128;
+/// The strain past which unpacking a section is cheaper than going on editing it in place.
+const MOST_STRAIN: u16 = 640;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Wear {
@@ -9,19 +9,22 @@ pub(super) struct Wear {
     pub loose: bool,
     /// Whether it was edited since the world last came by to pack it.
     pub busy: bool,
-    widenings: u8,
+    strain: u16,
 }
 
 impl Wear {
+    /// The strain of giving a brick another plane. That of writing a packed index is 1.
+    pub const WIDENING: u16 = 8;
+
     pub const PACKED: Self = Self {
         loose: false,
         busy: false,
-        widenings: 0,
+        strain: 0,
     };
     pub const EDITED: Self = Self {
         loose: true,
         busy: true,
-        widenings: 0,
+        strain: 0,
     };
 
     #[inline]
@@ -29,14 +32,14 @@ impl Wear {
         (self.loose, self.busy) = (true, true);
     }
 
-    /// Counts a brick that needs another plane, and says whether to give it one.
+    /// Counts work that a flat array would not need, and says whether to do it.
     #[inline]
-    pub fn allows_widening(&mut self) -> bool {
-        self.widenings += 1;
+    pub fn bears(&mut self, strain: u16) -> bool {
+        self.strain += strain;
         !self.is_worn_out()
     }
 
     pub fn is_worn_out(self) -> bool {
-        self.widenings > MOST_WIDENINGS
+        self.strain > MOST_STRAIN
     }
 }

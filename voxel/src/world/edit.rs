@@ -35,22 +35,46 @@ impl World {
     /// the id is from another registry.
     #[inline]
     pub fn set(&mut self, pos: IVec3, block: BlockId) -> Result<Replaced, Error> {
-        let replaced = self.place(pos, block)?;
+        let (old, has_effects) = self.write(pos, block)?;
+        if !has_effects {
+            return Ok(Replaced {
+                block: old,
+                tile: None,
+            });
+        }
+        let tile = self.follow_up(pos, old, block);
         self.settle();
-        Ok(replaced)
+        Ok(Replaced { block: old, tile })
     }
 
-    /// A [`set`](Self::set) that only queues what follows.
-    #[inline]
-    pub(crate) fn place(&mut self, pos: IVec3, block: BlockId) -> Result<Replaced, Error> {
+    /// A [`set`](Self::set) that only queues the changes that follow.
+    pub(crate) fn place(&mut self, pos: IVec3, block: BlockId) -> Result<Option<Tile>, Error> {
+        let (old, has_effects) = self.write(pos, block)?;
+        Ok(if has_effects {
+            self.follow_up(pos, old, block)
+        } else {
+            None
+        })
+    }
+
+    /// Stores a block. Returns the old one, and whether a tile entity or a machine may be concerned.
+    #[inline(always)]
+    fn write(&mut self, pos: IVec3, block: BlockId) -> Result<(BlockId, bool), Error> {
         self.check_known(block)?;
         check_inside(pos)?;
-        let Some(loaded) = self.chunks.get_mut(&ChunkPos::of(pos)) else {
-            return self.place_in_missing_chunk(pos, block);
+        let loaded = match self.chunks.get_mut(&ChunkPos::of(pos)) {
+            Some(loaded) => loaded,
+            None => {
+                self.prepare(Bounds::new(pos, pos), !block.is_air())?;
+                let Some(made) = self.chunks.get_mut(&ChunkPos::of(pos)) else {
+                    return Ok((BlockId::AIR, false));
+                };
+                made
+            }
         };
         let old = loaded.chunk.get(pos);
         if old == block {
-            return Ok(Replaced { block, tile: None });
+            return Ok((old, false));
         }
         let section = loaded.chunk.section_mut(pos.y >> 4);
         if !section.is_loose() {
@@ -58,29 +82,16 @@ impl World {
         }
         section.put(pos, block);
         loaded.changed = self.revision.advance();
-        let tile = if loaded.has_tiles() {
-            self.take_tile_of(pos, old)
-        } else {
-            None
-        };
+        let has_effects = loaded.has_tiles() || self.registry.has_machines();
         self.stale.mark(pos >> 4, Bounds::new(pos & 15, pos & 15));
-        if self.registry.has_machines() {
-            self.announce(pos, old, block);
-        }
         self.count_edits(1);
-        Ok(Replaced { block: old, tile })
+        Ok((old, has_effects))
     }
 
-    #[cold]
-    fn place_in_missing_chunk(&mut self, pos: IVec3, block: BlockId) -> Result<Replaced, Error> {
-        self.prepare(Bounds::new(pos, pos), !block.is_air())?;
-        if !block.is_air() {
-            return self.place(pos, block);
-        }
-        Ok(Replaced {
-            block: BlockId::AIR,
-            tile: None,
-        })
+    fn follow_up(&mut self, pos: IVec3, old: BlockId, new: BlockId) -> Option<Tile> {
+        let tile = self.take_tile_of(pos, old);
+        self.announce(pos, old, new);
+        tile
     }
 
     /// Fills a box, and returns the tile entities of the blocks that it replaced.

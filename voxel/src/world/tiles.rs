@@ -40,7 +40,10 @@ impl World {
                 .tile_type(old)?
                 .remove(&mut self.crowds, agent)
                 .map(Tile::Machine),
-            None => loaded.chunk.remove_tile(pos).map(Tile::Opaque),
+            None => loaded
+                .chunk
+                .remove_tile(pos)
+                .map(|data| Tile::Opaque(data.into())),
         }
     }
 

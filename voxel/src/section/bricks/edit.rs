@@ -4,6 +4,7 @@ use super::{
     Brick, Bricks, ENTRY, HEADERS, Header, MAX_BYTES, MAX_ENTRIES, MAX_WIDTH, PADDING, everywhere,
 };
 use crate::bits::with_width;
+use crate::section::{Wear, palette};
 use crate::{BlockId, bits};
 
 /// An edit found no room, or too much garbage, and changed no block.
@@ -14,13 +15,8 @@ impl Bricks {
     #[inline]
     pub fn entry_for(&mut self, block: BlockId) -> Result<u8, Full> {
         self.wear.touch();
-        for first in (0..usize::from(self.entries)).step_by(16) {
-            let (group, _) = self.bytes[HEADERS + 2 * first..][..32].as_chunks();
-            let group = std::array::from_fn::<_, 16, _>(|at| u16::from_le_bytes(group[at]));
-            let entry = first + bits::position(group, block.0);
-            if entry < usize::from(self.entries) {
-                return Ok(entry as u8);
-            }
+        if let Some(entry) = palette::find(&self.bytes[HEADERS..], self.entries.into(), block) {
+            return Ok(entry as u8);
         }
         if self.entries == self.room {
             self.grow_palette()?;
@@ -140,7 +136,7 @@ impl Bricks {
             old.width < MAX_WIDTH,
             "with a slot for each cell, one is dead"
         );
-        if !self.wear.allows_widening() {
+        if !self.wear.bears(Wear::WIDENING) {
             return Err(Full);
         }
         let width = old.width + 1;

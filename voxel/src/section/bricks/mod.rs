@@ -17,7 +17,7 @@
 mod edit;
 
 use super::cells::{self, Cells};
-use super::{Blocks, Wear};
+use super::{Blocks, Wear, palette};
 use crate::bits::with_width;
 use crate::{BlockId, bits};
 pub(super) use edit::Full;
@@ -217,6 +217,8 @@ impl Bricks {
     #[inline(always)]
     pub fn get(&self, index: usize) -> BlockId {
         let (brick, cell) = cells::locate(index);
+        // Starts to fetch the palette now, not once the brick has arrived.
+        std::hint::black_box(self.bytes[HEADERS]);
         let header = self.header(brick);
         if header.width > 3 {
             return self.get_wide(header, cell);
@@ -235,10 +237,7 @@ impl Bricks {
     /// The block of each entry.
     #[inline]
     pub fn palette(&self) -> impl ExactSizeIterator<Item = BlockId> + Clone {
-        let (entries, _) = self.bytes[HEADERS..HEADERS + 2 * usize::from(self.entries)].as_chunks();
-        entries
-            .iter()
-            .map(|&entry| BlockId(u16::from_le_bytes(entry)))
+        palette::blocks(&self.bytes[HEADERS..], self.entries.into())
     }
 
     #[inline]
@@ -271,8 +270,11 @@ impl Bricks {
     /// The cells of a brick that hold a wanted block.
     #[inline]
     pub fn cells_with(&self, brick: usize, wanted: impl Fn(BlockId) -> bool) -> u64 {
-        self.layers(brick).fold(0, |all, (block, cells)| {
-            all | cells & everywhere(wanted(block).into())
+        let Header { offset, width } = self.header(brick);
+        with_width!(width, [0, 1, 2, 3, 4, 5, 6], WIDTH => {
+            let brick = self.brick(Header { offset, width: WIDTH });
+            let is_wanted = |slot: usize| wanted(block_of(&self.bytes, brick.slots[slot]));
+            (0..1 << WIDTH).fold(0, |all, slot| all | brick.cells(slot) & everywhere(is_wanted(slot).into()))
         })
     }
 

@@ -159,6 +159,7 @@ fn against_fastanvil() {
     if count == 0 {
         return println!("store/save and store/load need real regions, from 1.18 or later.");
     }
+    let placed: Vec<_> = (0..).map(place).zip(ours.iter().cloned()).collect();
     // A new file is synced each time that it doubles. One that has been saved twice has room.
     for (name, earlier_saves) in SAVES.into_iter().zip([0, 2]) {
         let Some(race) = Race::named(name) else {
@@ -187,6 +188,18 @@ fn against_fastanvil() {
                 their_file,
                 |file| save_anvil(file.as_file(), &theirs),
                 |file| load_anvil(file.path(), count),
+            )
+            .entry_with(
+                "ours, on all cores",
+                our_file,
+                |(store, _)| {
+                    store
+                        .write(&registry, |save| {
+                            placed.chunks(256).try_for_each(|batch| save.put_all(batch))
+                        })
+                        .unwrap()
+                },
+                |(store, _)| load(store, &registry, count),
             )
             .target("fastanvil", 3.0)
             .run();

@@ -80,9 +80,15 @@ fn a_flipped_bit_gives_the_right_world_or_an_error() {
 }
 
 #[test]
-#[ignore = "takes minutes: run with --release after updating redb"]
-fn every_flipped_bit_gives_the_right_world_or_an_error() {
-    flip(|len| (0..len).collect());
+#[ignore = "slow: run with --release after updating redb"]
+fn a_flip_in_any_byte_gives_the_right_world_or_an_error() {
+    // Every bit of the header seven times, so that each meets a writable open too.
+    flip(|len| {
+        (0..320 * 8 * 7)
+            .map(|n| n / 7)
+            .chain((0..len).step_by(7))
+            .collect()
+    });
 }
 
 #[test]

@@ -69,4 +69,6 @@ mod manual {
     mod recipes {}
     #[doc = include_str!("../../docs/saves.md")]
     mod saves {}
+    #[doc = include_str!("../../docs/crowd.md")]
+    mod crowd {}
 }

@@ -25,6 +25,25 @@ use crate::{Machine, StateId};
 /// each state, so the processor predicts which hook comes next.
 ///
 /// If a closure panics, the crowd keeps all its agents, though some may have missed that frame.
+///
+/// ```
+/// use core::time::Duration;
+/// use fsm_runtime::{Crowd, fsm};
+///
+/// fsm! {
+///     machine Hen(eggs: &mut u32) {
+///         states { Sitting }
+///         transitions { Sitting + every(1h) do { *eggs += 1; }; }
+///     }
+/// }
+///
+/// let mut hens = Crowd::new();
+/// let id = hens.insert(Hen::start(&mut 0), 0);
+/// hens.update(Duration::from_secs(2 * 3600), |hen, eggs, dt| {
+///     hen.update(dt, eggs);
+/// });
+/// assert_eq!(hens.get(id).unwrap().1, &2);
+/// ```
 #[derive(Clone)]
 pub struct Crowd<M, D = ()> {
     ids: Ids,

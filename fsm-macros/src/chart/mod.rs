@@ -297,7 +297,16 @@ impl Row<'_> {
 
     /// It has neither a guard nor scores, which may have no winner.
     pub fn is_unguarded(&self) -> bool {
-        self.syntax.guard.is_none() && !matches!(self.syntax.target, Target::Choice { .. })
+        self.syntax.guard.is_none() && !self.chooses()
+    }
+
+    /// Its target is `best` or `weighted`.
+    pub fn chooses(&self) -> bool {
+        matches!(self.syntax.target, Target::Choice { .. })
+    }
+
+    pub fn takes_best(&self) -> bool {
+        matches!(self.syntax.target, Target::Choice { roll: None, .. })
     }
 
     pub fn defers(&self) -> bool {

@@ -7,24 +7,25 @@ use crate::chart::Chart;
 use crate::syntax::binds;
 
 /// The key of a pattern that matches everything.
-const ANY: &str = "_";
+pub const ANY: &str = "_";
 
 /// One alternative of a trigger.
-pub struct Case {
+pub struct Case<'p> {
+    pub pattern: &'p Pat,
     /// The key of its variant, whatever the payload.
     pub head: String,
     /// The pattern without its bindings.
     pub key: String,
 }
 
-impl Case {
+impl Case<'_> {
     /// The keys of the patterns that are sure to match whatever this does.
     pub fn covering_keys(&self) -> [&str; 3] {
         [ANY, &self.head, &self.key]
     }
 }
 
-pub fn cases(chart: &Chart, pattern: &Pat) -> Vec<Case> {
+pub fn cases<'p>(chart: &Chart, pattern: &'p Pat) -> Vec<Case<'p>> {
     let pattern = bare(pattern);
     if let Pat::Or(or) = pattern {
         let cases = or.cases.iter().flat_map(|case| cases(chart, case));
@@ -38,7 +39,7 @@ pub fn cases(chart: &Chart, pattern: &Pat) -> Vec<Case> {
         None => key(pattern),
     };
     let key = head.clone() + &payload_key(pattern);
-    vec![Case { head, key }]
+    vec![Case { pattern, head, key }]
 }
 
 /// The pattern without parentheses or `name @`.

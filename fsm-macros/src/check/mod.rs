@@ -1,24 +1,29 @@
 //! Finds mistakes of design in a chart that has no errors.
 
 mod cases;
+mod claims;
 mod lints;
 
 use crate::chart::Chart;
 use crate::errors::Errors;
+pub use claims::Coverage;
 pub use lints::Warning;
 
 /// What the checks leave for rustc to say.
 #[derive(Default)]
 pub struct Findings {
     pub warnings: Vec<Warning>,
+    pub coverages: Vec<Coverage>,
 }
 
-/// A chart with errors lacks parts, and what followed from their absence would only be noise.
 pub fn run(chart: &Chart, errors: &mut Errors) -> Findings {
+    let claims = claims::resolve(chart, errors);
+    // A chart with errors lacks parts, and what followed from their absence would only be noise.
     if !errors.is_empty() {
         return Findings::default();
     }
     Findings {
         warnings: lints::run(chart, errors),
+        coverages: claims::judge(chart, &claims, errors),
     }
 }

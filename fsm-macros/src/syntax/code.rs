@@ -90,6 +90,10 @@ impl Code {
         !self.names.is_empty() && self.names.contains(&name.unraw().to_string())
     }
 
+    pub fn has_any_word(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| self.names.contains(*word))
+    }
+
     /// The first `raise!`.
     pub fn raise(&self) -> Option<Span> {
         self.builtins.iter().find_map(|builtin| match builtin {

@@ -47,7 +47,7 @@ pub fn head(input: ParseStream, errors: &mut Errors) -> syn::Result<Machine> {
         events: Events::Declared(Box::default()),
         rows: Vec::new(),
         observers: Vec::new(),
-        checks: None,
+        checks: Vec::new(),
     };
     if let Err(error) = signature(input, &mut machine, errors) {
         errors.push(error);

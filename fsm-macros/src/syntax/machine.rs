@@ -106,7 +106,7 @@ fn section(
             "states" => machine.body = states::body(&content, 0, errors),
             "transitions" => machine.rows = rows::table(&content, errors),
             "observe" => machine.observers = hooks::observers(&content, errors),
-            _ => machine.checks = Some(content.parse()?),
+            _ => machine.checks = super::checks::claims(&content, errors),
         }
     }
     eat_symbol(input, ",;");

@@ -4,6 +4,7 @@
 
 mod attributes;
 mod builtin;
+mod checks;
 mod code;
 mod depth;
 mod effects;
@@ -23,11 +24,12 @@ mod text;
 mod time;
 mod tokens;
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span};
 use syn::{Generics, Pat, Type, Variant, Visibility};
 
 pub use attributes::{Attributes, Derive, is_named};
 pub use builtin::Builtin;
+pub use checks::{Claim, ClaimKind};
 pub use code::{Code, braced};
 pub use machine::parse;
 pub use pattern::{Binding, binds, constants, is_disjoint};
@@ -47,7 +49,7 @@ pub struct Machine {
     pub events: Events,
     pub rows: Vec<Row>,
     pub observers: Vec<Hook>,
-    pub checks: Option<TokenStream>,
+    pub checks: Vec<Claim>,
 }
 
 /// One parameter of the context.

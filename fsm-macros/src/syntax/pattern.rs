@@ -1,7 +1,7 @@
 //! What a pattern binds, and whether two patterns can match one value.
 
 use proc_macro2::Ident;
-use syn::{Lit, Pat, Path};
+use syn::{Expr, Lit, Pat, Path, RangeLimits};
 
 /// A name that a pattern binds.
 #[derive(Clone)]
@@ -67,6 +67,7 @@ pub fn is_disjoint(a: &Pat, b: &Pat) -> bool {
         _ if is_wrapper(a) => parts(a).into_iter().all(|part| is_disjoint(part, b)),
         _ if is_wrapper(b) => is_disjoint(b, a),
         _ if variant(a).zip(variant(b)).is_some_and(|(a, b)| a != b) => true,
+        _ if let (Some(a), Some(b)) = (interval(a), interval(b)) => a.1 < b.0 || b.1 < a.0,
         (Pat::Lit(a), Pat::Lit(b)) => value(&a.lit)
             .zip(value(&b.lit))
             .is_some_and(|(a, b)| a != b),
@@ -104,13 +105,35 @@ fn variant(pattern: &Pat) -> Option<&Ident> {
     (!binds(name) && name.to_string().contains(char::is_lowercase)).then_some(name)
 }
 
+/// The least and the greatest value of a number, a letter or a range of them.
+fn interval(pattern: &Pat) -> Option<(i128, i128)> {
+    let number = |literal: &Lit| match literal {
+        Lit::Byte(byte) => Some(i128::from(byte.value())),
+        Lit::Char(letter) => Some(i128::from(u32::from(letter.value()))),
+        Lit::Int(int) => int.base10_parse().ok(),
+        _ => None,
+    };
+    let bound = |bound: &Option<Box<Expr>>, open| match bound.as_deref() {
+        None => Some(open),
+        Some(Expr::Lit(bound)) => number(&bound.lit),
+        Some(_) => None,
+    };
+    match pattern {
+        Pat::Lit(only) => number(&only.lit).map(|only| (only, only)),
+        Pat::Range(range) => {
+            let is_exclusive =
+                range.end.is_some() && matches!(range.limits, RangeLimits::HalfOpen(_));
+            let end = bound(&range.end, i128::MAX)?.checked_sub(is_exclusive.into())?;
+            Some((bound(&range.start, i128::MIN)?, end))
+        }
+        _ => None,
+    }
+}
+
 /// A literal's value, spelt the same however it was written.
 fn value(literal: &Lit) -> Option<String> {
     Some(match literal {
         Lit::Str(text) => text.value(),
-        Lit::Byte(byte) => byte.value().to_string(),
-        Lit::Char(letter) => letter.value().to_string(),
-        Lit::Int(int) if int.base10_digits() != "-0" => int.base10_digits().to_owned(),
         Lit::Bool(truth) => truth.value.to_string(),
         _ => return None,
     })
@@ -151,6 +174,8 @@ mod tests {
                 true,
             ),
             ("Key(b'a')", "Key(0x61)", false),
+            ("Key(b'0'..=b'9')", "Key(b'a' | ..b'0' | 58..)", true),
+            ("Key(-5..=0)", "Key(-0..3)", false),
             ("Key(LOW)", "Key(MIN)", false),
             ("Key(1, ..)", "Key(.., 2)", false),
             ("Hit(_) | Heal(_)", "e @ Heal(3)", false),

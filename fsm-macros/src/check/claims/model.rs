@@ -152,8 +152,7 @@ impl<'c, 'a> Model<'c, 'a> {
                 .observer("transition")
                 .filter(|_| !row.jumps.is_empty()),
         );
-        let can_leave =
-            |code: &&Code| code.question_mark.is_some() || code.may_return;
+        let can_leave = |code: &&Code| code.question_mark.is_some() || code.may_return;
         RowPlan {
             guard: Formula::of(chart, row),
             may_fail: chart.machine.output.is_some()

@@ -71,4 +71,8 @@ mod manual {
     mod saves {}
     #[doc = include_str!("../../docs/crowd.md")]
     mod crowd {}
+    #[doc = include_str!("../../docs/checks.md")]
+    mod checks {}
+    #[doc = include_str!("../../docs/diagrams.md")]
+    mod diagrams {}
 }

@@ -3,6 +3,7 @@
 mod cases;
 mod claims;
 mod lints;
+pub mod typestate;
 
 use crate::chart::Chart;
 use crate::errors::Errors;
@@ -17,6 +18,7 @@ pub struct Findings {
 }
 
 pub fn run(chart: &Chart, errors: &mut Errors) -> Findings {
+    typestate::check(chart, errors);
     let claims = claims::resolve(chart, errors);
     // A chart with errors lacks parts, and what followed from their absence would only be noise.
     if !errors.is_empty() {

@@ -219,13 +219,13 @@ impl Generics {
 
     /// The same behind a lifetime of the macro's own.
     pub fn declare_after(&self, lifetime: Option<TokenStream>, chosen: &Chosen) -> TokenStream {
-        angled(
-            lifetime.into_iter().chain(
-                chosen
-                    .iter()
-                    .map(|&param| self.params[param].declaration.clone()),
-            ),
-        )
+        angled(lifetime.into_iter().chain(self.declarations(chosen)))
+    }
+
+    pub fn declarations(&self, chosen: &Chosen) -> impl Iterator<Item = TokenStream> {
+        chosen
+            .iter()
+            .map(|&param| self.params[param].declaration.clone())
     }
 
     /// The same with defaults, for a type.

@@ -26,8 +26,10 @@ mod shape;
 mod signature;
 mod start;
 mod table;
+mod table_doc;
 mod transition;
 mod types;
+mod typestate;
 mod update;
 mod user_code;
 
@@ -58,7 +60,7 @@ struct Emitter<'a> {
     runtime: &'a TokenStream,
     /// Whether to emit `tracing` events.
     traces: bool,
-    /// Whether to emit what only helps messages and editors.
+    /// Whether to emit what only helps messages, editors and rustdoc.
     hints: bool,
     names: Names,
     layout: Layout,
@@ -91,6 +93,7 @@ impl<'a> Emitter<'a> {
             self.id_enum(),
             self.event_enums(),
             self.state_types(),
+            self.typestate(),
         ];
         let methods = [
             self.start_calls(),

@@ -112,11 +112,10 @@ impl Emitter<'_> {
             quote!(#deferred: #queue,)
         }));
 
-        let contents = if layout.has_data[ROOT] || self.defers_user_data() {
-            Contents::UserData
-        } else {
-            Contents::Machine
-        };
+        let (contents, table) = (
+            self.machine_contents(),
+            when(self.hints, || self.table_doc()),
+        );
         let derives = derives(
             machine
                 .attrs
@@ -137,8 +136,17 @@ impl Emitter<'_> {
         quote! {
             #derives
             #(#attrs)*
+            #table
             #[allow(dead_code, missing_docs)]
             #vis struct #name #params #bounds { #(#fields)* #members }
+        }
+    }
+
+    pub(super) fn machine_contents(&self) -> Contents {
+        if self.layout.has_data[ROOT] || self.defers_user_data() {
+            Contents::UserData
+        } else {
+            Contents::Machine
         }
     }
 

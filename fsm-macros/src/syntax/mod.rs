@@ -30,7 +30,7 @@ use syn::{Generics, Pat, Type, Variant, Visibility};
 pub use attributes::{Attributes, Derive, is_named};
 pub use builtin::Builtin;
 pub use checks::{Claim, ClaimKind};
-pub use code::{Code, braced};
+pub use code::{Code, Effect, braced};
 pub use machine::parse;
 pub use pattern::{Binding, binds, constants, is_disjoint};
 pub use text::{count_tokens, mentioned_names, text};
@@ -189,6 +189,10 @@ impl Events {
 }
 
 impl Timer {
+    pub fn keyword(&self) -> &'static str {
+        if self.repeats { "every" } else { "after" }
+    }
+
     /// The length, if it is a literal.
     pub fn fixed_length(&self) -> Option<std::time::Duration> {
         match self.length.builtins[..] {

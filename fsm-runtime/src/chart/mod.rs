@@ -3,6 +3,10 @@
 //! States refer to each other by their position in [`Chart::states`], which is also
 //! [`StateId::index`](crate::StateId::index).
 
+mod dot;
+mod mermaid;
+mod picture;
+
 /// The table of a machine: `Butler::CHART`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Chart {

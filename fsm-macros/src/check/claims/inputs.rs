@@ -193,7 +193,7 @@ pub fn timers(chart: &Chart) -> Vec<Input> {
         let is_too_late = deadline(id, row)
             .zip(ends[row.source])
             .is_some_and(|(due, end)| due > end);
-        let word = if timer.repeats { "every" } else { "after" };
+        let word = timer.keyword();
         let label = format!("{word}({}) in {}", text(&timer.length), row.source_name);
         (!is_too_late).then(|| Input::new(chart, InputKind::Timer(id), label, [id]))
     });

@@ -8,7 +8,7 @@ use super::guard::Formula;
 use super::inputs::{self, Input, InputKind};
 use crate::chart::{Chart, Kind, ROOT, Row, StateId};
 use crate::check::cases::cases;
-use crate::syntax::{Builtin, Code, Hook};
+use crate::syntax::{Builtin, Code, Effect, Hook};
 
 pub struct Model<'c, 'a> {
     pub chart: &'c Chart<'a>,
@@ -152,7 +152,7 @@ impl<'c, 'a> Model<'c, 'a> {
                 .observer("transition")
                 .filter(|_| !row.jumps.is_empty()),
         );
-        let can_leave = |code: &&Code| code.question_mark.is_some() || code.may_return;
+        let can_leave = |code: &&Code| code.first(Effect::Try).is_some() || code.may_return;
         RowPlan {
             guard: Formula::of(chart, row),
             may_fail: chart.machine.output.is_some()

@@ -1,0 +1,122 @@
+//! A chart in Graphviz's DOT language.
+
+use core::fmt::{self, Display, Formatter, Write};
+
+use super::picture::{Arrow, Node, escaped, indent};
+use super::{Chart, Kind, Place};
+
+const STYLE: &str = r##"    graph [compound=true, fontname="sans-serif", nodesep=0.4]
+    node [shape=box, style="rounded,filled", fillcolor="#eef2ff", fontname="sans-serif"]
+    edge [fontname="sans-serif", fontsize=11]"##;
+
+impl Chart {
+    /// The chart in the DOT language, for [Graphviz](https://graphviz.org).
+    ///
+    /// ```
+    /// # fsm_runtime::fsm! {
+    /// #     machine Lamp { states { Off, On } events { Press } transitions { Off + Press => On; On + after(5s) => Off; } }
+    /// # }
+    /// assert!(Lamp::CHART.dot().to_string().starts_with("digraph \"Lamp\" {"));
+    /// ```
+    pub fn dot(&self) -> impl Display + use<> {
+        let chart = *self;
+        fmt::from_fn(move |f| {
+            writeln!(f, "digraph \"{}\" {{\n{STYLE}", text(chart.name))?;
+            write_children(f, &chart, None, 1)?;
+            if chart.has_rows_from_any() {
+                writeln!(
+                    f,
+                    "    {} [label=\"any state\", style=\"rounded,dashed\"]",
+                    Node::ANY
+                )?;
+            }
+            chart
+                .arrows()
+                .try_for_each(|arrow| write_arrow(f, &chart, arrow))?;
+            writeln!(f, "}}")
+        })
+    }
+}
+
+fn write_children(
+    f: &mut Formatter,
+    chart: &Chart,
+    parent: Option<usize>,
+    depth: usize,
+) -> fmt::Result {
+    let pad = indent(depth);
+    for child in chart.children(parent) {
+        let (state, node) = (&chart.states[child], Node::state(child));
+        let (name, width) = (text(state.name), if state.accept { 3 } else { 1 });
+        if is_cluster(chart, child) {
+            let is_region =
+                parent.is_some_and(|parent| chart.states[parent].kind == Kind::Parallel);
+            let style = if is_region { "dashed" } else { "rounded" };
+            writeln!(f, "{pad}subgraph cluster_{node} {{")?;
+            writeln!(f, "{pad}    graph [style={style}, penwidth={width}]")?;
+            // Arrows join only nodes, so the title is one.
+            writeln!(
+                f,
+                "{pad}    {node} [label=\"{name}\", shape=plaintext, style=\"\", fontname=\"sans-serif bold\"]"
+            )?;
+            write_children(f, chart, Some(child), depth + 1)?;
+            for (mark, name) in chart.history_marks(child) {
+                writeln!(
+                    f,
+                    "{pad}    {mark} [label=\"{name}\", shape=circle, margin=0, width=0.35]"
+                )?;
+            }
+            writeln!(f, "{pad}}}")?;
+        } else {
+            let borders = if state.kind == Kind::Final { 2 } else { 1 };
+            writeln!(
+                f,
+                "{pad}{node} [label=\"{name}\", peripheries={borders}, penwidth={width}]"
+            )?;
+        }
+        if state.initial {
+            writeln!(
+                f,
+                "{pad}start_{node} [shape=point, width=0.15, fillcolor=black]"
+            )?;
+            write!(f, "{pad}start_{node} -> {node}")?;
+            if is_cluster(chart, child) {
+                write!(f, " [lhead=cluster_{node}]")?;
+            }
+            writeln!(f)?;
+        }
+    }
+    Ok(())
+}
+
+fn write_arrow(f: &mut Formatter, chart: &Chart, arrow: Arrow) -> fmt::Result {
+    let (tail, head) = (arrow.tail(), arrow.head());
+    write!(f, "    {tail} -> {head} [label=\" {} \"", text(arrow))?;
+    if arrow.to.is_none() {
+        f.write_str(", style=dashed")?;
+    }
+    // An arrow stops at a state's border, unless its other end is inside.
+    for (attribute, end, other) in [("ltail", tail, head), ("lhead", head, tail)] {
+        if let Some(Place::State(state)) = end.0
+            && is_cluster(chart, state)
+            && other.0.map(Place::state).is_none_or(|other| {
+                other != state && chart.ancestors(other).all(|above| above != state)
+            })
+        {
+            write!(f, ", {attribute}=cluster_{end}")?;
+        }
+    }
+    writeln!(f, "]")
+}
+
+fn is_cluster(chart: &Chart, state: usize) -> bool {
+    matches!(chart.states[state].kind, Kind::Compound | Kind::Parallel)
+}
+
+fn text(text: impl Display) -> impl Display {
+    escaped(text, |f, letter| match letter {
+        '"' | '\\' => write!(f, "\\{letter}"),
+        '&' => f.write_str("&amp;"),
+        _ => f.write_char(letter),
+    })
+}

@@ -99,9 +99,8 @@ fn write_arrow(f: &mut Formatter, chart: &Chart, arrow: Arrow) -> fmt::Result {
     for (attribute, end, other) in [("ltail", tail, head), ("lhead", head, tail)] {
         if let Some(Place::State(state)) = end.0
             && is_cluster(chart, state)
-            && other.0.map(Place::state).is_none_or(|other| {
-                other != state && chart.ancestors(other).all(|above| above != state)
-            })
+            && end != other
+            && !chart.holds(end, other)
         {
             write!(f, ", {attribute}=cluster_{end}")?;
         }

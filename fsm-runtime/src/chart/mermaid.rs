@@ -5,6 +5,9 @@ use core::fmt::{self, Display, Formatter, Write};
 use super::picture::{Arrow, Node, escaped, indent};
 use super::{Chart, Kind};
 
+/// Before a state's id, it makes the id of its stand-in.
+const STAND_IN: &str = "all_";
+
 impl Chart {
     /// The chart as a [Mermaid](https://mermaid.js.org) state diagram.
     ///
@@ -47,9 +50,7 @@ fn write_children(
         if matches!(state.kind, Kind::Compound | Kind::Parallel) {
             writeln!(f, " {{")?;
             write_children(f, chart, Some(child), depth + 1)?;
-            for (mark, name) in chart.history_marks(child) {
-                writeln!(f, "{pad}    state \"{}\" as {mark}", text(name))?;
-            }
+            write_marks(f, chart, child, depth + 1)?;
             write!(f, "{pad}}}")?;
         }
         writeln!(f)?;
@@ -63,12 +64,40 @@ fn write_children(
     Ok(())
 }
 
+/// A state's history, and its stand-in: Mermaid loses an arrow between a box and what is in it.
+fn write_marks(f: &mut Formatter, chart: &Chart, state: usize, depth: usize) -> fmt::Result {
+    let (pad, node) = (indent(depth), Node::state(state));
+    let has_stand_in = chart.arrows().any(|arrow| {
+        let ends = [arrow.tail(), arrow.head()];
+        ends.contains(&node) && ends.iter().any(|&end| chart.holds(node, end))
+    });
+    let mut history = chart.history_marks(state).peekable();
+    if chart.states[state].kind == Kind::Parallel && (has_stand_in || history.peek().is_some()) {
+        writeln!(f, "{pad}--")?;
+    }
+    if has_stand_in {
+        writeln!(
+            f,
+            "{pad}state \"all of {}\" as {STAND_IN}{node}",
+            text(chart.states[state].name)
+        )?;
+    }
+    history.try_for_each(|(mark, name)| writeln!(f, "{pad}state \"{}\" as {mark}", text(name)))
+}
+
 /// At the top level, because Mermaid moves a state into any box in which an arrow names it.
 fn write_arrows(f: &mut Formatter, chart: &Chart) -> fmt::Result {
     for (position, arrow) in chart.arrows().enumerate() {
         let (tail, head) = (arrow.tail(), arrow.head());
         if tail != head {
-            writeln!(f, "    {tail} --> {head} : {}", text(arrow))?;
+            let [from, to] = [(tail, head), (head, tail)].map(|(end, other)| {
+                if chart.holds(end, other) {
+                    STAND_IN
+                } else {
+                    ""
+                }
+            });
+            writeln!(f, "    {from}{tail} --> {to}{head} : {}", text(arrow))?;
             continue;
         }
         // Mermaid draws only one loop on a state, so the first has the words of all.

@@ -42,6 +42,15 @@ impl Chart {
         .map(|(place, text)| (Node(Some(place)), text))
     }
 
+    /// Whether `outer` is a state that has the other node inside its box.
+    pub(super) fn holds(&self, outer: Node, inner: Node) -> bool {
+        let (Some(Place::State(state)), Some(place)) = (outer.0, inner.0) else {
+            return false;
+        };
+        let mut lineage = self.ancestors(place.state()).chain([place.state()]);
+        outer != inner && lineage.any(|above| above == state)
+    }
+
     pub(super) fn has_rows_from_any(&self) -> bool {
         self.rows.iter().any(|row| row.source.is_none())
     }

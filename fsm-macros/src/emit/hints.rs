@@ -1,10 +1,12 @@
 //! Code that does nothing, but tells rustc and editors what the user's names mean.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::{Emitter, when};
-use crate::chart::{FieldId, ROOT, Slot, StateId};
+use crate::chart::{FieldId, ROOT, StateId};
 use crate::syntax::mentioned_names;
 
 /// Each hint is repeated for each piece of code, so their number must stay small.
@@ -22,6 +24,16 @@ impl Emitter<'_> {
             .filter(|(_, ty)| !mentioned_names(ty.clone()).contains("impl"))
             .map(|(name, ty)| quote!(#[allow(unused)] let #name: #ty;));
         when(self.hints, || declarations.collect())
+    }
+
+    /// Silences what looks unused after an error. Its length is the same either way: see `compile`.
+    pub(super) fn allow_gaps(&self) -> TokenStream {
+        let has_gaps = if self.chart.has_gaps {
+            quote!(all())
+        } else {
+            quote!(any())
+        };
+        when(self.hints, || quote!(#[cfg_attr(#has_gaps, allow(unused))]))
     }
 
     /// A field's name, and its type behind a `reference`.
@@ -51,26 +63,46 @@ impl Emitter<'_> {
         }
     }
 
-    /// Spells fields with the rows' own tokens, which is how an editor finds and renames them there.
+    /// Spells each field with every token that means it, so that an editor finds and renames them
+    /// together. The code itself only knows locals, which are new in each function.
     pub(super) fn field_links(&self) -> TokenStream {
-        let named = self.chart.rows.iter().flat_map(|row| {
+        let chart = self.chart;
+        let mut links = Vec::new();
+        // Where a row binds a field's name, that name may mean either.
+        let mut hidden = BTreeSet::new();
+        for row in &chart.rows {
             let values = row.jumps.iter().flat_map(|jump| &jump.values);
             let given = values.map(|&(field, name, _)| (field, name));
-            row.moved.iter().copied().chain(given)
-        });
-        let links: TokenStream = named
-            .filter(|_| self.hints)
-            .map(|(field, name)| {
-                let pattern = self.nest(Slot::Child(ROOT), field.owner, |state, _| {
-                    let own = (state == field.owner).then(|| (name.clone(), quote!(_)));
-                    own.into_iter().collect()
-                });
-                quote!(if let #pattern = self.state() {})
-            })
-            .collect();
-        when(
-            !links.is_empty(),
-            || quote!(fn __field_links(&self) { #links }),
-        )
+            let named = row.moved.iter().copied().chain(given);
+            hidden.extend(
+                row.syntax
+                    .bindings()
+                    .into_iter()
+                    .map(|binding| (row.source, binding.name)),
+            );
+            links.extend(named.map(|(field, name)| self.link(field, name)));
+        }
+        for (state, code) in chart.deciding_code().chain(chart.running_code()) {
+            let fields = chart.visible_fields(state);
+            for field in fields {
+                let uses = code.uses(&chart.field(field).name).iter();
+                let sure = uses.filter(|&name| !hidden.contains(&(state, name.clone())));
+                links.extend(sure.map(|name| self.link(field, name)));
+            }
+        }
+        when(self.hints && !links.is_empty(), || {
+            quote! {
+                #[allow(unexpected_cfgs)]
+                fn __field_links(&self) { #[cfg(rust_analyzer)] { #(#links)* } }
+            }
+        })
+    }
+
+    fn link(&self, field: FieldId, name: &Ident) -> TokenStream {
+        if field.owner == ROOT {
+            return quote!(let _ = &self.#name;);
+        }
+        let pattern = self.shape(field.owner, vec![(name.clone(), quote!(_))]);
+        quote!(if let #pattern = __fsm::missing() {})
     }
 }

@@ -130,9 +130,8 @@ impl<'a> Emitter<'a> {
         let runtime = self.runtime;
         let types = types.into_iter();
         let attrs = self.machine.attrs.named(&["cfg", "allow", "warn", "deny"]);
-        let quiet = when(self.chart.has_gaps, || quote!(#[allow(unused)]));
-        quote! {
-            #(#types)*
+        let quiet = self.allow_gaps();
+        let impls = quote! {
             #(#attrs)*
             #quiet
             #[allow(dead_code, irrefutable_let_patterns, unreachable_patterns, non_snake_case)]
@@ -143,6 +142,11 @@ impl<'a> Emitter<'a> {
                 use #runtime::__private as __fsm;
                 #impls
             };
+        };
+        // The user's code goes first, for the reason given in `compile`.
+        match self.hints {
+            true => quote!(#impls #(#types)*),
+            false => quote!(#(#types)* #impls),
         }
     }
 }

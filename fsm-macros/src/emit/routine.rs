@@ -200,7 +200,7 @@ impl<'a> Emitter<'a> {
                     name,
                     generics,
                     quote!(#(#names: #types,)* #lent),
-                    self.result(TokenStream::new()),
+                    when(self.is_fallible(), || self.block_type()),
                 );
                 let (asyncness, body) = (self.asyncness(), self.body(code, &site));
                 // As a function's tail, a stray value would make rustc suggest a return type.

@@ -83,12 +83,20 @@ impl Emitter<'_> {
             return block;
         }
         let error = self.error_type();
-        let tail = quote_spanned!(at(code.span)=> tail);
+        let result = quote_spanned!(at(code.span)=> __fsm::Tail::<#error>::into_result(tail));
         quote!({
             let tail = #block;
             #[allow(unreachable_code)]
-            __fsm::Tail::<#error>::into_result(#tail)
+            #result
         })
+    }
+
+    /// What a hook or an action returns, in the user's own tokens.
+    pub(super) fn block_type(&self) -> TokenStream {
+        self.machine
+            .output
+            .as_ref()
+            .map_or_else(|| quote!(()), |output| quote!(#output))
     }
 
     /// Lends a row's code the fields and the context that it names.
@@ -168,7 +176,7 @@ impl Emitter<'_> {
                 is_deciding: false,
             },
         );
-        let output = self.result(quote!(()));
+        let output = self.block_type();
         let run = match (
             action.may_return || self.is_fallible(),
             self.machine.is_async,

@@ -3,7 +3,7 @@
 //! It stays tokens, so that rustc reports its mistakes and an editor completes it while it is half
 //! typed. The macro only needs to know which names it mentions, and where it uses the built-ins.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -13,10 +13,10 @@ use syn::parse::ParseStream;
 
 use super::builtin::{Builtin, builtin_at, rewrite};
 use super::fragments::keep_precedence;
-use super::mend;
 use super::tokens::{
-    ends_operand, is_block, is_macro_input, is_member, is_punct, is_word, regroup,
+    ends_operand, is_block, is_macro_input, is_member, is_plain_use, is_punct, is_word, regroup,
 };
+use super::{binds, mend};
 use crate::errors::Errors;
 
 pub struct Code {
@@ -30,7 +30,8 @@ pub struct Code {
     pub may_return: bool,
     /// The first use of each effect that reaches the function around the code.
     effects: [Option<Span>; 3],
-    names: BTreeSet<String>,
+    /// See [`Code::mentions`] and [`Code::uses`].
+    names: BTreeMap<String, Vec<Ident>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -74,9 +75,9 @@ impl Code {
             builtins: Vec::new(),
             may_return: false,
             effects: [None; 3],
-            names: BTreeSet::new(),
+            names: BTreeMap::new(),
         };
-        code.scan(tokens, false, false);
+        code.scan(tokens, Around::default());
         for builtin in &code.builtins {
             if let Builtin::Broken(error) = builtin {
                 errors.push(error.clone());
@@ -87,7 +88,14 @@ impl Code {
 
     /// Whether the code may refer to a variable or a generic parameter of this name.
     pub fn mentions(&self, name: &Ident) -> bool {
-        !self.names.is_empty() && self.names.contains(&name.unraw().to_string())
+        !self.names.is_empty() && self.names.contains_key(&name.unraw().to_string())
+    }
+
+    /// The tokens that surely are this variable, and not also the name of some struct's field.
+    pub fn uses(&self, name: &Ident) -> &[Ident] {
+        self.names
+            .get(&name.unraw().to_string())
+            .map_or(&[], Vec::as_slice)
     }
 
     pub fn has_any_word(&self, words: &[&str]) -> bool {
@@ -143,8 +151,12 @@ impl Code {
         self.tokens = without(self.tokens.clone(), effect, stand_in);
     }
 
-    /// `is_apart` inside a closure, an async block or an item, which keep their effects.
-    fn scan(&mut self, tokens: TokenStream, in_macro: bool, is_apart: bool) {
+    fn scan(&mut self, tokens: TokenStream, around: Around) {
+        let Around {
+            in_macro,
+            is_apart,
+            is_struct,
+        } = around;
         let tokens: Vec<_> = tokens.into_iter().collect();
         self.size += tokens.len();
         let mut inner = Inner::None;
@@ -158,23 +170,46 @@ impl Code {
             }
             match token {
                 TokenTree::Group(group) => {
-                    self.scan(group.stream(), in_macro || is_macro_input(before), is_apart);
+                    let is_struct = is_block(token)
+                        && matches!(before.last(), Some(TokenTree::Ident(name)) if !binds(name));
+                    self.scan(
+                        group.stream(),
+                        Around {
+                            in_macro: in_macro || is_macro_input(before),
+                            is_apart,
+                            is_struct,
+                        },
+                    );
                 }
                 TokenTree::Ident(word) if builtin.is_none() => {
-                    self.may_return |=
-                        word == "return" || is_macro_input(&tokens[..tokens.len().min(at + 2)]);
+                    self.may_return |= word == "return"
+                        || word != "compile_error"
+                            && is_macro_input(&tokens[..tokens.len().min(at + 2)]);
                     if !is_member(before) {
-                        self.names.insert(word.unraw().to_string());
+                        let uses = self.names.entry(word.unraw().to_string()).or_default();
+                        uses.extend(is_plain_use(&tokens, at, is_struct).then(|| word.clone()));
                     }
                 }
                 TokenTree::Literal(literal) if in_macro => {
-                    self.names.extend(format_arguments(&literal.to_string()))
+                    for name in format_arguments(&literal.to_string()) {
+                        self.names.entry(name).or_default();
+                    }
                 }
                 _ => {}
             }
             self.builtins.extend(builtin);
         }
     }
+}
+
+/// What encloses some tokens.
+#[derive(Clone, Copy, Default)]
+struct Around {
+    in_macro: bool,
+    /// A closure, an async block or an item, which keep their effects.
+    is_apart: bool,
+    /// The braces of a struct's value or pattern.
+    is_struct: bool,
 }
 
 /// What a token may belong to, other than the code itself. In doubt it lasts longer.

@@ -59,6 +59,7 @@ impl<'a> Chart<'a> {
         }
         for builtin in deciding().chain(running).flat_map(|code| &code.builtins) {
             let named = match builtin {
+                _ if errors.is_full() => return,
                 Builtin::IsIn(state) => self.resolve(state),
                 Builtin::Raise(_, event) if let Some(name) = self.raised_name(event) => {
                     self.resolve_event(&name)

@@ -6,6 +6,9 @@ use super::{Chart, Jump, Matches, ROOT, Row, RowId, StateId};
 use crate::errors::Errors;
 use crate::syntax::is_disjoint;
 
+/// Past this many pairs of patterns, rows are taken to meet. That is always sound.
+const MAX_COMPARISONS: usize = 2_000_000;
+
 impl Chart<'_> {
     /// The innermost region around a state, or the root. A lane picks at most one row in a step.
     pub fn lane(&self, state: StateId) -> StateId {
@@ -32,6 +35,7 @@ impl Chart<'_> {
                 .for_each(|key| groups[key].entry(lane).or_default().push(id));
         }
 
+        let mut comparisons = 0;
         for lanes in &groups {
             for (&lane, rows) in lanes {
                 for &id in rows {
@@ -42,8 +46,12 @@ impl Chart<'_> {
                         .iter()
                         .filter(|(other, _)| self.are_orthogonal(lane, **other))
                         .flat_map(|(_, rows)| rows);
-                    let is_joint =
-                        beside.any(|&other| !moves || self.can_meet(row, &self.rows[other]));
+                    let is_joint = beside.any(|&other| {
+                        comparisons += usize::from(moves);
+                        !moves
+                            || comparisons > MAX_COMPARISONS
+                            || self.can_meet(row, &self.rows[other])
+                    });
                     self.rows[id].is_joint |= is_joint;
                 }
             }

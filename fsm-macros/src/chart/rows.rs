@@ -12,19 +12,21 @@ impl<'a> Chart<'a> {
     pub(super) fn add_rows(&mut self, errors: &mut Errors) {
         let mut budget = Budget::default();
         for row in &self.machine.rows {
-            if errors.is_full() {
-                break;
-            } else if row.is_whole {
-                self.add_row(row, &mut budget, errors);
-            } else {
-                // What else is wrong with a half-typed row is no news.
-                self.add_row(row, &mut budget, &mut Errors::default());
-            }
-            if budget.is_spent() {
-                self.rows.clear();
-                self.states.iter_mut().for_each(|state| state.rows.clear());
+            if errors.is_full() || budget.is_spent() {
                 break;
             }
+            // What else is wrong with a half-typed row is no news.
+            let unheard = &mut Errors::default();
+            self.add_row(
+                row,
+                &mut budget,
+                if row.is_whole { errors } else { unheard },
+            );
+        }
+        self.weigh_neighbours(&mut budget, errors);
+        if budget.is_spent() {
+            self.rows.clear();
+            self.states.iter_mut().for_each(|state| state.rows.clear());
         }
     }
 
@@ -39,6 +41,7 @@ impl<'a> Chart<'a> {
             .places()
             .into_iter()
             .map(|place| {
+                (!errors.is_full()).then_some(())?;
                 errors
                     .keep(self.target_of(place))
                     .map(|target| (place, target))
@@ -134,6 +137,9 @@ impl<'a> Chart<'a> {
 
         let mut values: Vec<(FieldId, _, _)> = Vec::new();
         for (name, value) in &place.values {
+            if errors.is_full() {
+                break;
+            }
             match errors.keep(self.given_field(name, &fields, target)) {
                 Some(field) if values.iter().any(|(given, ..)| *given == field) => {
                     errors.at(

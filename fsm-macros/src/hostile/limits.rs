@@ -137,7 +137,7 @@ fn chains_are_refused_before_the_stack_ends() {
             for length in [57, 66, 79, 99, 133, 199, 399] {
                 compile(chain(length));
             }
-            assert_refused(chain(5_000), "too many operators");
+            assert_refused(chain(1_000), "too many operators");
         }
     }
 }
@@ -166,15 +166,43 @@ fn sizes_are_limited() {
         "at most 1000 fields",
     );
 
+    let params = list(101, |n| format!("p{n}: u8"), ",");
+    assert_refused(
+        format!("machine M({params}) {{ states {{ A }} transitions {{}} }}"),
+        "at most 100 parameters",
+    );
+
     let rows = format!("{} + 0;", names(1_000, "|")).repeat(101);
     assert_refused(machine(&names(1_000, ","), &rows), "at most 100000 rows");
+}
 
-    let regions = list(2_000, |n| format!("R{n}"), ",");
-    let states = format!("{}, parallel P {{ {regions} }}", names(2_000, ","));
-    assert_refused(
-        machine(&states, &format!("{} + 0 => P;", names(2_000, "|"))),
-        "too large",
+#[test]
+fn what_multiplies_is_limited() {
+    let (states, sources) = (
+        list(1_000, |n| format!("S{n}"), ","),
+        list(1_000, |n| format!("S{n}"), "|"),
     );
+    let fields = list(1_000, |n| format!("f{n}: u8 = 0"), ",");
+    for (states, rows) in [
+        (
+            format!("{states}, Big {{ {fields} }}"),
+            format!("{sources} + 0 => Big;").repeat(3),
+        ),
+        (
+            states.clone(),
+            format!("{sources} + 0 do {{ {} }};", "f();".repeat(500)),
+        ),
+        (
+            format!("parallel P {{ {states} }}, Out"),
+            format!("{sources} + 0 => Out;"),
+        ),
+        (
+            format!("{states}, A"),
+            format!("{sources} + 0 => A;") + &"A + after(1s);".repeat(600),
+        ),
+    ] {
+        assert_refused(machine(&states, &rows), "too large");
+    }
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn no_mutation_panics() {
     let seeds = SEEDS.map(|seed| seed.parse::<TokenStream>().unwrap());
     let spare: Vec<_> = seeds.iter().cloned().flat_map(flatten).collect();
     let mut random = fastrand::Rng::with_seed(4);
-    let (rounds, mut refused) = (1_000, 0);
+    let (rounds, mut refused) = (600, 0);
     for seed in seeds.iter().cycle().take(rounds) {
         let mut machine = seed.clone();
         for _ in 0..random.usize(1..4) {

@@ -14,6 +14,9 @@ use super::recover::{
 use super::{Body, Events, Machine, Param, binds};
 use crate::errors::Errors;
 
+/// Every generated function repeats them.
+const MAX_PARAMS: usize = 100;
+
 const SHAPE: &str = "`machine Name { states { … } transitions { … } }`";
 
 /// A machine with nothing in it yet. This fails only if it has no name.
@@ -131,6 +134,12 @@ fn param(list: ParseStream, params: &mut Vec<Param>, errors: &mut Errors) -> syn
         let message = "a context parameter has a name and a type, such as `npc: &mut Npc`";
         broken_type(syn::Error::new(name.span(), message), errors)
     };
+    if params.len() == MAX_PARAMS {
+        while skip(list).is_some() {}
+        let message =
+            format!("a machine has at most {MAX_PARAMS} parameters; gather them in a struct");
+        return Err(syn::Error::new(name.span(), message));
+    }
     match params.iter().find(|earlier| earlier.name == name) {
         Some(first) => errors.duplicate("parameter", &name, &first.name, "rename one"),
         None => params.push(Param { name, ty }),

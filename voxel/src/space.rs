@@ -75,8 +75,9 @@ impl fmt::Display for ChunkPos {
     }
 }
 
-/// A box of blocks that includes both corners, and so is never empty.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// A box of blocks that includes both corners, and so is never empty. It is saved as those two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "[IVec3; 2]", into = "[IVec3; 2]")]
 pub struct Bounds {
     min: IVec3,
     max: IVec3,
@@ -191,6 +192,18 @@ impl Bounds {
     #[inline]
     pub(crate) fn map(self, change: impl Fn(IVec3) -> IVec3) -> Self {
         Self::new(change(self.min), change(self.max))
+    }
+}
+
+impl From<[IVec3; 2]> for Bounds {
+    fn from([a, b]: [IVec3; 2]) -> Self {
+        Self::new(a, b)
+    }
+}
+
+impl From<Bounds> for [IVec3; 2] {
+    fn from(bounds: Bounds) -> Self {
+        [bounds.min, bounds.max]
     }
 }
 

@@ -5,7 +5,12 @@ pub mod blocks;
 mod dice;
 mod inspection;
 mod lawn;
+pub mod village;
 
 pub use dice::Dice;
 pub use inspection::Inspection;
 pub use lawn::Lawn;
+
+#[cfg(all(doctest, feature = "bevy"))]
+#[doc = include_str!("../../docs/bevy.md")]
+struct BevyPage;

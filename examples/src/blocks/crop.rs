@@ -29,7 +29,7 @@ fn has_ground(site: &Site) -> bool {
 }
 
 impl Crop {
-    pub(super) fn properties(&self) -> Properties {
+    pub(crate) fn properties(&self) -> Properties {
         Properties::plant(match self.state() {
             CropState::Seedling => [130, 190, 90],
             CropState::Green => [70, 150, 50],

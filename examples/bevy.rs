@@ -92,15 +92,9 @@ fn report(
     sentries: Query<(&Name, &Position)>,
     mut log: ResMut<Log>,
 ) -> Result {
-    for Transitioned {
-        sentry,
-        source,
-        target,
-    } in transitions.read()
-    {
+    for Transitioned { sentry, source, target } in transitions.read() {
         let (name, Position(at)) = sentries.get(*sentry)?;
-        log.0
-            .push(format!("{name} at {at:.1}: {source} -> {target}"));
+        log.0.push(format!("{name} at {at:.1}: {source} -> {target}"));
     }
     Ok(())
 }
@@ -114,13 +108,7 @@ fn play() -> Vec<String> {
     MessageRegistry::register_message::<Transitioned>(&mut world);
     let mut frame = Schedule::default();
     frame.add_systems(
-        (
-            message_update_system,
-            post_sentries.run_if(run_once),
-            run_sentries,
-            report,
-        )
-            .chain(),
+        (message_update_system, post_sentries.run_if(run_once), run_sentries, report).chain(),
     );
 
     world.write_message(Noise(3.0));

@@ -50,10 +50,7 @@ fn crop(world: &mut World, blocks: Blocks, out: &mut impl Write) -> Result<()> {
     let crop = ivec3(5, 0, 0);
     world.set(crop, blocks.crop)?;
     writeln!(out, "\nA crop is planted:      {}", name(world, crop))?;
-    while world
-        .state::<Crop>(crop)
-        .is_some_and(|crop| !crop.is_in(CropId::Ripe))
-    {
+    while world.state::<Crop>(crop).is_some_and(|crop| !crop.is_in(CropId::Ripe)) {
         let before = world.get(crop);
         world.update(FRAME);
         if world.get(crop) != before {
@@ -73,11 +70,7 @@ fn crop(world: &mut World, blocks: Blocks, out: &mut impl Write) -> Result<()> {
 fn chests(world: &mut World, blocks: Blocks, out: &mut impl Write) -> Result<()> {
     let (left, right) = (ivec3(10, 0, 0), ivec3(11, 0, 0));
     world.fill(Bounds::new(left, right), blocks.chest)?;
-    for (chest, item) in [
-        (left, Item::Apple),
-        (left, Item::Orange),
-        (right, Item::Coal),
-    ] {
+    for (chest, item) in [(left, Item::Apple), (left, Item::Orange), (right, Item::Coal)] {
         world.send(chest, ChestEvent::Put(item));
     }
     writeln!(out, "\nTwo chests, of one block id:")?;
@@ -85,40 +78,23 @@ fn chests(world: &mut World, blocks: Blocks, out: &mut impl Write) -> Result<()>
         let chest = world.tile::<Chest>(pos).context("no chest")?;
         writeln!(out, "  at {pos}:        {:?}", chest.items)?;
     }
-    let broken = world
-        .set(left, BlockId::AIR)?
-        .tile
-        .and_then(|tile| tile.downcast::<Chest>().ok());
-    writeln!(
-        out,
-        "  the first is broken:  {:?} fall out",
-        broken.context("no chest")?.items
-    )?;
+    let broken = world.set(left, BlockId::AIR)?.tile.and_then(|tile| tile.downcast::<Chest>().ok());
+    writeln!(out, "  the first is broken:  {:?} fall out", broken.context("no chest")?.items)?;
     Ok(())
 }
 
 fn furnace(world: &mut World, blocks: Blocks, out: &mut impl Write) -> Result<()> {
     let pos = ivec3(0, 9, 0);
     world.fill(Bounds::new([-50, 9, -50], [49, 9, 49]), blocks.furnace)?;
-    for event in [
-        FurnaceEvent::AddOre(6),
-        FurnaceEvent::AddCoal(3),
-        FurnaceEvent::Light,
-    ] {
+    for event in [FurnaceEvent::AddOre(6), FurnaceEvent::AddCoal(3), FurnaceEvent::Light] {
         world.send(pos, event);
     }
-    writeln!(
-        out,
-        "\nOf {} furnaces, one is lit:",
-        world.tiles::<Furnace>().count()
-    )?;
+    writeln!(out, "\nOf {} furnaces, one is lit:", world.tiles::<Furnace>().count())?;
     for seconds in [4, 8, 12, 16] {
         for _ in 0..Duration::from_secs(4).div_duration_f32(FRAME).round() as u32 {
             world.update(FRAME);
         }
-        let Furnace {
-            ore, coal, ingots, ..
-        } = world.tile(pos).context("no furnace")?;
+        let Furnace { ore, coal, ingots, .. } = world.tile(pos).context("no furnace")?;
         writeln!(
             out,
             "  after {seconds:3} s:          {ore} ore, {coal} coal, {ingots} ingots in {}",

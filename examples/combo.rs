@@ -81,11 +81,7 @@ mod tests {
     fn it_agrees_with_a_plain_search_on_every_fourteen_keys() {
         for bits in 0..1 << 14 {
             let keys: String = (0..14).map(|bit| ['A', 'S'][bits >> bit & 1]).collect();
-            assert_eq!(
-                Combo::accepts(keys.chars()),
-                keys.ends_with("ASAASSASA"),
-                "{keys}"
-            );
+            assert_eq!(Combo::accepts(keys.chars()), keys.ends_with("ASAASSASA"), "{keys}");
         }
     }
 }

@@ -54,10 +54,7 @@ type Wanderers = Crowd<Wanderer, Body>;
 fn gather(count: usize) -> Wanderers {
     let mut dice = Dice::new(1);
     let wanderer = |_| {
-        let mut body = Body {
-            position: Vec3::ZERO,
-            dice: dice.fork(),
-        };
+        let mut body = Body { position: Vec3::ZERO, dice: dice.fork() };
         (Wanderer::start(&mut body), body)
     };
     (0..count).map(wanderer).collect()
@@ -89,13 +86,8 @@ struct Options {
 fn main() {
     let options = Options::parse();
     let mut crowd = gather(options.wanderers);
-    let names = WandererId::ALL
-        .iter()
-        .map(|id| format!("{:>10}", id.name()));
-    println!(
-        "second  mean frame  worst frame{}",
-        String::from_iter(names)
-    );
+    let names = WandererId::ALL.iter().map(|id| format!("{:>10}", id.name()));
+    println!("second  mean frame  worst frame{}", String::from_iter(names));
     for second in 1..=options.seconds {
         let times = [(); 60].map(|()| {
             let start = Instant::now();
@@ -104,13 +96,8 @@ fn main() {
         });
         let mean = times.iter().sum::<f64>() / 60.0;
         let worst = times.into_iter().fold(0.0, f64::max);
-        let counts = WandererId::ALL
-            .iter()
-            .map(|&id| format!("{:>10}", crowd.count_in(id)));
-        println!(
-            "{second:>6}{mean:>9.2} ms{worst:>10.2} ms{}",
-            String::from_iter(counts)
-        );
+        let counts = WandererId::ALL.iter().map(|&id| format!("{:>10}", crowd.count_in(id)));
+        println!("{second:>6}{mean:>9.2} ms{worst:>10.2} ms{}", String::from_iter(counts));
         if second % 15 == 0 {
             println!("the bell rings");
             ring_bell(&mut crowd);

@@ -80,9 +80,7 @@ fn main() {
         ("a long press with a crackle", &[100, 600, 605, 2000]),
     ] {
         println!("{name}, with edges at {edges:?} ms");
-        play(edges, |time, gesture| {
-            println!("    {gesture:?} at {time:?}")
-        });
+        play(edges, |time, gesture| println!("    {gesture:?} at {time:?}"));
     }
 }
 
@@ -94,9 +92,7 @@ mod tests {
 
     fn gestures(edges: &[u64]) -> Vec<(u128, Gesture)> {
         let mut seen = Vec::new();
-        play(edges, |time, gesture| {
-            seen.push((time.as_millis(), gesture))
-        });
+        play(edges, |time, gesture| seen.push((time.as_millis(), gesture)));
         seen
     }
 
@@ -107,10 +103,7 @@ mod tests {
 
     #[test]
     fn a_press_that_bounces_is_one_click() {
-        assert_eq!(
-            gestures(&[100, 102, 105, 300, 301, 304]),
-            [(324, Gesture::Click)]
-        );
+        assert_eq!(gestures(&[100, 102, 105, 300, 301, 304]), [(324, Gesture::Click)]);
     }
 
     #[test]

@@ -66,11 +66,7 @@ struct Game {
 impl Game {
     fn new() -> Self {
         let (controls, mut physics) = (Controls::default(), Physics::default());
-        Self {
-            player: Player::start(controls, &mut physics),
-            physics,
-            controls,
-        }
+        Self { player: Player::start(controls, &mut physics), physics, controls }
     }
 
     /// Holds keys for some frames. A capital letter is a key with shift.
@@ -89,8 +85,7 @@ impl Game {
     }
 
     fn press_jump(&mut self) {
-        self.player
-            .handle(PlayerEvent::Jump, self.controls, &mut self.physics);
+        self.player.handle(PlayerEvent::Jump, self.controls, &mut self.physics);
     }
 }
 

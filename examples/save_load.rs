@@ -66,10 +66,7 @@ fn run(path: &Path, say: &mut dyn FnMut(&str), wait: fn(Duration)) -> Result<()>
         }
     }
     save(&bread, path).with_context(|| format!("cannot save {name}"))?;
-    println!(
-        "Quit in {:?}, and saved to {name}. Run it again.",
-        bread.state()
-    );
+    println!("Quit in {:?}, and saved to {name}. Run it again.", bread.state());
     Ok(())
 }
 
@@ -93,17 +90,11 @@ mod tests {
     fn the_second_run_goes_on_where_the_first_quit() -> Result<()> {
         let folder = tempfile::tempdir()?;
         let path = folder.path().join("bread.json");
-        assert_eq!(
-            said(&path)?,
-            ["the dough rises for 1 s", "it bakes for 2.5 s", "turn 1"]
-        );
+        assert_eq!(said(&path)?, ["the dough rises for 1 s", "it bakes for 2.5 s", "turn 1"]);
         let saved = load(&path)?.context("no save")?;
         assert_eq!(saved.next_wake(), fsm_runtime::Wake::After(2 * FRAME));
 
-        assert_eq!(
-            said(&path)?,
-            ["turn 2", "turn 3", "turn 4", "the bread is ready"]
-        );
+        assert_eq!(said(&path)?, ["turn 2", "turn 3", "turn 4", "the bread is ready"]);
         assert!(!path.exists());
         Ok(())
     }
@@ -117,10 +108,7 @@ mod tests {
         fs::write(&path, &damaged)?;
 
         let message = format!("{:#}", said(&path).unwrap_err());
-        assert!(
-            message.contains("bread.json") && message.contains("Frying"),
-            "{message}"
-        );
+        assert!(message.contains("bread.json") && message.contains("Frying"), "{message}");
         assert_eq!(fs::read_to_string(&path)?, damaged);
         Ok(())
     }

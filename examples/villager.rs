@@ -32,11 +32,7 @@ mod tests {
     use super::*;
 
     fn needs(hunger: f32, fatigue: f32, loneliness: f32) -> Needs {
-        Needs {
-            hunger,
-            fatigue,
-            loneliness,
-        }
+        Needs { hunger, fatigue, loneliness }
     }
 
     fn needs_met(lawn: &Lawn) -> Vec<&'static str> {

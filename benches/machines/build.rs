@@ -14,28 +14,12 @@ fn main() {
     let modules = [
         module("flat_8", Chart::random(&[8], 4, 3, Hooks::Plain), &flat),
         module("flat_100", Chart::random(&[100], 8, 5, Hooks::Plain), &flat),
-        module(
-            "nested_8",
-            Chart::random(&[2, 2, 2], 5, 2, Hooks::Plain),
-            &nested,
-        ),
-        module(
-            "nested_64",
-            Chart::random(&[4, 4, 4], 8, 4, Hooks::Plain),
-            &nested,
-        ),
-        module(
-            "async_8",
-            Chart::random(&[2, 2, 2], 5, 2, Hooks::Async),
-            &[Fsm, Statig],
-        ),
+        module("nested_8", Chart::random(&[2, 2, 2], 5, 2, Hooks::Plain), &nested),
+        module("nested_64", Chart::random(&[4, 4, 4], 8, 4, Hooks::Plain), &nested),
+        module("async_8", Chart::random(&[2, 2, 2], 5, 2, Hooks::Async), &[Fsm, Statig]),
         module("bare_8", Chart::random(&[8], 4, 3, Hooks::None), &bare),
         module("bare_100", Chart::random(&[100], 8, 5, Hooks::None), &bare),
-        module(
-            "bare_nested_8",
-            Chart::random(&[2, 2, 2], 5, 2, Hooks::None),
-            &nested,
-        ),
+        module("bare_nested_8", Chart::random(&[2, 2, 2], 5, 2, Hooks::None), &nested),
     ];
     let path = Path::new(&env::var_os("OUT_DIR").unwrap()).join("generated.rs");
     fs::write(path, modules.concat()).unwrap();

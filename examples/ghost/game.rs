@@ -54,13 +54,7 @@ impl Game {
             let (corner, prey) = (side * maze::SIZE, maze::START);
             let mut body = Walker::new(maze::HOME, dice.fork());
             let machine = Ghost::start(&mut body, Aims { corner, prey });
-            Haunter {
-                name,
-                machine,
-                body,
-                corner,
-                lead,
-            }
+            Haunter { name, machine, body, corner, lead }
         });
         Self {
             player: Walker::new(maze::START, dice),
@@ -90,18 +84,8 @@ impl Game {
         let has_power = self.pellets.remove(&cell);
 
         let mut is_caught = false;
-        for Haunter {
-            machine,
-            body,
-            corner,
-            lead,
-            ..
-        } in &mut self.ghosts
-        {
-            let aims = Aims {
-                corner: *corner,
-                prey: cell + heading * *lead,
-            };
+        for Haunter { machine, body, corner, lead, .. } in &mut self.ghosts {
+            let aims = Aims { corner: *corner, prey: cell + heading * *lead };
             if has_power {
                 machine.handle(GhostEvent::PowerPellet, body, aims);
             }
@@ -116,19 +100,14 @@ impl Game {
         if is_caught {
             self.deaths += 1;
             self.player.cell = maze::START;
-            self.ghosts
-                .iter_mut()
-                .for_each(|ghost| ghost.body.cell = maze::HOME);
+            self.ghosts.iter_mut().for_each(|ghost| ghost.body.cell = maze::HOME);
         }
     }
 
     /// Goes for a blue ghost, or else the nearest thing to eat, and keeps clear of hunters.
     fn move_player(&mut self) {
         let cells_of = |state| -> Vec<IVec2> {
-            let ghosts = self
-                .ghosts
-                .iter()
-                .filter(|ghost| ghost.machine.is_in(state));
+            let ghosts = self.ghosts.iter().filter(|ghost| ghost.machine.is_in(state));
             ghosts.map(|ghost| ghost.body.cell).collect()
         };
         let (prey, hunters) = (cells_of(GhostId::Blue), cells_of(GhostId::Hunting));
@@ -136,11 +115,7 @@ impl Game {
             [] => self.dots.contains(&cell) || self.pellets.contains(&cell),
             _ => prey.contains(&cell),
         };
-        let is_safe = |cell| {
-            hunters
-                .iter()
-                .all(|hunter| hunter.distance_squared(cell) > 1)
-        };
+        let is_safe = |cell| hunters.iter().all(|hunter| hunter.distance_squared(cell) > 1);
         self.player.step_along_path(is_goal, is_safe);
     }
 }
@@ -157,10 +132,7 @@ mod tests {
             game.tick();
             moods.extend(game.ghosts.iter().map(Haunter::mood));
         }
-        assert_eq!(
-            moods,
-            ["Scatter", "Chase", "Blue", "Flashing", "Eaten"].into()
-        );
+        assert_eq!(moods, ["Scatter", "Chase", "Blue", "Flashing", "Eaten"].into());
         assert!(game.dots.is_empty());
     }
 }

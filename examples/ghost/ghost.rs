@@ -82,10 +82,7 @@ mod tests {
     use super::GhostEvent::*;
     use super::*;
 
-    const AIMS: Aims = Aims {
-        corner: IVec2::ZERO,
-        prey: maze::SIZE,
-    };
+    const AIMS: Aims = Aims { corner: IVec2::ZERO, prey: maze::SIZE };
 
     fn start() -> (Ghost, Walker) {
         let mut body = Walker::new(maze::HOME, Dice::new(1));

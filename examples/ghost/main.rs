@@ -18,12 +18,7 @@ use ratatui::prelude::*;
 use crate::game::{Game, Haunter, TICK};
 use crate::ghost::GhostId;
 
-const COLOURS: [Color; 4] = [
-    Color::LightRed,
-    Color::LightMagenta,
-    Color::LightCyan,
-    Color::Yellow,
-];
+const COLOURS: [Color; 4] = [Color::LightRed, Color::LightMagenta, Color::LightCyan, Color::Yellow];
 
 fn main() -> io::Result<()> {
     let mut game = Game::new();

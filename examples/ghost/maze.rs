@@ -51,11 +51,7 @@ pub struct Walker {
 impl Walker {
     pub fn new(cell: IVec2, dice: Dice) -> Self {
         let heading = IVec2::ZERO;
-        Self {
-            cell,
-            heading,
-            dice,
-        }
+        Self { cell, heading, dice }
     }
 
     pub fn turn_round(&mut self) {

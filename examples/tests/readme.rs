@@ -17,9 +17,6 @@ fn the_readme_shows_the_butler_as_it_is() {
     if env::var_os("UPDATE_README").is_some() {
         fs::write(PATH, [before, START, &current, END, after].concat()).unwrap();
     } else {
-        assert_eq!(
-            shown, current,
-            "run `UPDATE_README=1 cargo test -p examples --test readme`"
-        );
+        assert_eq!(shown, current, "run `UPDATE_README=1 cargo test -p examples --test readme`");
     }
 }

@@ -45,9 +45,7 @@ impl Game {
         let mut view = View::new(session.village.player(), session.view_radius);
         view.rise();
         let mut scene = Scene::new()?;
-        scene
-            .land
-            .remesh(&mut session.village, view.position, usize::MAX);
+        scene.land.remesh(&mut session.village, view.position, usize::MAX);
         Ok(Self {
             session,
             scene,
@@ -84,25 +82,16 @@ impl Game {
     }
 
     pub fn draw(&mut self) {
-        let trouble = self
-            .session
-            .stream()
-            .err()
-            .map(|error| format!("{error:#}"));
+        let trouble = self.session.stream().err().map(|error| format!("{error:#}"));
         let village = &mut self.session.village;
         if let Some(news) = trouble.or(village.take_news()) {
             self.news = Some((news, get_time()));
         }
         self.view.follow(village);
-        self.scene
-            .land
-            .remesh(village, self.view.position, MESHES_IN_A_FRAME);
-        let report = village
-            .inspect(self.subject)
-            .or_else(|| village.inspect(Subject::Player));
+        self.scene.land.remesh(village, self.view.position, MESHES_IN_A_FRAME);
+        let report = village.inspect(self.subject).or_else(|| village.inspect(Subject::Player));
         let report = report.expect("the player is always there");
-        self.scene
-            .draw(village, &self.view, self.aim, (self.subject, &report));
+        self.scene.draw(village, &self.view, self.aim, (self.subject, &report));
         panels::draw(&self.pen, self, &report);
     }
 }

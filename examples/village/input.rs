@@ -34,17 +34,7 @@ const ARROW_SPEED: f32 = 2.0;
 
 /// The blocks that the number keys choose.
 pub fn hotbar(blocks: &Blocks) -> [BlockId; 8] {
-    let &Blocks {
-        planks,
-        cobbles,
-        glass,
-        door,
-        chest,
-        furnace,
-        lantern,
-        crop,
-        ..
-    } = blocks;
+    let &Blocks { planks, cobbles, glass, door, chest, furnace, lantern, crop, .. } = blocks;
     [planks, cobbles, glass, door, chest, furnace, lantern, crop]
 }
 
@@ -94,9 +84,7 @@ impl Game {
         let village = &self.session.village;
         let direction = match self.has_mouse {
             true => self.view.direction(),
-            false => self
-                .view
-                .direction_through(mouse_position_local().to_array().into()),
+            false => self.view.direction_through(mouse_position_local().to_array().into()),
         };
         self.aim = village.aim(self.view.position, direction);
         self.subject = match self.aim {
@@ -117,10 +105,7 @@ impl Game {
 
     fn use_hands(&mut self) {
         let numbers = [Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8];
-        self.held = numbers
-            .into_iter()
-            .position(is_key_pressed)
-            .unwrap_or(self.held);
+        self.held = numbers.into_iter().position(is_key_pressed).unwrap_or(self.held);
         let [left, right] = [MouseButton::Left, MouseButton::Right].map(is_mouse_button_pressed);
         if self.has_mouse && is_key_pressed(Escape) {
             return self.take_mouse(false);

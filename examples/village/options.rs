@@ -46,9 +46,7 @@ impl Options {
             }
             path = saved;
         }
-        let session = self
-            .open(&path)
-            .with_context(|| path.display().to_string())?;
+        let session = self.open(&path).with_context(|| path.display().to_string())?;
         Ok((session, path))
     }
 

@@ -50,19 +50,12 @@ fn most_interesting(game: &Game) -> Option<Subject> {
     let towards = |figure: &Figure| figure.position + Vec3::Y - view.position;
     let dullness = |figure: &Figure| {
         let angle = towards(figure).angle_between(view.direction_through(Vec2::new(0.0, 0.35)));
-        angle
-            + if matches!(figure.state, "Foraging" | "GoingToBed") {
-                0.0
-            } else {
-                0.4
-            }
+        angle + if matches!(figure.state, "Foraging" | "GoingToBed") { 0.0 } else { 0.4 }
     };
     let is_seen =
         |figure: &Figure| village.aim(view.position, towards(figure)) == Some(Aim::Agent(*figure));
-    let mut villagers: Vec<_> = village
-        .figures()
-        .filter(|figure| figure.who.kind == Kind::Villager)
-        .collect();
+    let mut villagers: Vec<_> =
+        village.figures().filter(|figure| figure.who.kind == Kind::Villager).collect();
     villagers.sort_by(|a, b| dullness(a).total_cmp(&dullness(b)));
     Some(Subject::Agent(villagers.into_iter().find(is_seen)?.who))
 }

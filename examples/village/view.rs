@@ -64,9 +64,8 @@ impl View {
         let (world, eyes) = (village.world(), village.player().eyes());
         let back = Vec3::Y * 0.12 - self.direction();
         let is_opaque = |block| world.registry().properties(block).opaque;
-        let wall = world
-            .raycast(eyes, back, self.distance, is_opaque)
-            .filter(|_| self.distance < 10.0);
+        let wall =
+            world.raycast(eyes, back, self.distance, is_opaque).filter(|_| self.distance < 10.0);
         self.position = eyes
             + back.normalize() * wall.map_or(self.distance, |hit| (hit.distance - 0.3).max(0.0));
         while world.properties(self.position.floor().as_ivec3()).opaque {

@@ -31,10 +31,7 @@ impl Errors {
     pub fn push(&mut self, error: syn::Error) {
         let message = error.to_string();
         let is_excused = message.starts_with("unknown ")
-            && message
-                .split('`')
-                .nth(1)
-                .is_some_and(|name| self.excused.contains(name));
+            && message.split('`').nth(1).is_some_and(|name| self.excused.contains(name));
         if !self.is_full() && !is_excused && self.seen.insert((error.span().start(), message)) {
             self.list.push(error);
         }
@@ -73,10 +70,7 @@ impl Errors {
     }
 
     pub fn into_tokens(self) -> TokenStream {
-        self.list
-            .into_iter()
-            .map(syn::Error::into_compile_error)
-            .collect()
+        self.list.into_iter().map(syn::Error::into_compile_error).collect()
     }
 }
 
@@ -100,14 +94,12 @@ pub fn nearest(name: &str, known: impl IntoIterator<Item = impl Display>) -> Opt
     // Comparing takes quadratic time.
     let is_short = |name: &String| (1..=100).contains(&name.len());
     let known = known.into_iter().map(|known| known.to_string());
-    let scored = known
-        .filter(|known| is_short(known) && is_short(&name))
-        .map(|known| {
-            let lower = known.to_lowercase();
-            let shares_stem = name.len().min(lower.len()) >= 3
-                && (lower.starts_with(&name) || name.starts_with(&lower));
-            (strsim::osa_distance(&name, &lower), shares_stem, known)
-        });
+    let scored = known.filter(|known| is_short(known) && is_short(&name)).map(|known| {
+        let lower = known.to_lowercase();
+        let shares_stem = name.len().min(lower.len()) >= 3
+            && (lower.starts_with(&name) || name.starts_with(&lower));
+        (strsim::osa_distance(&name, &lower), shares_stem, known)
+    });
     scored
         .filter(|(distance, shares_stem, _)| {
             *shares_stem || *distance <= (name.len().max(3) / 3).min(name.len() - 1)

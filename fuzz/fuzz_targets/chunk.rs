@@ -22,9 +22,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     let (mut blocks, at) = (section.to_blocks(), ivec3(0, 16 * y, 0));
     assert!(blocks.iter().all(|&block| registry.contains(block)));
-    assert_eq!(
-        chunk.set(at, BlockId::AIR).unwrap(),
-        std::mem::take(&mut blocks[0])
-    );
+    assert_eq!(chunk.set(at, BlockId::AIR).unwrap(), std::mem::take(&mut blocks[0]));
     assert_eq!(chunk.section(y).to_blocks(), blocks);
 });

@@ -23,10 +23,7 @@ impl Log {
     /// A value that logs `make NAME` now and `drop NAME` at its end.
     pub fn token(&self, name: &'static str) -> Token {
         self.push(format!("make {name}"));
-        Token {
-            name,
-            log: self.clone(),
-        }
+        Token { name, log: self.clone() }
     }
 }
 
@@ -47,10 +44,7 @@ impl Drop for Token {
 pub fn block_on<T>(future: impl Future<Output = T>) -> T {
     let mut future = pin!(future);
     loop {
-        if let Poll::Ready(value) = future
-            .as_mut()
-            .poll(&mut Context::from_waker(Waker::noop()))
-        {
+        if let Poll::Ready(value) = future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
             return value;
         }
     }

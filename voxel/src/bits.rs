@@ -17,11 +17,7 @@ pub(crate) fn gather(bits: [bool; 64]) -> u64 {
     let byte = |bits: [bool; 8]| {
         u64::from_le_bytes(bits.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56
     };
-    bits.as_chunks()
-        .0
-        .iter()
-        .rev()
-        .fold(0, |word, &bits| word << 8 | byte(bits))
+    bits.as_chunks().0.iter().rev().fold(0, |word, &bits| word << 8 | byte(bits))
 }
 
 /// How many bits it takes to tell `count` things apart.
@@ -48,8 +44,6 @@ pub(crate) use with_width;
 /// The place of the first item that equals `wanted`, or 255, found without a branch.
 #[inline]
 pub(crate) fn position<T: PartialEq, const N: usize>(items: [T; N], wanted: T) -> usize {
-    let places = (0..)
-        .zip(items)
-        .map(|(place, item)| if item == wanted { place } else { u8::MAX });
+    let places = (0..).zip(items).map(|(place, item)| if item == wanted { place } else { u8::MAX });
     places.fold(u8::MAX, u8::min).into()
 }

@@ -78,13 +78,7 @@ impl Properties {
     pub const EMPTY: Self = Self::new(false, false, Shape::Invisible, [0; 4]);
 
     const fn new(solid: bool, opaque: bool, shape: Shape, colour: [u8; 4]) -> Self {
-        Self {
-            solid,
-            opaque,
-            shape,
-            colour,
-            data: None,
-        }
+        Self { solid, opaque, shape, colour, data: None }
     }
 
     /// A solid, opaque cube, like stone.
@@ -110,10 +104,7 @@ impl Properties {
     /// Attaches a value of the game's own.
     #[must_use]
     pub fn with_data(self, data: impl Any + Send + Sync) -> Self {
-        Self {
-            data: Some(Arc::new(data)),
-            ..self
-        }
+        Self { data: Some(Arc::new(data)), ..self }
     }
 
     /// The attached value, if it is a `T`.

@@ -32,11 +32,7 @@ impl Cell {
     }
 
     pub fn pos(self) -> IVec3 {
-        ivec3(
-            self.0 as i32 & 15,
-            (self.0 >> 8) as i32,
-            self.0 as i32 >> 4 & 15,
-        )
+        ivec3(self.0 as i32 & 15, (self.0 >> 8) as i32, self.0 as i32 >> 4 & 15)
     }
 }
 
@@ -54,11 +50,7 @@ impl Chunk {
     #[inline(always)]
     pub fn get(&self, pos: IVec3) -> BlockId {
         let section = self.sections.get(self.slot(pos.y >> 4));
-        if let Some(section) = section {
-            section.get(pos)
-        } else {
-            BlockId::AIR
-        }
+        if let Some(section) = section { section.get(pos) } else { BlockId::AIR }
     }
 
     /// Puts a block at a position, and returns the one that was there. Tile entities are left alone.
@@ -95,9 +87,7 @@ impl Chunk {
 
     /// Each section with its Y, from the bottom up, leaving out those stored as nothing but air.
     pub fn sections(&self) -> impl DoubleEndedIterator<Item = (i32, &Section)> + Clone {
-        self.heights()
-            .zip(&self.sections)
-            .filter(|(_, section)| !section.is_air())
+        self.heights().zip(&self.sections).filter(|(_, section)| !section.is_air())
     }
 
     /// The height of the highest wanted block at an X and Z, with that block. Air is never wanted.
@@ -108,9 +98,7 @@ impl Chunk {
         mut wanted: impl FnMut(BlockId) -> bool,
     ) -> Option<(i32, BlockId)> {
         let mut column = self.sections().rev().flat_map(|(y, section)| {
-            (16 * y..16 * y + 16)
-                .rev()
-                .map(move |y| (y, section.get(ivec3(x, y, z))))
+            (16 * y..16 * y + 16).rev().map(move |y| (y, section.get(ivec3(x, y, z))))
         });
         column.find(|&(_, block)| !block.is_air() && wanted(block))
     }
@@ -138,11 +126,7 @@ impl Chunk {
     /// The heap memory that its blocks take.
     pub fn resident_bytes(&self) -> usize {
         size_of_val(&*self.sections)
-            + self
-                .sections
-                .iter()
-                .map(Section::resident_bytes)
-                .sum::<usize>()
+            + self.sections.iter().map(Section::resident_bytes).sum::<usize>()
     }
 
     /// Packs its sections again after edits.

@@ -8,14 +8,8 @@ use glam::{IVec3, ivec3};
 use serde::{Deserialize, Serialize};
 
 /// The steps to a block's six neighbours.
-pub const SIDES: [IVec3; 6] = [
-    IVec3::NEG_X,
-    IVec3::X,
-    IVec3::NEG_Y,
-    IVec3::Y,
-    IVec3::NEG_Z,
-    IVec3::Z,
-];
+pub const SIDES: [IVec3; 6] =
+    [IVec3::NEG_X, IVec3::X, IVec3::NEG_Y, IVec3::Y, IVec3::NEG_Z, IVec3::Z];
 
 /// Which column of 16 × 16 blocks: block coordinates divided by 16, rounded down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -54,9 +48,7 @@ impl ChunkPos {
     pub fn bounds(self) -> Bounds {
         Bounds {
             min: self.origin().with_y(Bounds::WORLD.min.y),
-            max: self
-                .origin()
-                .saturating_add(ivec3(15, Bounds::WORLD.max.y, 15)),
+            max: self.origin().saturating_add(ivec3(15, Bounds::WORLD.max.y, 15)),
         }
     }
 }
@@ -95,10 +87,7 @@ impl Bounds {
     #[inline]
     pub fn new(a: impl Into<IVec3>, b: impl Into<IVec3>) -> Self {
         let (a, b) = (a.into(), b.into());
-        Self {
-            min: a.min(b),
-            max: a.max(b),
-        }
+        Self { min: a.min(b), max: a.max(b) }
     }
 
     /// The box between corners that are known to be in order.
@@ -112,10 +101,7 @@ impl Bounds {
     #[inline]
     pub const fn of_section(section: IVec3) -> Self {
         let min = section.saturating_mul(IVec3::splat(16));
-        Self {
-            min,
-            max: min.saturating_add(IVec3::splat(15)),
-        }
+        Self { min, max: min.saturating_add(IVec3::splat(15)) }
     }
 
     /// The corner with the least coordinates.
@@ -145,19 +131,13 @@ impl Bounds {
 
     /// The smallest box that holds both.
     pub fn union(self, other: Self) -> Self {
-        Self {
-            min: self.min.min(other.min),
-            max: self.max.max(other.max),
-        }
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     /// The box with `margin` more blocks on every side.
     pub fn grown(self, margin: u16) -> Self {
         let margin = IVec3::splat(margin.into());
-        Self {
-            min: self.min.saturating_sub(margin),
-            max: self.max.saturating_add(margin),
-        }
+        Self { min: self.min.saturating_sub(margin), max: self.max.saturating_add(margin) }
     }
 
     /// How many blocks it holds.
@@ -235,9 +215,7 @@ impl SectionSet {
     }
 
     pub fn remove_chunk(&mut self, ChunkPos { x, z }: ChunkPos) {
-        self.0
-            .extract_if([x, z, i32::MIN]..=[x, z, i32::MAX], |_| true)
-            .for_each(drop);
+        self.0.extract_if([x, z, i32::MIN]..=[x, z, i32::MAX], |_| true).for_each(drop);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = IVec3> {
@@ -246,10 +224,6 @@ impl SectionSet {
 
     /// The section after this one, or else the first.
     pub fn after(&self, section: IVec3) -> Option<IVec3> {
-        self.0
-            .range(Self::key(section + IVec3::Y)..)
-            .next()
-            .or(self.0.first())
-            .map(Self::section)
+        self.0.range(Self::key(section + IVec3::Y)..).next().or(self.0.first()).map(Self::section)
     }
 }

@@ -30,9 +30,7 @@ fn a_ray_finds_the_nearest_block_from_inside_and_outside_the_loaded_chunks() {
     for aim in blocks.iter().cycle().take(900) {
         let origin = point(300.0);
         let direction = aim.as_vec3() + 0.5 + point(2.0) - origin;
-        let met = blocks
-            .iter()
-            .filter_map(|&pos| Some((entry(origin, direction, pos)?, pos)));
+        let met = blocks.iter().filter_map(|&pos| Some((entry(origin, direction, pos)?, pos)));
         let nearest = met.min_by(|a, b| a.0.total_cmp(&b.0));
         let hit = world.raycast(origin, direction, f32::INFINITY, |_| true);
         assert_eq!(hit.map(|hit| hit.pos), nearest.map(|(_, pos)| pos));
@@ -52,23 +50,11 @@ fn a_ray_finds_the_nearest_block_from_inside_and_outside_the_loaded_chunks() {
 fn rays_along_axes_and_edges_hit_and_end() {
     let world = world_with(Bounds::new([-40, -40, -40], [40, -40, 40]).positions());
     let cast = |origin, direction, reach| world.raycast(origin, direction, reach, |_| true);
-    assert_eq!(
-        cast(Vec3::ZERO, Vec3::NEG_Y, 39.0).unwrap().pos,
-        ivec3(0, -40, 0)
-    );
+    assert_eq!(cast(Vec3::ZERO, Vec3::NEG_Y, 39.0).unwrap().pos, ivec3(0, -40, 0));
     assert_eq!(cast(Vec3::ZERO, Vec3::NEG_Y, 38.9), None);
-    assert_eq!(
-        cast(Vec3::ZERO, Vec3::NEG_ONE, 99.0).unwrap().normal,
-        IVec3::Y
-    );
-    assert_eq!(
-        cast(vec3(1e6, -39.5, 0.0), Vec3::NEG_X, 2e6).unwrap().pos,
-        ivec3(40, -40, 0)
-    );
-    assert_eq!(
-        cast(vec3(0.5, -39.5, 0.5), Vec3::Y, 0.0).unwrap().normal,
-        IVec3::ZERO
-    );
+    assert_eq!(cast(Vec3::ZERO, Vec3::NEG_ONE, 99.0).unwrap().normal, IVec3::Y);
+    assert_eq!(cast(vec3(1e6, -39.5, 0.0), Vec3::NEG_X, 2e6).unwrap().pos, ivec3(40, -40, 0));
+    assert_eq!(cast(vec3(0.5, -39.5, 0.5), Vec3::Y, 0.0).unwrap().normal, IVec3::ZERO);
     for direction in [Vec3::X, Vec3::Y, Vec3::ONE, Vec3::ZERO, Vec3::NAN] {
         assert_eq!(cast(Vec3::ZERO, direction, f32::INFINITY), None);
     }
@@ -83,13 +69,7 @@ fn a_ray_passes_through_blocks_that_do_not_stop_it() {
     let water = world.registry().intern("water").unwrap();
     world.set(ivec3(0, 0, 2), water).unwrap();
     let solid = |block| world.registry().properties(block).solid;
-    assert_eq!(
-        world
-            .raycast(Vec3::splat(0.5), Vec3::Z, 9.0, solid)
-            .unwrap()
-            .distance,
-        4.5
-    );
+    assert_eq!(world.raycast(Vec3::splat(0.5), Vec3::Z, 9.0, solid).unwrap().distance, 4.5);
     assert_eq!(world.top(0, 2, |_| true), Some((0, water)));
     assert_eq!(world.top(0, 2, solid), None);
 }

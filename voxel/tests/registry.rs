@@ -6,14 +6,8 @@ use voxel::{Error, Properties, Registry, Shape};
 fn a_name_means_one_block_however_it_is_typed() {
     let registry = Registry::new();
     let door = registry.intern("door[power=off,hinge=open]").unwrap();
-    assert_eq!(
-        (registry.name(door), registry.kind(door)),
-        ("door[hinge=open,power=off]", "door")
-    );
-    assert_eq!(
-        registry.id(" door[ hinge = open, power=off, ] "),
-        Some(door)
-    );
+    assert_eq!((registry.name(door), registry.kind(door)), ("door[hinge=open,power=off]", "door"));
+    assert_eq!(registry.id(" door[ hinge = open, power=off, ] "), Some(door));
     assert_eq!(registry.intern("stone[]"), registry.intern("stone"));
     assert_eq!(
         registry.add("stone", Properties::EMPTY),
@@ -24,16 +18,7 @@ fn a_name_means_one_block_however_it_is_typed() {
 #[test]
 fn a_malformed_name_is_refused() {
     let registry = Registry::new();
-    for name in [
-        "",
-        "[a=b]",
-        "door[",
-        "door]",
-        "door[a]",
-        "door[a=]",
-        "door[a=1,a=2]",
-        "a\nb",
-    ] {
+    for name in ["", "[a=b]", "door[", "door]", "door[a]", "door[a=]", "door[a=1,a=2]", "a\nb"] {
         assert_eq!(registry.intern(name), Err(Error::BadName(name.into())));
     }
     assert_eq!(registry.len(), 1);
@@ -53,12 +38,7 @@ fn blocks_that_are_met_get_their_looks_from_their_names() {
         ("oak_stairs", (true, true, Shape::Cube)),
         ("never_heard_of", (true, true, Shape::Cube)),
     ] {
-        let Properties {
-            solid,
-            opaque,
-            shape,
-            ..
-        } = looks(&format!("minecraft:{name}"));
+        let Properties { solid, opaque, shape, .. } = looks(&format!("minecraft:{name}"));
         assert_eq!((solid, opaque, shape), expected, "{name}");
     }
     assert_eq!(looks("vox:ff8001").colour, [255, 128, 1, 255]);

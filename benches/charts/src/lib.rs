@@ -65,22 +65,14 @@ impl Chart {
     ///
     /// Each leaf has `rows` rows, and each parent one, for an event that its children leave to it.
     pub fn random(levels: &[usize], events: usize, rows: usize, hooks: Hooks) -> Self {
-        let mut chart = Self {
-            parents: Vec::new(),
-            events,
-            rows: Vec::new(),
-            hooks,
-        };
+        let mut chart = Self { parents: Vec::new(), events, rows: Vec::new(), hooks };
         chart.add_states(None, levels);
         let leaves = chart.leaves();
         let mut rng = fastrand::Rng::with_seed(1);
         for source in chart.states() {
             let outside = |leaf: &usize| !chart.path(*leaf).contains(&source);
-            let (before, after): (Vec<_>, _) = leaves
-                .iter()
-                .copied()
-                .filter(outside)
-                .partition(|&leaf| leaf < source);
+            let (before, after): (Vec<_>, _) =
+                leaves.iter().copied().filter(outside).partition(|&leaf| leaf < source);
             let targets = [after, before].concat();
             let taken = if chart.is_leaf(source) {
                 rng.choose_multiple(0..events + 1 - levels.len(), rows)
@@ -89,16 +81,8 @@ impl Chart {
             };
             for (row, event) in taken.into_iter().enumerate() {
                 // Each state's first row leads to the next leaf, so that all can be reached.
-                let target = targets[if row == 0 {
-                    0
-                } else {
-                    rng.usize(..targets.len())
-                }];
-                chart.rows.push(Row {
-                    source,
-                    event,
-                    target,
-                });
+                let target = targets[if row == 0 { 0 } else { rng.usize(..targets.len()) }];
+                chart.rows.push(Row { source, event, target });
             }
         }
         chart
@@ -114,14 +98,7 @@ impl Chart {
 
     /// The body of a module with `EVENTS`, and `run`, which handles events and gives a checksum.
     pub fn source(&self, style: Style) -> String {
-        let Parts {
-            items,
-            event,
-            start,
-            handle,
-            leaf,
-            tally,
-        } = match style {
+        let Parts { items, event, start, handle, leaf, tally } = match style {
             Style::Fsm => libraries::fsm(self),
             Style::Statig => libraries::statig(self),
             Style::Smlang => libraries::smlang(self),
@@ -179,18 +156,11 @@ impl Chart {
 
     fn rows_of(&self, state: usize) -> impl Iterator<Item = Row> {
         let first = self.rows.partition_point(|row| row.source < state);
-        self.rows[first..]
-            .iter()
-            .copied()
-            .take_while(move |row| row.source == state)
+        self.rows[first..].iter().copied().take_while(move |row| row.source == state)
     }
 
     fn asyncness(&self) -> &'static str {
-        if self.hooks == Hooks::Async {
-            "async"
-        } else {
-            ""
-        }
+        if self.hooks == Hooks::Async { "async" } else { "" }
     }
 
     fn enter(&self, state: usize) -> String {
@@ -214,11 +184,7 @@ impl Chart {
 
     /// `text`, if the chart has hooks.
     fn if_hooks(&self, text: impl Into<String>) -> String {
-        if self.hooks == Hooks::None {
-            String::new()
-        } else {
-            text.into()
-        }
+        if self.hooks == Hooks::None { String::new() } else { text.into() }
     }
 
     fn event_names(&self) -> String {
@@ -226,10 +192,7 @@ impl Chart {
     }
 
     fn event_enum(&self) -> String {
-        format!(
-            "#[derive(Clone, Copy)] pub enum Event {{ {} }}",
-            self.event_names()
-        )
+        format!("#[derive(Clone, Copy)] pub enum Event {{ {} }}", self.event_names())
     }
 }
 

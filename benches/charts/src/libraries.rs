@@ -3,49 +3,33 @@
 use crate::{Chart, Hooks, Parts, Row, each};
 
 fn awaiting(chart: &Chart) -> &'static str {
-    if chart.hooks == Hooks::Async {
-        ".await"
-    } else {
-        ""
-    }
+    if chart.hooks == Hooks::Async { ".await" } else { "" }
 }
 
 /// The number of the leaf that `value` is, given the pattern of each.
 fn leaf_number(chart: &Chart, value: &str, pattern: impl Fn(usize) -> String) -> String {
-    let arms = each(chart.leaves(), |leaf| {
-        format!("{} => {leaf},", pattern(leaf))
-    });
+    let arms = each(chart.leaves(), |leaf| format!("{} => {leaf},", pattern(leaf)));
     format!("match {value} {{ {arms} }}")
 }
 
 pub(crate) fn fsm(chart: &Chart) -> Parts {
     fn children(chart: &Chart, parent: Option<usize>) -> String {
-        each(
-            chart
-                .states()
-                .filter(|&state| chart.parents[state] == parent),
-            |state| {
-                let (enter, exit) = (chart.enter(state), chart.exit(state));
-                let mut members = chart.if_hooks(format!("enter {{ {enter} }} exit {{ {exit} }}"));
-                if !chart.is_leaf(state) {
-                    members += &children(chart, Some(state));
-                }
-                if members.is_empty() {
-                    format!("S{state},")
-                } else {
-                    format!("S{state} {{ {members} }},")
-                }
-            },
-        )
+        each(chart.states().filter(|&state| chart.parents[state] == parent), |state| {
+            let (enter, exit) = (chart.enter(state), chart.exit(state));
+            let mut members = chart.if_hooks(format!("enter {{ {enter} }} exit {{ {exit} }}"));
+            if !chart.is_leaf(state) {
+                members += &children(chart, Some(state));
+            }
+            if members.is_empty() {
+                format!("S{state},")
+            } else {
+                format!("S{state} {{ {members} }},")
+            }
+        })
     }
-    let rows = each(
-        &chart.rows,
-        |Row {
-             source,
-             event,
-             target,
-         }| format!("S{source} + E{event} => S{target};"),
-    );
+    let rows = each(&chart.rows, |Row { source, event, target }| {
+        format!("S{source} + E{event} => S{target};")
+    });
     let (context, wait) = (chart.if_hooks("&mut tally"), awaiting(chart));
     Parts {
         items: format!(
@@ -68,17 +52,10 @@ pub(crate) fn fsm(chart: &Chart) -> Parts {
 pub(crate) fn statig(chart: &Chart) -> Parts {
     let asyncness = chart.asyncness();
     let handlers = each(chart.states(), |state| {
-        let kind = if chart.is_leaf(state) {
-            "state"
-        } else {
-            "superstate"
-        };
-        let parent = each(chart.parents[state], |parent| {
-            format!(r#"superstate = "s{parent}","#)
-        });
-        let actions = chart.if_hooks(format!(
-            r#"entry_action = "enter_{state}", exit_action = "exit_{state}""#
-        ));
+        let kind = if chart.is_leaf(state) { "state" } else { "superstate" };
+        let parent = each(chart.parents[state], |parent| format!(r#"superstate = "s{parent}","#));
+        let actions = chart
+            .if_hooks(format!(r#"entry_action = "enter_{state}", exit_action = "exit_{state}""#));
         let arms = each(chart.rows_of(state), |Row { event, target, .. }| {
             format!("Event::E{event} => Transition(State::s{target}()),")
         });
@@ -113,22 +90,15 @@ pub(crate) fn statig(chart: &Chart) -> Parts {
             "let mut machine = Subject(tally).uninitialized_state_machine().init(){wait};"
         ),
         handle: format!("machine.handle(&event){wait};"),
-        leaf: leaf_number(chart, "machine.state()", |leaf| {
-            format!("State::S{leaf} {{}}")
-        }),
+        leaf: leaf_number(chart, "machine.state()", |leaf| format!("State::S{leaf} {{}}")),
         tally: "machine.0",
     }
 }
 
 pub(crate) fn smlang(chart: &Chart) -> Parts {
-    let rows = each(
-        &chart.rows,
-        |Row {
-             source,
-             event,
-             target,
-         }| format!("S{source} + E{event} = S{target},"),
-    );
+    let rows = each(&chart.rows, |Row { source, event, target }| {
+        format!("S{source} + E{event} = S{target},")
+    });
     let hooks = each(chart.states(), |state| {
         let (enter, exit) = (chart.enter(state), chart.exit(state));
         format!(
@@ -145,10 +115,7 @@ pub(crate) fn smlang(chart: &Chart) -> Parts {
         ),
         event: "Events",
         // It does not enter the initial state.
-        start: format!(
-            "{} let mut machine = StateMachine::new(Context(tally));",
-            chart.enter(0)
-        ),
+        start: format!("{} let mut machine = StateMachine::new(Context(tally));", chart.enter(0)),
         handle: "let _ = machine.process_event(event);".into(),
         leaf: leaf_number(chart, "machine.state()", |leaf| format!("States::S{leaf}")),
         tally: "machine.context().0",
@@ -156,14 +123,9 @@ pub(crate) fn smlang(chart: &Chart) -> Parts {
 }
 
 pub(crate) fn rust_fsm(chart: &Chart) -> Parts {
-    let rows = each(
-        &chart.rows,
-        |Row {
-             source,
-             event,
-             target,
-         }| format!("S{source}(E{event}) => S{target},"),
-    );
+    let rows = each(&chart.rows, |Row { source, event, target }| {
+        format!("S{source}(E{event}) => S{target},")
+    });
     Parts {
         items: format!(
             "rust_fsm::state_machine! {{ #[derive(Clone, Copy)] pub subject(S0) {rows} }}"
@@ -171,9 +133,7 @@ pub(crate) fn rust_fsm(chart: &Chart) -> Parts {
         event: "subject::Input",
         start: "let mut machine = subject::StateMachine::new();".into(),
         handle: "let _ = machine.consume(&event);".into(),
-        leaf: leaf_number(chart, "machine.state()", |leaf| {
-            format!("subject::State::S{leaf}")
-        }),
+        leaf: leaf_number(chart, "machine.state()", |leaf| format!("subject::State::S{leaf}")),
         tally: "tally",
     }
 }

@@ -11,18 +11,12 @@ fn arms(chart: &Chart, leaf: usize, to: impl Fn(usize) -> String) -> String {
         let entered = into.iter().rev().filter(|state| !from.contains(state));
         let exits = each(exited, |&state| chart.exit(state));
         let entries = each(entered, |&state| chart.enter(state));
-        format!(
-            "Event::E{} => {{ {exits} {entries} {} }}",
-            row.event,
-            to(row.target)
-        )
+        format!("Event::E{} => {{ {exits} {entries} {} }}", row.event, to(row.target))
     })
 }
 
 fn first_entries(chart: &Chart) -> String {
-    each(chart.path(chart.leaves()[0]).into_iter().rev(), |state| {
-        chart.enter(state)
-    })
+    each(chart.path(chart.leaves()[0]).into_iter().rev(), |state| chart.enter(state))
 }
 
 pub(crate) fn one_match(chart: &Chart) -> Parts {

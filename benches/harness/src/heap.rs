@@ -15,11 +15,7 @@ pub struct HeapUse {
     pub allocations: usize,
 }
 
-const UNUSED: HeapUse = HeapUse {
-    bytes: 0,
-    peak: 0,
-    allocations: 0,
-};
+const UNUSED: HeapUse = HeapUse { bytes: 0, peak: 0, allocations: 0 };
 
 thread_local! {
     // Not atomics, which would slow the contenders that allocate most.

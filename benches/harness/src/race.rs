@@ -37,11 +37,7 @@ impl<'a> Race<'a> {
 
     /// Reports the time for each of the `items` that one round works through.
     pub fn per(self, items: usize, unit: &'static str) -> Self {
-        Self {
-            items,
-            unit,
-            ..self
-        }
+        Self { items, unit, ..self }
     }
 
     /// Keeps starting rounds for this long, instead of a second. There are always five.

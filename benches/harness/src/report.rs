@@ -8,11 +8,8 @@ struct Tally {
     missed: Vec<String>,
 }
 
-static TALLY: Mutex<Tally> = Mutex::new(Tally {
-    section: String::new(),
-    met: 0,
-    missed: Vec::new(),
-});
+static TALLY: Mutex<Tally> =
+    Mutex::new(Tally { section: String::new(), met: 0, missed: Vec::new() });
 
 pub(crate) fn heading(name: &str) {
     println!("\n{name}");

@@ -43,11 +43,7 @@ impl Project {
         fs::create_dir_all(root.join("src")).unwrap();
         fs::write(root.join("Cargo.toml"), manifest).unwrap();
         // The same versions as were raced, which are therefore downloaded already.
-        fs::copy(
-            Path::new(BENCHES).join("Cargo.lock"),
-            root.join("Cargo.lock"),
-        )
-        .unwrap();
+        fs::copy(Path::new(BENCHES).join("Cargo.lock"), root.join("Cargo.lock")).unwrap();
         let chart = Chart::random(&[states], 8, 5, hooks);
         Self { root, chart, style }
     }
@@ -57,16 +53,11 @@ impl Project {
         self.chart.edit();
         let machine = self.chart.source(self.style);
         let main = r#"fn main() { println!("{}", run(EVENTS)); }"#;
-        fs::write(
-            self.root.join("src/main.rs"),
-            format!("#![allow(unused)]\n{machine}\n{main}"),
-        )
-        .unwrap();
+        fs::write(self.root.join("src/main.rs"), format!("#![allow(unused)]\n{machine}\n{main}"))
+            .unwrap();
 
         let mut cargo = Command::new(env!("CARGO"));
-        cargo
-            .args([command, "--quiet", "--offline", "--target-dir"])
-            .arg(target);
+        cargo.args([command, "--quiet", "--offline", "--target-dir"]).arg(target);
         let start = Instant::now();
         assert!(cargo.current_dir(&self.root).status().unwrap().success());
         (start.elapsed(), 0)
@@ -87,10 +78,9 @@ impl Project {
 }
 
 pub fn races() {
-    for (name, hooks, styles) in [
-        ("bare", Hooks::None, &STYLES[..]),
-        ("hooks", Hooks::Plain, &STYLES[..3]),
-    ] {
+    for (name, hooks, styles) in
+        [("bare", Hooks::None, &STYLES[..]), ("hooks", Hooks::Plain, &STYLES[..3])]
+    {
         let Some(mut race) = Race::named(&format!("compile/edit_1000_rows/{name}")) else {
             continue;
         };
@@ -100,11 +90,7 @@ pub fn races() {
         let large = "fsm, 10,000 rows";
         let race = race.entry_timed(large, Project::new(Style::Fsm, 2000, hooks).checks());
         let times = race.per(1, "check").target("statig", 1.0).run();
-        at_most(
-            "cost of ten times the rows",
-            times.of(large) / times.of("fsm"),
-            12.0,
-        );
+        at_most("cost of ten times the rows", times.of(large) / times.of("fsm"), 12.0);
     }
 
     if let Some(mut race) = Race::named("compile/cold") {

@@ -64,11 +64,7 @@ pub fn races() {
     bare!(bare_8, repeating);
     bare!(bare_100, random.target_best(&peers, 5.0));
     bare!(bare_100, repeating);
-    race!(
-        bare_nested_8,
-        random,
-        [by_fsm, by_match, by_statig, by_boxed]
-    );
+    race!(bare_nested_8, random, [by_fsm, by_match, by_statig, by_boxed]);
 
     awaited();
 }

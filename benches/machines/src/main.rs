@@ -17,11 +17,7 @@ mod generated {
 const LEVEL: f64 = 1.0 / 1.1;
 
 /// The races of tables have other names and targets with the `simd` feature.
-const TABLES: &str = if cfg!(feature = "simd") {
-    "vector"
-} else {
-    "table"
-};
+const TABLES: &str = if cfg!(feature = "simd") { "vector" } else { "table" };
 
 fn main() {
     dispatch::races();
@@ -37,19 +33,12 @@ fn main() {
 /// Enough random events that the processor cannot learn them by heart.
 fn random<T: Copy>(choices: &[T]) -> Vec<T> {
     let mut rng = fastrand::Rng::with_seed(7);
-    (0..EVENTS)
-        .map(|_| choices[rng.usize(..choices.len())])
-        .collect()
+    (0..EVENTS).map(|_| choices[rng.usize(..choices.len())]).collect()
 }
 
 /// As many events, in a short cycle.
 fn repeating<T: Copy>(choices: &[T]) -> Vec<T> {
-    random(choices)[..12]
-        .iter()
-        .copied()
-        .cycle()
-        .take(EVENTS)
-        .collect()
+    random(choices)[..12].iter().copied().cycle().take(EVENTS).collect()
 }
 
 const EVENTS: usize = 1 << 17;

@@ -32,19 +32,17 @@ const NUMBERS: &str = r"(?:-?\d+(?:\.\d+)?(?:e-?\d+)?,)*-?\d+(?:\.\d+)?(?:e-?\d+
 fn numbers_by_match(text: &str) -> bool {
     use NumbersId::*;
 
-    let end = text
-        .bytes()
-        .try_fold(Start, |state, byte| match (state, byte) {
-            (Start, b'-') => Some(Sign),
-            (Start | Sign | Whole, b'0'..=b'9') => Some(Whole),
-            (Whole, b'.') => Some(Point),
-            (Point | Fraction, b'0'..=b'9') => Some(Fraction),
-            (Whole | Fraction, b'e') => Some(Mark),
-            (Mark, b'-') => Some(MarkSign),
-            (Mark | MarkSign | Exponent, b'0'..=b'9') => Some(Exponent),
-            (Whole | Fraction | Exponent, b',') => Some(Start),
-            _ => None,
-        });
+    let end = text.bytes().try_fold(Start, |state, byte| match (state, byte) {
+        (Start, b'-') => Some(Sign),
+        (Start | Sign | Whole, b'0'..=b'9') => Some(Whole),
+        (Whole, b'.') => Some(Point),
+        (Point | Fraction, b'0'..=b'9') => Some(Fraction),
+        (Whole | Fraction, b'e') => Some(Mark),
+        (Mark, b'-') => Some(MarkSign),
+        (Mark | MarkSign | Exponent, b'0'..=b'9') => Some(Exponent),
+        (Whole | Fraction | Exponent, b',') => Some(Start),
+        _ => None,
+    });
     matches!(end, Some(Whole | Fraction | Exponent))
 }
 
@@ -98,12 +96,7 @@ fn value(rng: &mut Rng) -> String {
     match rng.usize(..6) {
         word @ 0..3 => ["true", "false", "nil"][word].into(),
         3 => format!(r#""a\n\u{:04x}""#, rng.u16(..)),
-        _ => format!(
-            r#""{}""#,
-            (0..rng.u8(..12))
-                .map(|_| rng.alphabetic())
-                .collect::<String>()
-        ),
+        _ => format!(r#""{}""#, (0..rng.u8(..12)).map(|_| rng.alphabetic()).collect::<String>()),
     }
 }
 
@@ -111,10 +104,7 @@ fn value(rng: &mut Rng) -> String {
 fn texts(item: fn(&mut Rng) -> String, items: usize) -> Vec<String> {
     let mut rng = Rng::with_seed(5);
     let mut text = |index| {
-        let mut text = (0..items)
-            .map(|_| item(&mut rng))
-            .collect::<Vec<_>>()
-            .join(",");
+        let mut text = (0..items).map(|_| item(&mut rng)).collect::<Vec<_>>().join(",");
         if index % 8 == 7 {
             text.insert(rng.usize(..text.len()), '\t');
         }
@@ -126,26 +116,18 @@ fn texts(item: fn(&mut Rng) -> String, items: usize) -> Vec<String> {
 fn regex(pattern: &str) -> impl Fn(&str) -> bool + use<> {
     let dfa = dense::Builder::new()
         .syntax(syntax::Config::new().unicode(false).utf8(false))
-        .configure(
-            dense::Config::new()
-                .start_kind(StartKind::Anchored)
-                .minimize(true),
-        )
+        .configure(dense::Config::new().start_kind(StartKind::Anchored).minimize(true))
         .build(pattern)
         .unwrap();
-    move |text| {
-        dfa.try_search_fwd(&Input::new(text).anchored(Anchored::Yes))
-            .unwrap()
-            .is_some()
-    }
+    move |text| dfa.try_search_fwd(&Input::new(text).anchored(Anchored::Yes)).unwrap().is_some()
 }
 
 /// A contender that sums up which of the texts `accepts` accepts.
 fn verdicts(texts: &[String], accepts: impl Fn(&str) -> bool) -> impl FnMut() -> u64 {
     move || {
-        texts.iter().fold(0, |sum: u64, text| {
-            sum.wrapping_mul(3).wrapping_add(accepts(text).into())
-        })
+        texts
+            .iter()
+            .fold(0, |sum: u64, text| sum.wrapping_mul(3).wrapping_add(accepts(text).into()))
     }
 }
 
@@ -154,26 +136,17 @@ pub fn races() {
     for (size, items) in [("200KB", 25_000), ("1KB", 125), ("16B", 2)] {
         let start = |machine: &str| {
             let race = Race::named(&format!("{TABLES}/accepts/{machine}/{size}"))?;
-            Some(if items == 25_000 {
-                race.target("regex-automata", target)
-            } else {
-                race
-            })
+            Some(if items == 25_000 { race.target("regex-automata", target) } else { race })
         };
         let bytes = |texts: &[String]| texts.iter().map(String::len).sum();
 
         if let Some(race) = start("8_states") {
             let texts = texts(number, items);
             race.per(bytes(&texts), "byte")
-                .entry(
-                    "fsm",
-                    verdicts(&texts, |text| Numbers::accepts(text.bytes())),
-                )
+                .entry("fsm", verdicts(&texts, |text| Numbers::accepts(text.bytes())))
                 .entry(
                     "fsm, iter().copied()",
-                    verdicts(&texts, |text| {
-                        Numbers::accepts(text.as_bytes().iter().copied())
-                    }),
+                    verdicts(&texts, |text| Numbers::accepts(text.as_bytes().iter().copied())),
                 )
                 .entry("regex-automata", verdicts(&texts, regex(NUMBERS)))
                 .entry("match", verdicts(&texts, numbers_by_match))
@@ -182,10 +155,7 @@ pub fn races() {
         if let Some(race) = start("16_states") {
             let texts = texts(value, items);
             race.per(bytes(&texts), "byte")
-                .entry(
-                    "fsm",
-                    verdicts(&texts, |text| Values::accepts(text.bytes())),
-                )
+                .entry("fsm", verdicts(&texts, |text| Values::accepts(text.bytes())))
                 .entry("regex-automata", verdicts(&texts, regex(&values_pattern())))
                 .run();
         }

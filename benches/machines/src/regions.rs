@@ -153,16 +153,9 @@ fn is_in() {
         .unzip();
     race.per(EVENTS, "call")
         .entry("fsm", || {
-            ours.iter()
-                .filter(|soldier| soldier.is_in(SoldierId::Firing))
-                .count() as u64
+            ours.iter().filter(|soldier| soldier.is_in(SoldierId::Firing)).count() as u64
         })
-        .entry("==", || {
-            theirs
-                .iter()
-                .filter(|soldier| soldier.1 == Arms::Firing)
-                .count() as u64
-        })
+        .entry("==", || theirs.iter().filter(|soldier| soldier.1 == Arms::Firing).count() as u64)
         .target("==", LEVEL)
         .run();
 }

@@ -34,9 +34,8 @@ macro_rules! handle_all {
                 })
                 .entry("a loop of handle", || {
                     let mut machine = Subject::start();
-                    let ignored = events
-                        .iter()
-                        .filter(|&&event| machine.handle(event) == Outcome::Ignored);
+                    let ignored =
+                        events.iter().filter(|&&event| machine.handle(event) == Outcome::Ignored);
                     sum(ignored.count(), machine)
                 })
                 .run();
@@ -70,28 +69,14 @@ fn handle_each() {
     race.per(states.len(), "machine")
         .entry_with(
             "handle_each",
-            || {
-                states
-                    .iter()
-                    .map(|&state| machine(state))
-                    .collect::<Vec<_>>()
-            },
+            || states.iter().map(|&state| machine(state)).collect::<Vec<_>>(),
             |machines| Subject::handle_each(machines, event),
-            |machines| {
-                machines
-                    .iter()
-                    .map(|machine| machine.to_index() as u8)
-                    .fold(0, mix)
-            },
+            |machines| machines.iter().map(|machine| machine.to_index() as u8).fold(0, mix),
         )
         .entry_with(
             "scalar table",
             || states.clone(),
-            |states| {
-                states
-                    .iter_mut()
-                    .for_each(|state| *state = table[usize::from(*state)])
-            },
+            |states| states.iter_mut().for_each(|state| *state = table[usize::from(*state)]),
             |states| states.iter().copied().fold(0, mix),
         )
         .run();

@@ -48,10 +48,7 @@ struct PlainLights {
 }
 
 impl PlainLights {
-    const START: Self = Self {
-        colour: Colour::Red,
-        left: 3_000_000_000,
-    };
+    const START: Self = Self { colour: Colour::Red, left: 3_000_000_000 };
 
     #[inline]
     fn update(&mut self, dt: Duration, green: &mut u64) {
@@ -206,9 +203,6 @@ fn saving() {
     };
     race.per(SAVES, "machine")
         .entry("fsm", round_trips(|| Lights::start(&mut 0), update))
-        .entry(
-            "derived",
-            round_trips(|| PlainLights::START, PlainLights::update),
-        )
+        .entry("derived", round_trips(|| PlainLights::START, PlainLights::update))
         .run();
 }

@@ -19,11 +19,7 @@ fn main() {
     let usual = Population::default();
     time("village/250", 1, usual);
     time("village/10000 in 40 hamlets", 40, usual);
-    let throng = Population {
-        villagers: 7_719,
-        wanderers: 1_560,
-        soldiers: 720,
-    };
+    let throng = Population { villagers: 7_719, wanderers: 1_560, soldiers: 720 };
     time("village/10000 in one hamlet", 1, throng);
     harness::summary();
 }
@@ -52,20 +48,13 @@ fn time(name: &str, hamlets: i32, population: Population) {
     assert!(ends.iter().all(|end| *end == ends[0]), "the rounds differ");
 
     let millis = times.map(|time| time.as_secs_f64() * 1e3);
-    let (mean, agents) = (
-        millis.iter().sum::<f64>() / FRAMES as f64,
-        ends[0].len() as f64,
-    );
+    let (mean, agents) = (millis.iter().sum::<f64>() / FRAMES as f64, ends[0].len() as f64);
     harness::figure("agents", agents, "");
     harness::figure("of which awake in the last frame", awake as f64, "");
     harness::figure("mean for each agent", mean * 1e6 / agents, "ns");
     let budget = FRAME.as_secs_f64() * 1e3;
     harness::at_most("mean frame, ms", mean, budget);
-    harness::at_most(
-        "slowest frame, ms",
-        millis.into_iter().fold(0.0, f64::max),
-        budget,
-    );
+    harness::at_most("slowest frame, ms", millis.into_iter().fold(0.0, f64::max), budget);
 }
 
 fn settled(hamlets: i32, population: Population) -> Village {
@@ -74,12 +63,8 @@ fn settled(hamlets: i32, population: Population) -> Village {
     for hamlet in 0..hamlets {
         let (x, z) = (hamlet % 8 * HAMLET_SPACING, hamlet / 8 * HAMLET_SPACING);
         let site = ivec3(x, Meadow::ground_height(Seed::new(SEED), x, z) + 1, z);
-        terrain
-            .generate(village.world_mut(), Bounds::new(site, site).grown(63))
-            .unwrap();
-        village
-            .found(site, population, SEED + hamlet as u64)
-            .unwrap();
+        terrain.generate(village.world_mut(), Bounds::new(site, site).grown(63)).unwrap();
+        village.found(site, population, SEED + hamlet as u64).unwrap();
     }
     village
 }

@@ -59,15 +59,9 @@ fn mesh(race: Race, scene: &Scene) {
     let mut world = scene.world();
     let all = world.take_stale_sections();
     let sections: Vec<_> = all.iter().copied().step_by(all.len() / 300 + 1).collect();
-    let arrays: Vec<_> = sections
-        .iter()
-        .map(|&section| padded(&world, section))
-        .collect();
-    let opaque: Vec<_> = world
-        .registry()
-        .ids()
-        .map(|id| world.registry().properties(id).opaque)
-        .collect();
+    let arrays: Vec<_> = sections.iter().map(|&section| padded(&world, section)).collect();
+    let opaque: Vec<_> =
+        world.registry().ids().map(|id| world.registry().properties(id).opaque).collect();
 
     let mut mesher = Mesher::new();
     let quads = || {
@@ -107,9 +101,7 @@ fn mesh(race: Race, scene: &Scene) {
             let quads = quads.filter(|quad| {
                 blocks[Padded::linearize(quad.minimum) as usize].1 == VoxelVisibility::Opaque
             });
-            quads
-                .map(|quad| u64::from(quad.width * quad.height))
-                .sum::<u64>()
+            quads.map(|quad| u64::from(quad.width * quad.height)).sum::<u64>()
         };
         arrays.iter().map(area).sum()
     };

@@ -21,18 +21,11 @@ pub fn run() {
 
 fn furnaces(count: usize) -> (World, Vec<IVec3>) {
     let registry = Registry::new();
-    let furnace = registry
-        .add_tile::<Furnace>(furnace::COLD, Properties::EMPTY)
-        .unwrap();
+    let furnace = registry.add_tile::<Furnace>(furnace::COLD, Properties::EMPTY).unwrap();
     registry.add(furnace::LIT, Properties::EMPTY).unwrap();
     let mut world = World::new(registry);
-    let places: Vec<_> = Bounds::new([0; 3], [99; 3])
-        .positions()
-        .take(count)
-        .collect();
-    places
-        .iter()
-        .for_each(|&pos| _ = world.set(pos, furnace).unwrap());
+    let places: Vec<_> = Bounds::new([0; 3], [99; 3]).positions().take(count).collect();
+    places.iter().for_each(|&pos| _ = world.set(pos, furnace).unwrap());
     (world, places)
 }
 
@@ -44,11 +37,9 @@ fn updates() {
     let frames = |count, burning: bool| {
         let (mut world, places) = furnaces(count);
         for pos in places.into_iter().filter(|_| burning) {
-            for event in [
-                FurnaceEvent::AddOre(1 << 30),
-                FurnaceEvent::AddCoal(1 << 30),
-                FurnaceEvent::Light,
-            ] {
+            for event in
+                [FurnaceEvent::AddOre(1 << 30), FurnaceEvent::AddCoal(1 << 30), FurnaceEvent::Light]
+            {
                 world.send(pos, event);
             }
         }
@@ -68,15 +59,8 @@ fn events() {
         return;
     };
     let (mut world, places) = furnaces(10_000);
-    let send = || {
-        places
-            .iter()
-            .map(|&pos| world.send(pos, FurnaceEvent::AddOre(1)) as u64)
-            .sum()
-    };
-    race.per(places.len(), "event")
-        .entry("to a tile entity", send)
-        .run();
+    let send = || places.iter().map(|&pos| world.send(pos, FurnaceEvent::AddOre(1)) as u64).sum();
+    race.per(places.len(), "event").entry("to a tile entity", send).run();
 }
 
 fn rays() {
@@ -87,17 +71,12 @@ fn rays() {
     let (world, mut random) = (scene.world(), fastrand::Rng::with_seed(5));
     let mut on_ground = || {
         let pos = random_in(scene.bounds(), &mut random);
-        pos.with_y(world.top(pos.x, pos.z, |_| true).map_or(0, |(y, _)| y + 2))
-            .as_vec3()
-            + 0.5
+        pos.with_y(world.top(pos.x, pos.z, |_| true).map_or(0, |(y, _)| y + 2)).as_vec3() + 0.5
     };
     let rays: Vec<_> = (0..1000).map(|_| (on_ground(), on_ground())).collect();
     let cast = || {
-        rays.iter()
-            .filter_map(|&(from, to)| world.raycast(from, to - from, 64.0, |_| true))
-            .count() as u64
+        rays.iter().filter_map(|&(from, to)| world.raycast(from, to - from, 64.0, |_| true)).count()
+            as u64
     };
-    race.per(rays.len(), "ray")
-        .entry("along the ground, up to 64 blocks", cast)
-        .run();
+    race.per(rays.len(), "ray").entry("along the ground, up to 64 blocks", cast).run();
 }

@@ -68,16 +68,8 @@ fn real_chunks(registry: &Registry) -> (Vec<Chunk>, Vec<AnvilChunk>) {
         };
         for stored in region.iter().map_while(Result::ok) {
             if let Ok(mut anvil) = fastnbt::from_bytes::<AnvilChunk>(&stored.data) {
-                anvil
-                    .sections
-                    .retain(|section| section.block_states.is_some());
-                both.push((
-                    import
-                        .chunks
-                        .remove(&ChunkPos::new(anvil.x, anvil.z))
-                        .unwrap(),
-                    anvil,
-                ));
+                anvil.sections.retain(|section| section.block_states.is_some());
+                both.push((import.chunks.remove(&ChunkPos::new(anvil.x, anvil.z)).unwrap(), anvil));
             }
         }
     }
@@ -96,25 +88,16 @@ fn new_store() -> (Store, TempDir) {
 fn save<'a>(store: &Store, registry: &Registry, chunks: impl Iterator<Item = &'a Chunk>) {
     store
         .write(registry, |save| {
-            chunks
-                .enumerate()
-                .try_for_each(|(index, chunk)| save.put(place(index), chunk))
+            chunks.enumerate().try_for_each(|(index, chunk)| save.put(place(index), chunk))
         })
         .unwrap();
 }
 
 fn save_anvil(file: &File, chunks: &[AnvilChunk]) {
     let is_new = file.metadata().unwrap().len() == 0;
-    let mut region = if is_new {
-        Region::create(file)
-    } else {
-        Region::from_stream(file)
-    }
-    .unwrap();
+    let mut region = if is_new { Region::create(file) } else { Region::from_stream(file) }.unwrap();
     for (index, chunk) in chunks.iter().enumerate() {
-        region
-            .write_chunk(index % 32, index / 32, &fastnbt::to_bytes(chunk).unwrap())
-            .unwrap();
+        region.write_chunk(index % 32, index / 32, &fastnbt::to_bytes(chunk).unwrap()).unwrap();
     }
     file.sync_data().unwrap();
 }
@@ -124,10 +107,7 @@ fn load(store: &Store, registry: &Registry, count: usize) -> u64 {
     let chunks = (0..count).map(|index| store.chunk(place(index), registry).unwrap().unwrap());
     chunks
         .map(|chunk| {
-            registry
-                .kind(chunk.get(ivec3(3, 20, 5)))
-                .trim_start_matches("minecraft:")
-                .len() as u64
+            registry.kind(chunk.get(ivec3(3, 20, 5))).trim_start_matches("minecraft:").len() as u64
         })
         .sum()
 }
@@ -213,9 +193,7 @@ fn against_fastanvil() {
         // Both open their file, which for ours means verifying all of it.
         race.per(count, "chunk")
             .budget(Duration::from_secs(3))
-            .entry("ours", || {
-                load(&Store::open_read_only(&world).unwrap(), &registry, count)
-            })
+            .entry("ours", || load(&Store::open_read_only(&world).unwrap(), &registry, count))
             .entry("fastanvil", || load_anvil(region.path(), count))
             .target("fastanvil", 5.0)
             .run();
@@ -233,21 +211,15 @@ fn size() {
         };
         store
             .write(&registry, |save| {
-                import
-                    .chunks
-                    .iter()
-                    .try_for_each(|(&pos, chunk)| save.put(pos, chunk))
+                import.chunks.iter().try_for_each(|(&pos, chunk)| save.put(pos, chunk))
             })
             .unwrap();
         store.compact().unwrap();
         drop(store);
         let [ours, theirs] = [&folder.path().join("world"), &file]
             .map(|path| fs::metadata(path).unwrap().len() as f64);
-        let label = format!(
-            "{} ({} chunks)",
-            file.file_stem().unwrap().display(),
-            import.chunks.len()
-        );
+        let label =
+            format!("{} ({} chunks)", file.file_stem().unwrap().display(), import.chunks.len());
         harness::at_most(&label, ours / theirs, 1.0);
     }
 }
@@ -275,15 +247,11 @@ fn scale() {
     let mut least = [[f64::MAX; 3]; 2];
     for _ in 0..7 {
         for (least, count) in least.iter_mut().zip([4_000, 40_000]) {
-            least
-                .iter_mut()
-                .zip(costs(count))
-                .for_each(|(least, cost)| *least = least.min(cost));
+            least.iter_mut().zip(costs(count)).for_each(|(least, cost)| *least = least.min(cost));
         }
     }
-    for (index, (what, unit)) in [("save", "µs"), ("open and load", "µs"), ("size", "bytes")]
-        .into_iter()
-        .enumerate()
+    for (index, (what, unit)) in
+        [("save", "µs"), ("open and load", "µs"), ("size", "bytes")].into_iter().enumerate()
     {
         let [small, large] = least.map(|costs| costs[index]);
         harness::figure(&format!("{what}, one of 4,000"), small, unit);

@@ -31,35 +31,21 @@ pub fn run() {
     }
     streamer.flush(&mut world, Values::new()).unwrap();
 
-    harness::figure(
-        "chunks saved",
-        streamer.store().positions().unwrap().len() as f64,
-        "",
-    );
+    harness::figure("chunks saved", streamer.store().positions().unwrap().len() as f64, "");
     frames.sort_by(f32::total_cmp);
     for (label, share) in [("update, median", 0.5), ("update, 99th percentile", 0.99)] {
-        harness::figure(
-            label,
-            frames[(frames.len() as f64 * share) as usize].into(),
-            "µs",
-        );
+        harness::figure(label, frames[(frames.len() as f64 * share) as usize].into(), "µs");
     }
     if memory.is_empty() {
         return println!("The memory of a process is read only on Linux.");
     }
     let peak = |blocks: usize| memory[..blocks / 100].iter().copied().fold(0.0, f64::max);
     harness::figure("peak memory after 20,000 blocks", peak(20_000), "MB");
-    harness::at_most(
-        "after 100,000 against 20,000",
-        peak(100_000) / peak(20_000),
-        1.1,
-    );
+    harness::at_most("after 100,000 against 20,000", peak(100_000) / peak(20_000), 1.1);
 }
 
 fn resident_megabytes() -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmRSS:"))?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
     Some(line.split_whitespace().next()?.parse::<f64>().ok()? / 1e3)
 }

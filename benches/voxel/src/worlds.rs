@@ -34,9 +34,7 @@ impl Scene {
     pub fn world(&self) -> World {
         let mut world = World::new(self.registry.clone());
         for (index, chunk) in self.chunks.iter().enumerate() {
-            world
-                .insert_chunk(Self::place(index), chunk.clone())
-                .unwrap();
+            world.insert_chunk(Self::place(index), chunk.clone()).unwrap();
         }
         world
     }
@@ -47,19 +45,13 @@ impl Scene {
 
     /// The rows of chunks that are complete.
     pub fn bounds(&self) -> Bounds {
-        let end = ivec3(
-            ROW as i32,
-            self.heights.end,
-            (self.chunks.len() / ROW) as i32,
-        );
+        let end = ivec3(ROW as i32, self.heights.end, (self.chunks.len() / ROW) as i32);
         Bounds::new([0, 16 * self.heights.start, 0], end * 16 - 1)
     }
 }
 
 pub fn random_in(bounds: Bounds, random: &mut fastrand::Rng) -> IVec3 {
-    [0, 1, 2]
-        .map(|axis| random.i32(bounds.min()[axis]..=bounds.max()[axis]))
-        .into()
+    [0, 1, 2].map(|axis| random.i32(bounds.min()[axis]..=bounds.max()[axis])).into()
 }
 
 /// The region files in the folder `VOXEL_REGIONS`, or else in `shared/worlds` beside the project.
@@ -72,35 +64,22 @@ pub fn region_files() -> Vec<PathBuf> {
 /// The chunks of a region that reach below zero: those with blocks, in a world 384 high.
 pub fn region(path: &Path, registry: &Arc<Registry>) -> Option<Scene> {
     let mut world = World::new(registry.clone());
-    Import::read(path, registry)
-        .ok()?
-        .add_to(&mut world)
-        .unwrap();
-    let mut deep: Vec<_> = world
-        .chunks()
-        .filter(|(_, chunk)| chunk.sections().any(|(y, _)| y < 0))
-        .collect();
+    Import::read(path, registry).ok()?.add_to(&mut world).unwrap();
+    let mut deep: Vec<_> =
+        world.chunks().filter(|(_, chunk)| chunk.sections().any(|(y, _)| y < 0)).collect();
     deep.sort_by_key(|&(pos, _)| pos);
     let blocks_only = |(_, chunk): &(_, &Chunk)| {
         let mut copy = Chunk::new();
-        chunk
-            .sections()
-            .for_each(|(y, section)| copy.set_section(y, section.clone()).unwrap());
+        chunk.sections().for_each(|(y, section)| copy.set_section(y, section.clone()).unwrap());
         copy
     };
     let chunks: Vec<_> = deep.iter().map(blocks_only).collect();
-    (!chunks.is_empty()).then(|| Scene {
-        registry: registry.clone(),
-        chunks,
-        heights: -4..20,
-    })
+    (!chunks.is_empty()).then(|| Scene { registry: registry.clone(), chunks, heights: -4..20 })
 }
 
 fn real() -> Option<Scene> {
     let registry = Arc::new(Registry::new());
-    let regions = region_files()
-        .into_iter()
-        .filter_map(|path| region(&path, &registry));
+    let regions = region_files().into_iter().filter_map(|path| region(&path, &registry));
     let all = regions.reduce(|mut all, more| {
         all.chunks.extend(more.chunks);
         all
@@ -117,25 +96,16 @@ fn real() -> Option<Scene> {
 fn terrain() -> Scene {
     let registry = Arc::new(Registry::new());
     let terrain = Terrain::new(1, Meadow::new(&registry).unwrap());
-    let chunks: Vec<_> = (0..ROW * ROW)
-        .map(|index| terrain.chunk(Scene::place(index)))
-        .collect();
+    let chunks: Vec<_> = (0..ROW * ROW).map(|index| terrain.chunk(Scene::place(index))).collect();
     let heights = || chunks.iter().flat_map(Chunk::sections).map(|(y, _)| y);
-    Scene {
-        heights: heights().min().unwrap()..heights().max().unwrap() + 1,
-        registry,
-        chunks,
-    }
+    Scene { heights: heights().min().unwrap()..heights().max().unwrap() + 1, registry, chunks }
 }
 
 /// Air and fifteen kinds of block, each as likely as any other.
 fn noise() -> Scene {
     let registry = Arc::new(Registry::new());
     (1..16).for_each(|kind| _ = registry.intern(&format!("noise{kind}")).unwrap());
-    let (blocks, mut random) = (
-        registry.ids().collect::<Vec<_>>(),
-        fastrand::Rng::with_seed(1),
-    );
+    let (blocks, mut random) = (registry.ids().collect::<Vec<_>>(), fastrand::Rng::with_seed(1));
     let mut chunks = vec![Chunk::new(); ROW * ROW];
     for chunk in &mut chunks {
         for y in 0..4 {
@@ -143,9 +113,5 @@ fn noise() -> Scene {
             chunk.set_section(y, Section::from_blocks(&noise)).unwrap();
         }
     }
-    Scene {
-        registry,
-        chunks,
-        heights: 0..4,
-    }
+    Scene { registry, chunks, heights: 0..4 }
 }

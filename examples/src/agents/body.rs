@@ -66,8 +66,7 @@ pub trait Body: Witness {
 
     /// Where the nearest such thing is, if that is within a distance.
     fn within(&self, distance: f32, thing: Thing) -> Option<Vec3> {
-        self.nearest(thing)
-            .filter(|&place| self.distance_to(place) <= distance)
+        self.nearest(thing).filter(|&place| self.distance_to(place) <= distance)
     }
 
     /// Sets off for the nearest such thing, or halts if there is none.
@@ -82,7 +81,5 @@ pub trait Body: Witness {
 /// The place that is closest to `from`, for writing [`Body::nearest`].
 pub fn closest(from: Vec3, places: impl IntoIterator<Item = Vec3>) -> Option<Vec3> {
     let distance = |place: &Vec3| from.distance_squared(*place);
-    places
-        .into_iter()
-        .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    places.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }

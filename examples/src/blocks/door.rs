@@ -42,30 +42,21 @@ fsm! {
 }
 
 fn powered(site: &Site) -> bool {
-    let mut levers = site
-        .neighbours()
-        .into_iter()
-        .filter_map(|pos| site.world().state::<Lever>(pos));
+    let mut levers =
+        site.neighbours().into_iter().filter_map(|pos| site.world().state::<Lever>(pos));
     levers.any(|lever| lever.is_in(LeverId::On))
 }
 
 impl Lever {
     pub(super) fn properties(&self) -> Properties {
-        Properties::solid(if self.is_in(LeverId::On) {
-            [230, 50, 40]
-        } else {
-            [110, 40, 40]
-        })
+        Properties::solid(if self.is_in(LeverId::On) { [230, 50, 40] } else { [110, 40, 40] })
     }
 }
 
 impl Door {
     pub(super) fn properties(&self) -> Properties {
         if self.is_in(DoorId::Open) {
-            Properties {
-                solid: false,
-                ..Properties::see_through([120, 80, 40, 60])
-            }
+            Properties { solid: false, ..Properties::see_through([120, 80, 40, 60]) }
         } else {
             Properties::solid([120, 80, 40])
         }

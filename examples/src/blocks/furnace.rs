@@ -41,11 +41,7 @@ fsm! {
 
 /// The block stays a furnace, so it keeps its machine.
 fn look_like(name: &str, site: &mut Site) {
-    let block = site
-        .world()
-        .registry()
-        .id(name)
-        .expect("both looks are registered");
+    let block = site.world().registry().id(name).expect("both looks are registered");
     site.set(site.pos(), block);
 }
 

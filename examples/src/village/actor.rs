@@ -70,10 +70,7 @@ impl<'a> Actor<'a> {
 
     /// Moves the body as its machine last asked.
     pub fn walk(&mut self, dt: std::time::Duration) {
-        let door = self
-            .person
-            .walker
-            .advance(dt, self.ground(), self.senses.world.time());
+        let door = self.person.walker.advance(dt, self.ground(), self.senses.world.time());
         self.deeds.extend(door.map(Deed::OpenDoor));
     }
 
@@ -137,8 +134,6 @@ impl Body for Actor<'_> {
 
 impl Witness for Actor<'_> {
     fn transition(&mut self, source: &'static str, target: &'static str) {
-        self.person
-            .trail
-            .record(self.senses.world.time(), source, target);
+        self.person.trail.record(self.senses.world.time(), source, target);
     }
 }

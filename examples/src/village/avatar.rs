@@ -87,8 +87,7 @@ impl Avatar {
     }
 
     pub(super) fn jump(&mut self, controls: Controls) {
-        self.machine
-            .handle(PlayerEvent::Jump, controls, &mut self.body);
+        self.machine.handle(PlayerEvent::Jump, controls, &mut self.body);
     }
 
     pub(super) fn update(&mut self, dt: Duration, controls: Controls, world: &World) {
@@ -155,9 +154,7 @@ fn cells_at(feet: Vec3) -> Bounds {
 }
 
 fn collides(world: &World, feet: Vec3) -> bool {
-    cells_at(feet)
-        .positions()
-        .any(|cell| world.properties(cell).solid)
+    cells_at(feet).positions().any(|cell| world.properties(cell).solid)
 }
 
 impl PlayerBody for Physics {

@@ -79,10 +79,5 @@ impl Blocks {
 
 /// A block that is no cube. The mesher leaves it out, and the window draws a model of its own.
 fn fitting(colour: [u8; 3], solid: bool) -> Properties {
-    Properties {
-        solid,
-        opaque: false,
-        shape: Shape::Invisible,
-        ..Properties::solid(colour)
-    }
+    Properties { solid, opaque: false, shape: Shape::Invisible, ..Properties::solid(colour) }
 }

@@ -105,11 +105,7 @@ impl Folk {
 
     pub fn add(&mut self, mut person: Person, senses: &Senses) {
         let kind = person.kind;
-        let actor = &mut Actor {
-            person: &mut person,
-            senses,
-            deeds: &mut self.deeds,
-        };
+        let actor = &mut Actor { person: &mut person, senses, deeds: &mut self.deeds };
         let route = &actor.home().patrol;
         match kind {
             Kind::Villager => self.villagers.insert(Villager::start(actor), person),
@@ -121,15 +117,9 @@ impl Folk {
 
     pub fn update(&mut self, dt: Duration, senses: &Senses) {
         let deeds = &mut self.deeds;
-        live(&mut self.villagers, dt, senses, deeds, |it, dt, actor| {
-            _ = it.update(dt, actor)
-        });
-        live(&mut self.wanderers, dt, senses, deeds, |it, dt, actor| {
-            _ = it.update(dt, actor)
-        });
-        live(&mut self.soldiers, dt, senses, deeds, |it, dt, actor| {
-            _ = it.update(dt, actor)
-        });
+        live(&mut self.villagers, dt, senses, deeds, |it, dt, actor| _ = it.update(dt, actor));
+        live(&mut self.wanderers, dt, senses, deeds, |it, dt, actor| _ = it.update(dt, actor));
+        live(&mut self.soldiers, dt, senses, deeds, |it, dt, actor| _ = it.update(dt, actor));
         live(&mut self.butlers, dt, senses, deeds, |it, dt, actor| {
             let route = &actor.home().patrol;
             it.update(dt, actor, route);
@@ -141,24 +131,10 @@ impl Folk {
         let deeds = &mut self.deeds;
         match who.kind {
             Kind::Wanderer => self.wanderers.with(who.id, |it, person| {
-                it.handle(
-                    WandererEvent::Hit(damage),
-                    &mut Actor {
-                        person,
-                        senses,
-                        deeds,
-                    },
-                )
+                it.handle(WandererEvent::Hit(damage), &mut Actor { person, senses, deeds })
             }),
             Kind::Soldier => self.soldiers.with(who.id, |it, person| {
-                it.handle(
-                    SoldierEvent::Hit(damage),
-                    &mut Actor {
-                        person,
-                        senses,
-                        deeds,
-                    },
-                )
+                it.handle(SoldierEvent::Hit(damage), &mut Actor { person, senses, deeds })
             }),
             Kind::Villager | Kind::Butler => None,
         };
@@ -166,11 +142,7 @@ impl Folk {
 
     pub fn make_noise(&mut self, place: Vec3, senses: &Senses) {
         self.butlers.with_each(|_, butler, person| {
-            let actor = &mut Actor {
-                person,
-                senses,
-                deeds: &mut self.deeds,
-            };
+            let actor = &mut Actor { person, senses, deeds: &mut self.deeds };
             let route = &actor.home().patrol;
             butler.handle(ButlerEvent::Noise(place), actor, route);
         });
@@ -202,11 +174,7 @@ fn live<M: Machine>(
     update: impl Fn(&mut M, Duration, &mut Actor),
 ) {
     crowd.update(dt, |machine, person, dt| {
-        let mut actor = Actor {
-            person,
-            senses,
-            deeds,
-        };
+        let mut actor = Actor { person, senses, deeds };
         actor.walk(dt);
         update(machine, dt, &mut actor);
     });
@@ -215,17 +183,12 @@ fn live<M: Machine>(
 fn tally<M: Machine>(crowd: &Crowd<M, Person>) -> Tally {
     let is_leaf = |state: &&M::Id| M::CHART.children(Some(state.index())).next().is_none();
     let leaves = M::Id::ALL.iter().filter(is_leaf);
-    leaves
-        .map(|&state| (state.name(), crowd.count_in(state)))
-        .collect()
+    leaves.map(|&state| (state.name(), crowd.count_in(state))).collect()
 }
 
 fn figures<M: Machine>(crowd: &Crowd<M, Person>) -> impl Iterator<Item = Figure> {
     crowd.iter().map(|(id, machine, person)| Figure {
-        who: Who {
-            kind: person.kind,
-            id,
-        },
+        who: Who { kind: person.kind, id },
         number: person.number,
         position: person.walker.position(),
         facing: person.walker.facing,

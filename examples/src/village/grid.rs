@@ -21,10 +21,7 @@ impl<T: Copy> Grid<T> {
     }
 
     pub fn insert(&mut self, place: Vec3, thing: T) {
-        self.0
-            .entry(square_of(place))
-            .or_default()
-            .push((place, thing));
+        self.0.entry(square_of(place)).or_default().push((place, thing));
     }
 
     /// The nearest wanted thing within `reach`. `wanted` is asked only about one that would win.

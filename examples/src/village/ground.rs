@@ -52,9 +52,7 @@ impl Ground<'_> {
 
     /// The closed door that somebody would have to open to stand in a cell.
     pub fn door_in(self, cell: IVec3) -> Option<IVec3> {
-        [cell, cell + IVec3::Y]
-            .into_iter()
-            .find(|&cell| self.is_closed_door(cell))
+        [cell, cell + IVec3::Y].into_iter().find(|&cell| self.is_closed_door(cell))
     }
 
     fn is_closed_door(self, cell: IVec3) -> bool {
@@ -77,11 +75,7 @@ impl Ground<'_> {
         let mut budget = (150 + 4 * estimate(from, to)).min(MOST_CELLS_SEARCHED);
         let steps = |&cell: &IVec3| {
             budget -= 1;
-            let steps = if budget > 0 {
-                self.steps(cell)
-            } else {
-                [None; 8]
-            };
+            let steps = if budget > 0 { self.steps(cell) } else { [None; 8] };
             steps.into_iter().flatten()
         };
         // Overestimating finds a nearly shortest way, in a fraction of the time.
@@ -124,11 +118,7 @@ impl Ground<'_> {
     /// A diagonal step opens no door.
     fn is_open_floor(self, cell: IVec3) -> bool {
         let opens_doors = false;
-        Self {
-            opens_doors,
-            ..self
-        }
-        .can_stand(cell)
+        Self { opens_doors, ..self }.can_stand(cell)
     }
 
     fn has_room(self, cell: IVec3) -> bool {

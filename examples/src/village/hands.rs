@@ -56,18 +56,14 @@ impl Village {
             let properties = self.world.registry().properties(block);
             properties.solid || properties.colour[3] == u8::MAX
         };
-        let block = self
-            .world
-            .raycast(origin, direction, POINTING_DISTANCE, is_seen);
+        let block = self.world.raycast(origin, direction, POINTING_DISTANCE, is_seen);
         let limit = block.map_or(POINTING_DISTANCE, |hit| hit.distance);
         let agents = self.figures().filter_map(|figure| {
             let distance = distance_to_body(figure.position - origin, direction)?;
             (distance < limit && !figure.is_in_the_way_of(origin)).then_some((distance, figure))
         });
         let agent = agents.min_by(|a, b| a.0.total_cmp(&b.0));
-        agent
-            .map(|(_, figure)| Aim::Agent(figure))
-            .or(block.map(Aim::Block))
+        agent.map(|(_, figure)| Aim::Agent(figure)).or(block.map(Aim::Block))
     }
 
     /// Has the player do something.
@@ -102,10 +98,7 @@ impl Village {
     }
 
     fn strike(&mut self, who: Who) {
-        if self
-            .figures()
-            .any(|it| it.who == who && self.can_reach(it.position))
-        {
+        if self.figures().any(|it| it.who == who && self.can_reach(it.position)) {
             // The one who is hit looks around, and must see where everybody is now.
             self.map.track(self.life.folk.figures());
             let (folk, senses) = self.folk_and_senses();
@@ -119,10 +112,7 @@ impl Village {
         let tiles = self.world.fill(cells, BlockId::AIR).ok()?;
         let bag = &mut self.life.player.bag;
         for (_, tile) in tiles {
-            match tile
-                .downcast::<Chest>()
-                .map_err(|tile| tile.downcast::<Furnace>())
-            {
+            match tile.downcast::<Chest>().map_err(|tile| tile.downcast::<Furnace>()) {
                 Ok(chest) => bag.extend(chest.items),
                 Err(Ok(furnace)) => bag.extend(contents(&furnace)),
                 Err(Err(_)) => {}
@@ -148,10 +138,7 @@ impl Village {
         if cells.positions().any(is_taken) || self.is_anybody_in(cells) {
             return Some("There is no room for that.".into());
         }
-        self.world
-            .fill(cells, block)
-            .err()
-            .map(|error| error.to_string())
+        self.world.fill(cells, block).err().map(|error| error.to_string())
     }
 
     fn operate(&mut self, pos: IVec3) -> Option<String> {
@@ -211,13 +198,9 @@ impl Village {
     fn take(&mut self, pos: IVec3) -> Option<String> {
         let bag = &mut self.life.player.bag;
         let before = bag.len();
-        self.world
-            .with_tile(pos, |chest: &mut Chest, _| bag.extend(chest.items.pop()));
+        self.world.with_tile(pos, |chest: &mut Chest, _| bag.extend(chest.items.pop()));
         self.world.with_tile(pos, |furnace: &mut Furnace, _| {
-            bag.extend(repeat_n(
-                Item::Ingot,
-                std::mem::take(&mut furnace.ingots) as usize,
-            ));
+            bag.extend(repeat_n(Item::Ingot, std::mem::take(&mut furnace.ingots) as usize));
         });
         (bag.len() == before).then(|| "There is nothing to take.".into())
     }
@@ -238,14 +221,9 @@ impl Village {
 
 /// All that is in a furnace.
 pub fn contents(furnace: &Furnace) -> impl Iterator<Item = Item> + use<> {
-    let counts = [
-        (Item::Ore, furnace.ore),
-        (Item::Coal, furnace.coal),
-        (Item::Ingot, furnace.ingots),
-    ];
-    counts
-        .into_iter()
-        .flat_map(|(item, count)| repeat_n(item, count as usize))
+    let counts =
+        [(Item::Ore, furnace.ore), (Item::Coal, furnace.coal), (Item::Ingot, furnace.ingots)];
+    counts.into_iter().flat_map(|(item, count)| repeat_n(item, count as usize))
 }
 
 /// What a kind of block gives when it is picked or broken.

@@ -215,11 +215,7 @@ impl Village {
             Deed::Attack { by, place } => match by.enemy() {
                 Some(kind) => {
                     let is_alive = |_, enemy: Marker| enemy.is_alive;
-                    let damage = if by == Kind::Soldier {
-                        SHOT_DAMAGE
-                    } else {
-                        BITE_DAMAGE
-                    };
+                    let damage = if by == Kind::Soldier { SHOT_DAMAGE } else { BITE_DAMAGE };
                     if let Some((_, Marker { id, .. })) =
                         self.map.agents(kind).nearest(place, 0.5, is_alive)
                     {
@@ -248,11 +244,7 @@ impl Village {
 
     fn swing_door(&mut self, pos: IVec3, wanted: DoorId) {
         for half in self.whole_of(pos).positions() {
-            if self
-                .world
-                .state::<Door>(half)
-                .is_some_and(|door| !door.is_in(wanted))
-            {
+            if self.world.state::<Door>(half).is_some_and(|door| !door.is_in(wanted)) {
                 self.tell(half, DoorEvent::Use);
             }
         }
@@ -262,12 +254,7 @@ impl Village {
     fn whole_of(&self, pos: IVec3) -> Bounds {
         let is_door = |pos| self.world.state::<Door>(pos).is_some();
         let mut halves = [pos - IVec3::Y, pos + IVec3::Y].into_iter();
-        Bounds::new(
-            pos,
-            halves
-                .find(|&half| is_door(pos) && is_door(half))
-                .unwrap_or(pos),
-        )
+        Bounds::new(pos, halves.find(|&half| is_door(pos) && is_door(half)).unwrap_or(pos))
     }
 
     /// Sends an event to a block, and says whether that changed its state.

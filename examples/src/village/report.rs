@@ -46,15 +46,7 @@ pub struct Report {
 impl Report {
     fn new(title: String, position: Vec3, machine: Inspection, trail: Vec<Transition>) -> Self {
         let (gauges, items, way) = Default::default();
-        Self {
-            title,
-            position,
-            machine,
-            trail,
-            gauges,
-            items,
-            way,
-        }
+        Self { title, position, machine, trail, gauges, items, way }
     }
 }
 
@@ -66,12 +58,7 @@ impl Village {
             Subject::Player => {
                 let player = &self.life.player;
                 let machine = Inspection::of(&player.machine);
-                Some(Report::new(
-                    "You".into(),
-                    player.position(),
-                    machine,
-                    player.trail(),
-                ))
+                Some(Report::new("You".into(), player.position(), machine, player.trail()))
             }
             Subject::Agent(who) => self.inspect_agent(who),
             Subject::Block(pos) => self.inspect_block(pos),

@@ -88,12 +88,7 @@ impl Senses<'_> {
             }
             Thing::Friend => {
                 let is_another = |_, friend: Marker| friend.number != person.number;
-                Some(
-                    self.map
-                        .agents(person.kind)
-                        .nearest(from, reach, is_another)?
-                        .0,
-                )
+                Some(self.map.agents(person.kind).nearest(from, reach, is_another)?.0)
             }
             Thing::Food | Thing::Bed | Thing::Health | Thing::Ammo => {
                 Some(self.landmark(thing, from, reach)?.0)
@@ -121,9 +116,7 @@ impl Senses<'_> {
 
     fn can_see(&self, from: Vec3, to: Vec3) -> bool {
         let is_opaque = |block| self.world.registry().properties(block).opaque;
-        let wall = self
-            .world
-            .raycast(from + EYES, to - from, from.distance(to), is_opaque);
+        let wall = self.world.raycast(from + EYES, to - from, from.distance(to), is_opaque);
         wall.is_none()
     }
 }

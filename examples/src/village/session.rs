@@ -46,9 +46,7 @@ impl Session {
         let mut streamer = Streamer::new(&mut village.world, store, terrain)?;
 
         if let Some(life) = life {
-            life.hamlets
-                .iter()
-                .for_each(|hamlet| village.map.add_landmarks(hamlet));
+            life.hamlets.iter().for_each(|hamlet| village.map.add_landmarks(hamlet));
             village.life = life;
         } else {
             let heights = match is_imported {
@@ -60,11 +58,7 @@ impl Session {
             village.world.set_seed(seed);
             village.found(site, population, seed)?;
         }
-        let mut session = Self {
-            village,
-            view_radius: 1,
-            streamer,
-        };
+        let mut session = Self { village, view_radius: 1, streamer };
         session.wait_for_chunks()?;
         Ok(session)
     }
@@ -96,9 +90,7 @@ impl Session {
     pub fn stream(&mut self) -> Result<()> {
         let viewers = self.viewers();
         let Village { world, life, .. } = &mut self.village;
-        Ok(self
-            .streamer
-            .update(world, viewers, || Values::new().with(LIFE, life))?)
+        Ok(self.streamer.update(world, viewers, || Values::new().with(LIFE, life))?)
     }
 
     /// Waits until all the chunks in view are there.
@@ -133,10 +125,7 @@ fn survey_meadow(seed: u64) -> BTreeMap<ChunkPos, i32> {
     let area = Bounds::new([-SURVEYED, 0, -SURVEYED], [SURVEYED, 0, SURVEYED]);
     let height = |pos: ChunkPos| {
         let middle = pos.origin() + 8;
-        (
-            pos,
-            Meadow::ground_height(Seed::new(seed), middle.x, middle.z),
-        )
+        (pos, Meadow::ground_height(Seed::new(seed), middle.x, middle.z))
     };
     area.chunks().map(height).collect()
 }

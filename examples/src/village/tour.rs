@@ -58,10 +58,7 @@ impl Tour {
     pub fn new(village: &mut Village) -> Self {
         let hamlet = village.hamlets()[0].clone();
         let plan = Plan::start(village, &hamlet, false);
-        Self {
-            plan,
-            way: Vec::new(),
-        }
+        Self { plan, way: Vec::new() }
     }
 
     /// Plays one frame.
@@ -86,20 +83,13 @@ impl Tour {
         let distance = |cell: &IVec3| (place_of(*cell) - feet).xz().length();
         self.way.pop_if(|next| distance(next) < 0.4);
         if self.way.first() != Some(&goal) || self.way.last().map(distance) > Some(2.0) {
-            let ground = Ground {
-                world: village.world(),
-                opens_doors: false,
-            };
+            let ground = Ground { world: village.world(), opens_doors: false };
             let start = ground.footing(cell_of(feet), 3);
-            self.way = start
-                .and_then(|start| ground.way(start, goal))
-                .unwrap_or_default();
+            self.way = start.and_then(|start| ground.way(start, goal)).unwrap_or_default();
         }
         let next = place_of(self.way.last().copied().unwrap_or(goal));
-        let controls = Controls {
-            direction: (next - feet).xz(),
-            run: self.plan.is_in(PlanId::Fleeing),
-        };
+        let controls =
+            Controls { direction: (next - feet).xz(), run: self.plan.is_in(PlanId::Fleeing) };
         if next.y > feet.y + 0.5 || controls.run {
             village.act(Act::Jump(controls));
         }

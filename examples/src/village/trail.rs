@@ -53,9 +53,7 @@ impl Diary {
     pub fn watch(&mut self, world: &World, pos: IVec3) {
         if let Some(leaves) = leaves(world, pos) {
             let trail = Trail::default();
-            self.0
-                .entry(pos.into())
-                .or_insert(Watched { leaves, trail });
+            self.0.entry(pos.into()).or_insert(Watched { leaves, trail });
         }
     }
 
@@ -86,10 +84,7 @@ impl Diary {
 /// The active state of each region.
 fn leaves(world: &World, pos: IVec3) -> Option<Vec<&'static str>> {
     let inspection = world.inspect(pos)?;
-    let states = inspection
-        .active
-        .iter()
-        .map(|&state| inspection.chart.states[state]);
+    let states = inspection.active.iter().map(|&state| inspection.chart.states[state]);
     let leaves = states.filter(|state| state.kind == Kind::Atomic);
     Some(leaves.map(|state| state.name).collect())
 }

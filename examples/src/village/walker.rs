@@ -92,11 +92,7 @@ impl Walker {
         self.way.clear();
         // Nobody stops in the air.
         if self.from.y != self.to.y {
-            self.stand_in(if self.progress < 0.5 {
-                self.from
-            } else {
-                self.to
-            });
+            self.stand_in(if self.progress < 0.5 { self.from } else { self.to });
         }
     }
 

@@ -11,11 +11,7 @@ use glam::IVec3;
 
 const FRAME: Duration = Duration::from_millis(100);
 /// Enough of each kind to meet, and few enough for a debug build.
-const FEW: Population = Population {
-    villagers: 12,
-    wanderers: 6,
-    soldiers: 3,
-};
+const FEW: Population = Population { villagers: 12, wanderers: 6, soldiers: 3 };
 
 fn assert_nobody_is_inside_a_block(village: &Village) {
     let is_solid = |cell| village.world().properties(cell).solid;
@@ -24,9 +20,5 @@ fn assert_nobody_is_inside_a_block(village: &Village) {
         assert!(!is_solid(feet) && !is_solid(feet + IVec3::Y), "{figure:?}");
     }
     let player = village.player();
-    assert!(
-        !player.cells().positions().any(is_solid),
-        "the player, at {}",
-        player.position()
-    );
+    assert!(!player.cells().positions().any(is_solid), "the player, at {}", player.position());
 }

@@ -13,21 +13,8 @@ use crate::{FRAME, assert_nobody_is_inside_a_block};
 fn on_a_plain(villagers: usize) -> (Village, IVec3) {
     let mut village = Village::new();
     let grass = village.blocks().meadow.grass;
-    village
-        .world_mut()
-        .fill(Bounds::new([-48, -16, -48], [47, -1, 47]), grass)
-        .unwrap();
-    village
-        .found(
-            IVec3::ZERO,
-            Population {
-                villagers,
-                wanderers: 0,
-                soldiers: 0,
-            },
-            1,
-        )
-        .unwrap();
+    village.world_mut().fill(Bounds::new([-48, -16, -48], [47, -1, 47]), grass).unwrap();
+    village.found(IVec3::ZERO, Population { villagers, wanderers: 0, soldiers: 0 }, 1).unwrap();
     hold(&mut village, "", 1.0);
     let cell = cell_of(village.player().position());
     (village, cell)
@@ -64,12 +51,8 @@ fn a_door_opens_as_a_whole_and_does_not_close_on_the_player() {
     let (mut village, cell) = on_a_plain(0);
     let door = cell + IVec3::Z;
     let halves = |village: &Village| {
-        [door, door + IVec3::Y].map(|pos| {
-            village
-                .world()
-                .state::<Door>(pos)
-                .map(|it| it.is_in(DoorId::Open))
-        })
+        [door, door + IVec3::Y]
+            .map(|pos| village.world().state::<Door>(pos).map(|it| it.is_in(DoorId::Open)))
     };
     village.act(Act::Place(door, village.blocks().door));
     assert_eq!(halves(&village), [Some(false); 2]);
@@ -89,39 +72,21 @@ fn a_door_opens_as_a_whole_and_does_not_close_on_the_player() {
 fn things_move_between_the_bag_the_chest_and_the_furnace() {
     let (mut village, _) = on_a_plain(0);
     let (chest, furnace) = (village.hamlets()[0].chest, village.hamlets()[0].furnace);
-    let count = |village: &Village, item| {
-        village
-            .player()
-            .bag
-            .iter()
-            .filter(|&&it| it == item)
-            .count()
-    };
+    let count =
+        |village: &Village, item| village.player().bag.iter().filter(|&&it| it == item).count();
     village.act(Act::Use(chest));
     village.act(Act::Use(chest));
     village.act(Act::Take(chest));
-    assert_eq!(
-        village.world().tile::<Chest>(chest).unwrap().items,
-        [Item::Apple]
-    );
+    assert_eq!(village.world().tile::<Chest>(chest).unwrap().items, [Item::Apple]);
     assert_eq!(count(&village, Item::Apple), 2);
     village.act(Act::Break(chest));
     assert_eq!(count(&village, Item::Apple), 3);
 
     village.act(Act::Use(furnace));
-    assert!(
-        village
-            .world()
-            .tile::<Furnace>(furnace)
-            .unwrap()
-            .is_in(FurnaceId::Burning)
-    );
+    assert!(village.world().tile::<Furnace>(furnace).unwrap().is_in(FurnaceId::Burning));
     hold(&mut village, "", 9.0);
     village.act(Act::Take(furnace));
-    assert_eq!(
-        [Item::Ingot, Item::Ore, Item::Coal].map(|item| count(&village, item)),
-        [4, 12, 3]
-    );
+    assert_eq!([Item::Ingot, Item::Ore, Item::Coal].map(|item| count(&village, item)), [4, 12, 3]);
 }
 
 #[test]
@@ -131,10 +96,7 @@ fn pointing_finds_the_nearer_of_an_agent_and_a_block() {
     let above = butler.position + Vec3::Y * 5.0;
     assert_eq!(village.aim(above, Vec3::NEG_Y), Some(Aim::Agent(butler)));
     assert_eq!(village.aim(above, Vec3::Y), None);
-    let (roof, planks) = (
-        cell_of(butler.position) + IVec3::Y * 3,
-        village.blocks().planks,
-    );
+    let (roof, planks) = (cell_of(butler.position) + IVec3::Y * 3, village.blocks().planks);
     village.world_mut().set(roof, planks).unwrap();
     assert!(matches!(village.aim(above, Vec3::NEG_Y), Some(Aim::Block(hit)) if hit.pos == roof));
     village.act(Act::Break(roof));
@@ -152,10 +114,7 @@ fn digging_and_building_in_a_throng_leaves_nobody_in_a_block_or_in_the_air() {
         );
         let before = village.world().get(pos);
         village.act(
-            match *dice
-                .pick(&[BlockId::AIR, blocks.planks, blocks.door, blocks.chest])
-                .unwrap()
-            {
+            match *dice.pick(&[BlockId::AIR, blocks.planks, blocks.door, blocks.chest]).unwrap() {
                 BlockId::AIR => Act::Break(pos),
                 _ if village.world().inspect(pos).is_some() => Act::Use(pos),
                 block => Act::Place(pos, block),
@@ -164,15 +123,11 @@ fn digging_and_building_in_a_throng_leaves_nobody_in_a_block_or_in_the_air() {
         edits += u32::from(village.world().get(pos) != before);
         village.update(FRAME, Controls::default());
         assert_nobody_is_inside_a_block(&village);
-        for figure in village
-            .figures()
-            .filter(|it| it.who.kind == Kind::Villager && it.speed == 0.0)
+        for figure in
+            village.figures().filter(|it| it.who.kind == Kind::Villager && it.speed == 0.0)
         {
             assert!(
-                village
-                    .world()
-                    .properties(cell_of(figure.position) - IVec3::Y)
-                    .solid,
+                village.world().properties(cell_of(figure.position) - IVec3::Y).solid,
                 "{figure:?}"
             );
         }

@@ -34,16 +34,10 @@ fn saving_and_loading_in_the_middle_changes_nothing_afterwards() -> Result<()> {
         interrupted.save()?;
         drop(interrupted);
         interrupted = open("interrupted")?;
-        assert_eq!(
-            everybody(&mut steady.village),
-            everybody(&mut interrupted.village)
-        );
+        assert_eq!(everybody(&mut steady.village), everybody(&mut interrupted.village));
     }
 
-    assert_eq!(
-        steady.village.player().bag,
-        interrupted.village.player().bag
-    );
+    assert_eq!(steady.village.player().bag, interrupted.village.player().bag);
     let site = steady.village.hamlets()[0].site;
     for pos in Bounds::new(site, site).grown(40).chunks() {
         // A snapshot has the machines of chests and furnaces too.
@@ -68,10 +62,7 @@ fn what_the_player_builds_is_there_on_the_next_start() -> Result<()> {
 
     let refusal = Session::open(&path, Some(4), FEW).err().unwrap();
     assert!(refusal.to_string().contains("seed"), "{refusal}");
-    assert_eq!(
-        Session::open(&path, None, FEW)?.village.world().get(pos),
-        glass
-    );
+    assert_eq!(Session::open(&path, None, FEW)?.village.world().get(pos), glass);
     Ok(())
 }
 
@@ -80,15 +71,9 @@ fn a_village_is_founded_on_the_dry_land_of_an_imported_world() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("world");
     let mut world = World::new(Registry::new());
-    for (name, west) in [
-        ("minecraft:water[level=0]", 1000),
-        ("minecraft:stone", 1112),
-    ] {
+    for (name, west) in [("minecraft:water[level=0]", 1000), ("minecraft:stone", 1112)] {
         let block = world.registry().intern(name)?;
-        world.fill(
-            Bounds::new([west, -40, -2000], [west + 111, -30, -1889]),
-            block,
-        )?;
+        world.fill(Bounds::new([west, -40, -2000], [west + 111, -30, -1889]), block)?;
     }
     Store::open(&path)?.save(&mut world, Values::new())?;
 
@@ -98,12 +83,7 @@ fn a_village_is_founded_on_the_dry_land_of_an_imported_world() -> Result<()> {
     let mut tour = Tour::new(&mut session.village);
     play(&mut session, &mut tour, 100);
     assert_nobody_is_inside_a_block(&session.village);
-    assert!(
-        session
-            .village
-            .figures()
-            .any(|it| it.who.kind == Kind::Villager && it.speed > 0.0)
-    );
+    assert!(session.village.figures().any(|it| it.who.kind == Kind::Villager && it.speed > 0.0));
     Ok(())
 }
 

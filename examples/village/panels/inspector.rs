@@ -24,33 +24,19 @@ pub fn draw(pen: &Pen, report: &Report, now: Duration) -> Rect {
     let chart = Statechart::lay_out(pen, &report.machine, WIDTH - 2.0 * PADDING);
     let tables = tables(report, now);
     let gauges = report.gauges.len() as f32 * LINE;
-    let lines: f32 = tables
-        .iter()
-        .map(|(_, lines)| HEADING + lines.len() as f32 * LINE)
-        .sum();
+    let lines: f32 = tables.iter().map(|(_, lines)| HEADING + lines.len() as f32 * LINE).sum();
     let height = 2.0 * PADDING + 36.0 + gauges + chart.height + lines;
     let area = Rect::new(screen_width() - WIDTH - MARGIN, MARGIN, WIDTH, height);
     rounded(area, 10.0, PANEL);
 
     let (left, right, mut y) = (area.x + PADDING, area.right() - PADDING, area.y + PADDING);
-    pen.title(
-        &report.title.chars().take(LONGEST_TITLE).collect::<String>(),
-        left,
-        y,
-    );
+    pen.title(&report.title.chars().take(LONGEST_TITLE).collect::<String>(), left, y);
     y += 28.0;
     for &(name, level) in &report.gauges {
         pen.text(name, left, y, DIM);
         let bar = Rect::new(left + 96.0, y + 5.0, right - left - 96.0, 7.0);
         rounded(bar, 3.0, WHITE.with_alpha(0.12));
-        rounded(
-            Rect {
-                w: (bar.w * level.min(1.0)).max(6.0),
-                ..bar
-            },
-            3.0,
-            GOLD,
-        );
+        rounded(Rect { w: (bar.w * level.min(1.0)).max(6.0), ..bar }, 3.0, GOLD);
         y += LINE;
     }
     chart.draw(pen, vec2(left, y + 8.0));
@@ -70,17 +56,11 @@ pub fn draw(pen: &Pen, report: &Report, now: Duration) -> Rect {
 fn tables(report: &Report, now: Duration) -> Vec<Table> {
     let chart = report.machine.chart;
     let timers = report.machine.timers.iter().map(|&(row, left)| {
-        (
-            describe_timer(chart, &chart.rows[row]),
-            format!("{:.1} s", left.as_secs_f32()),
-        )
+        (describe_timer(chart, &chart.rows[row]), format!("{:.1} s", left.as_secs_f32()))
     });
     let trail = report.trail.iter().map(|step| {
         let ago = now.saturating_sub(step.at).as_secs_f32();
-        (
-            format!("{} → {}", step.source, step.target),
-            format!("-{ago:.1} s"),
-        )
+        (format!("{} → {}", step.source, step.target), format!("-{ago:.1} s"))
     });
     let items = count_items(&report.items).map(|(name, count)| (name, count.to_string()));
     let mut tables: Vec<Table> = vec![

@@ -45,16 +45,9 @@ pub fn draw(pen: &Pen, game: &Game, report: &Report) {
     }
     if game.is_paused {
         let time = village.world().time().as_secs_f32();
-        say(
-            &format!("Paused at {time:.1} s. N steps, P goes on."),
-            MARGIN + 26.0,
-            GOLD,
-        );
+        say(&format!("Paused at {time:.1} s. N steps, P goes on."), MARGIN + 26.0, GOLD);
     }
-    if let Some((news, _)) = game
-        .news
-        .as_ref()
-        .filter(|(_, since)| get_time() - since < NEWS_TIME)
+    if let Some((news, _)) = game.news.as_ref().filter(|(_, since)| get_time() - since < NEWS_TIME)
     {
         say(news, middle.y + 60.0, GOLD);
     }
@@ -69,30 +62,16 @@ fn census(pen: &Pen, village: &Village) -> Rect {
     rounded(area, 10.0, PANEL);
     let (left, right, mut y) = (area.x + 12.0, area.right() - 12.0, area.y + 10.0);
     pen.title(&format!("{} agents", village.figures().count()), left, y);
-    pen.text(
-        &format!("{} run each frame", village.count_awake()),
-        left,
-        y + 20.0,
-        DIM,
-    );
+    pen.text(&format!("{} run each frame", village.count_awake()), left, y + 20.0, DIM);
     y += 35.0;
     for (kind, states) in kinds {
         y += 5.0;
         pen.text(&format!("{kind:?}"), left, y, BRIGHT);
         y += LINE - 1.0;
         for (state, count) in states {
-            rounded(
-                Rect::new(left, y + 4.0, 9.0, 9.0),
-                2.0,
-                tint(colour_of(state)),
-            );
+            rounded(Rect::new(left, y + 4.0, 9.0, 9.0), 2.0, tint(colour_of(state)));
             pen.text(state, left + 15.0, y, DIM);
-            pen.text_ending_at(
-                &count.to_string(),
-                right,
-                y,
-                if count > 0 { BRIGHT } else { DIM },
-            );
+            pen.text_ending_at(&count.to_string(), right, y, if count > 0 { BRIGHT } else { DIM });
             y += LINE - 1.0;
         }
     }
@@ -103,37 +82,24 @@ fn census(pen: &Pen, village: &Village) -> Rect {
 fn labels(pen: &Pen, game: &Game, mut taken: Vec<Rect>) {
     let (village, eye) = (&game.session.village, game.view.position);
     let is_subject = |figure: &Figure| game.subject == Subject::Agent(figure.who);
-    let mut near: Vec<_> = village
-        .figures()
-        .filter(|it| it.position.distance(eye) < LABEL_RANGE)
-        .collect();
+    let mut near: Vec<_> =
+        village.figures().filter(|it| it.position.distance(eye) < LABEL_RANGE).collect();
     near.sort_by_key(|it| (!is_subject(it), (it.position.distance(eye) * 100.0) as u32));
-    let (world, screen) = (
-        village.world(),
-        Rect::new(0.0, 0.0, screen_width(), screen_height()),
-    );
+    let (world, screen) = (village.world(), Rect::new(0.0, 0.0, screen_width(), screen_height()));
     let mut named = HashSet::new();
     let labels = near.iter().filter_map(|figure| {
         let above = |height| figure.position.with_y(figure.position.y + height);
-        let point = game
-            .view
-            .project(above(if is_subject(figure) { 2.6 } else { 1.9 }))?;
+        let point = game.view.project(above(if is_subject(figure) { 2.6 } else { 1.9 }))?;
         let area = pen.tag_box(figure.state, point.x, point.y - LINE - 2.0);
-        let (head, is_opaque) = (above(1.4) - eye, |block| {
-            world.registry().properties(block).opaque
-        });
+        let (head, is_opaque) =
+            (above(1.4) - eye, |block| world.registry().properties(block).opaque);
         let is_clear = screen.contains(area.center())
             && (head.length() < ALWAYS_LABELLED || !named.contains(figure.state))
             && !taken.iter().any(|other| other.overlaps(&area))
             && world.raycast(eye, head, head.length(), is_opaque).is_none();
         // With room around it, or a throng would be all labels.
         is_clear.then(|| {
-            taken.push(Rect::new(
-                area.x - 24.0,
-                area.y - 24.0,
-                area.w + 48.0,
-                area.h + 72.0,
-            ))
+            taken.push(Rect::new(area.x - 24.0, area.y - 24.0, area.w + 48.0, area.h + 72.0))
         })?;
         named.insert(figure.state);
         Some((figure.state, area))
@@ -149,12 +115,8 @@ fn belt(pen: &Pen, game: &Game) -> Rect {
     let village = &game.session.village;
     let (registry, blocks) = (village.world().registry(), hotbar(village.blocks()));
     let (middle, width) = (screen_width() / 2.0, SLOT * blocks.len() as f32 + 4.0);
-    let area = Rect::new(
-        middle - width / 2.0,
-        screen_height() - MARGIN - SLOT - 4.0,
-        width,
-        SLOT + 4.0,
-    );
+    let area =
+        Rect::new(middle - width / 2.0, screen_height() - MARGIN - SLOT - 4.0, width, SLOT + 4.0);
     rounded(area, 8.0, PANEL);
     for (slot, &block) in blocks.iter().enumerate() {
         let (x, y) = (area.x + 4.0 + SLOT * slot as f32, area.y + 4.0);
@@ -162,21 +124,13 @@ fn belt(pen: &Pen, game: &Game) -> Rect {
             rounded(Rect::new(x, y, 34.0, 34.0), 6.0, BRIGHT);
         }
         let [red, green, blue, _] = registry.properties(block).colour;
-        rounded(
-            Rect::new(x + 3.0, y + 3.0, 28.0, 28.0),
-            4.0,
-            tint([red, green, blue]),
-        );
+        rounded(Rect::new(x + 3.0, y + 3.0, 28.0, 28.0), 4.0, tint([red, green, blue]));
         pen.text(&(slot + 1).to_string(), x + 13.0, y + 8.0, INK);
     }
     let bag: Vec<_> = count_items(&village.player().bag)
         .map(|(name, count)| format!(" · {count} {name}"))
         .collect();
-    let text = format!(
-        "holding {}{}",
-        registry.kind(blocks[game.held]),
-        bag.concat()
-    );
+    let text = format!("holding {}{}", registry.kind(blocks[game.held]), bag.concat());
     let caption = pen.tag_box(&text, middle, area.y - LINE - 6.0);
     pen.tag(&text, caption, PANEL, BRIGHT);
     area.combine_with(caption)
@@ -192,12 +146,7 @@ fn help(pen: &Pen) {
         height,
     );
     rounded(area, 10.0, PANEL);
-    pen.text(
-        "Point to inspect, click to play",
-        area.x + 12.0,
-        area.y + 7.0,
-        GOLD,
-    );
+    pen.text("Point to inspect, click to play", area.x + 12.0, area.y + 7.0, GOLD);
     for (line, (key, effect)) in KEYS.into_iter().enumerate() {
         let y = area.y + 11.0 + (line + 1) as f32 * HELP_LINE;
         pen.text(key, area.x + 12.0, y, BRIGHT);
@@ -209,9 +158,7 @@ fn help(pen: &Pen) {
 fn count_items(items: &[Item]) -> impl Iterator<Item = (String, usize)> {
     let mut counts = BTreeMap::new();
     for item in items {
-        *counts
-            .entry(format!("{item:?}").to_lowercase())
-            .or_default() += 1;
+        *counts.entry(format!("{item:?}").to_lowercase()).or_default() += 1;
     }
     counts.into_iter()
 }

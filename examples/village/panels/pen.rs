@@ -18,9 +18,7 @@ pub struct Pen(Font);
 
 impl Pen {
     pub fn new() -> Result<Self> {
-        Ok(Self(load_ttf_font_from_bytes(
-            epaint_default_fonts::HACK_REGULAR,
-        )?))
+        Ok(Self(load_ttf_font_from_bytes(epaint_default_fonts::HACK_REGULAR)?))
     }
 
     /// `y` is the top of the line.
@@ -53,12 +51,7 @@ impl Pen {
     }
 
     fn sized(&self, text: &str, x: f32, baseline: f32, font_size: u16, color: Color) {
-        let params = TextParams {
-            font: Some(&self.0),
-            font_size,
-            color,
-            ..Default::default()
-        };
+        let params = TextParams { font: Some(&self.0), font_size, color, ..Default::default() };
         draw_text_ex(text, x.round(), baseline.round(), params);
     }
 }

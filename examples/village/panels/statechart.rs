@@ -19,11 +19,7 @@ pub struct Statechart<'a> {
 impl<'a> Statechart<'a> {
     pub fn lay_out(pen: &Pen, machine: &'a Inspection, width: f32) -> Self {
         let boxes = vec![Rect::default(); machine.chart.states.len()];
-        let mut chart = Self {
-            machine,
-            boxes,
-            height: 0.0,
-        };
+        let mut chart = Self { machine, boxes, height: 0.0 };
         chart.height = chart.lay_out_children(pen, None, Vec2::ZERO, width);
         chart
     }
@@ -62,13 +58,7 @@ impl<'a> Statechart<'a> {
     }
 
     pub fn draw(&self, pen: &Pen, corner: Vec2) {
-        for (index, (state, area)) in self
-            .machine
-            .chart
-            .states
-            .iter()
-            .zip(&self.boxes)
-            .enumerate()
+        for (index, (state, area)) in self.machine.chart.states.iter().zip(&self.boxes).enumerate()
         {
             let (area, is_active) = (area.offset(corner), self.machine.active.contains(&index));
             match state.kind {

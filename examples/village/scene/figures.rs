@@ -9,19 +9,9 @@ use super::shapes::Pattern::{Glow, Smooth};
 use super::shapes::{Paint, Shapes};
 use crate::palette::{Rgb, colour_of};
 
-const SKINS: [Rgb; 4] = [
-    [244, 204, 170],
-    [222, 170, 128],
-    [176, 122, 84],
-    [126, 86, 60],
-];
-const HAIRS: [Rgb; 5] = [
-    [70, 46, 30],
-    [32, 28, 30],
-    [214, 172, 84],
-    [158, 72, 36],
-    [196, 196, 200],
-];
+const SKINS: [Rgb; 4] = [[244, 204, 170], [222, 170, 128], [176, 122, 84], [126, 86, 60]];
+const HAIRS: [Rgb; 5] =
+    [[70, 46, 30], [32, 28, 30], [214, 172, 84], [158, 72, 36], [196, 196, 200]];
 const DARK: Rgb = [36, 34, 42];
 const STEEL: Rgb = [168, 176, 188];
 const FUR: Rgb = [84, 74, 80];
@@ -47,10 +37,8 @@ impl<'a> Rig<'a> {
         [bottom, top]: [f32; 2],
         paint: Paint,
     ) {
-        let (min, max) = (
-            [x - width / 2.0, bottom, z - depth / 2.0],
-            [x + width / 2.0, top, z + depth / 2.0],
-        );
+        let (min, max) =
+            ([x - width / 2.0, bottom, z - depth / 2.0], [x + width / 2.0, top, z + depth / 2.0]);
         self.shapes.cuboid(self.frame, min, max, paint);
     }
 
@@ -59,12 +47,7 @@ impl<'a> Rig<'a> {
         let frame =
             self.frame * Affine3A::from_translation(joint) * Affine3A::from_rotation_x(-angle);
         let half = thickness / 2.0;
-        self.shapes.cuboid(
-            frame,
-            [-half, -length, -half],
-            [half, 0.0, half],
-            Smooth.of(colour),
-        );
+        self.shapes.cuboid(frame, [-half, -length, -half], [half, 0.0, half], Smooth.of(colour));
     }
 
     fn shift(&mut self, by: Vec3) {
@@ -120,25 +103,10 @@ pub fn agent(shapes: &mut Shapes, figure: &Figure, now: f32) {
 pub fn player(shapes: &mut Shapes, player: &Avatar, now: f32) {
     let velocity = player.velocity().with_y(0.0);
     let stride = stride(now, velocity.length());
-    let mut rig = Rig::standing(
-        shapes,
-        player.position(),
-        velocity.normalize_or(player.gaze),
-    );
-    person(
-        &mut rig,
-        [250, 250, 250],
-        SKINS[1],
-        [stride, -stride],
-        [-stride, stride],
-    );
+    let mut rig = Rig::standing(shapes, player.position(), velocity.normalize_or(player.gaze));
+    person(&mut rig, [250, 250, 250], SKINS[1], [stride, -stride], [-stride, stride]);
     rig.part([0.0, 0.0], [0.5, 0.5], [1.5, 1.7], Smooth.of([220, 50, 46]));
-    rig.part(
-        [0.0, -0.25],
-        [0.4, 0.2],
-        [0.65, 1.12],
-        Smooth.of([140, 96, 54]),
-    );
+    rig.part([0.0, -0.25], [0.4, 0.2], [0.65, 1.12], Smooth.of([140, 96, 54]));
 }
 
 /// How far the legs are swung.
@@ -156,18 +124,8 @@ fn person(rig: &mut Rig, clothes: Rgb, skin: Rgb, legs: [f32; 2], arms: [f32; 2]
             [0.2, 0.55],
             clothes.map(|value| value / 2),
         );
-        rig.limb(
-            vec3(0.33 * side, 1.14, 0.0),
-            arms[index],
-            [0.16, 0.55],
-            clothes,
-        );
-        rig.part(
-            [0.1 * side, 0.21],
-            [0.07, 0.02],
-            [1.33, 1.42],
-            Smooth.of(DARK),
-        );
+        rig.limb(vec3(0.33 * side, 1.14, 0.0), arms[index], [0.16, 0.55], clothes);
+        rig.part([0.1 * side, 0.21], [0.07, 0.02], [1.33, 1.42], Smooth.of(DARK));
     }
 }
 
@@ -182,29 +140,9 @@ fn beast(rig: &mut Rig, state: &str, stride: f32) {
     rig.part([0.0, 0.52], [0.46, 0.4], [0.5, 0.95], Smooth.of(FUR));
     rig.part([0.0, 0.8], [0.24, 0.2], [0.52, 0.72], Smooth.of(DARK));
     for side in [-1.0, 1.0] {
-        rig.limb(
-            vec3(0.18 * side, 0.4, 0.25),
-            stride * side,
-            [0.16, 0.4],
-            DARK,
-        );
-        rig.limb(
-            vec3(0.18 * side, 0.4, -0.42),
-            -stride * side,
-            [0.16, 0.4],
-            DARK,
-        );
-        rig.part(
-            [0.13 * side, 0.72],
-            [0.09, 0.03],
-            [0.76, 0.85],
-            Glow.of(colour),
-        );
-        rig.part(
-            [0.16 * side, 0.45],
-            [0.12, 0.08],
-            [0.95, 1.12],
-            Smooth.of(DARK),
-        );
+        rig.limb(vec3(0.18 * side, 0.4, 0.25), stride * side, [0.16, 0.4], DARK);
+        rig.limb(vec3(0.18 * side, 0.4, -0.42), -stride * side, [0.16, 0.4], DARK);
+        rig.part([0.13 * side, 0.72], [0.09, 0.03], [0.76, 0.85], Glow.of(colour));
+        rig.part([0.16 * side, 0.45], [0.12, 0.08], [0.95, 1.12], Smooth.of(DARK));
     }
 }

@@ -46,9 +46,7 @@ impl Land {
 
     /// Each mesh, after its middle.
     pub fn meshes(&self) -> impl Iterator<Item = (Vec3, &SectionMesh)> {
-        self.meshes
-            .iter()
-            .map(|(&section, mesh)| (middle_of(section), mesh))
+        self.meshes.iter().map(|(&section, mesh)| (middle_of(section), mesh))
     }
 
     fn mesh(&mut self, world: &World, blocks: &Blocks, section: IVec3) -> SectionMesh {
@@ -57,20 +55,14 @@ impl Land {
         for quad in self.mesher.quads(world, section) {
             let properties = registry.properties(quad.block);
             let pattern = pattern_of(registry.kind(quad.block));
-            let paint = Paint {
-                colour: properties.colour,
-                pattern,
-            };
-            let blocks = Bounds::new(
-                bounds.min() + quad.blocks.min(),
-                bounds.min() + quad.blocks.max(),
-            );
+            let paint = Paint { colour: properties.colour, pattern };
+            let blocks =
+                Bounds::new(bounds.min() + quad.blocks.min(), bounds.min() + quad.blocks.max());
             let quad = Quad { blocks, ..quad };
             match properties.opaque {
                 true => add_shaded(&mut mesh.solid, world, quad, paint),
                 false => {
-                    mesh.see_through
-                        .quad(quad.corners(), quad.normal.as_vec3(), [1.0; 4], paint)
+                    mesh.see_through.quad(quad.corners(), quad.normal.as_vec3(), [1.0; 4], paint)
                 }
             }
         }
@@ -99,12 +91,7 @@ fn add_shaded(shapes: &mut Shapes, world: &World, quad: Quad, paint: Paint) {
     let outwards = unit.map(|corner| (corner.as_ivec3() * 2 - 1) - quad.normal);
     let along = (unit[1] - unit[0]).abs().as_ivec3();
     let mut add = |first, last, light| {
-        shapes.quad(
-            face(Bounds::new(first, last)).corners(),
-            quad.normal.as_vec3(),
-            light,
-            paint,
-        );
+        shapes.quad(face(Bounds::new(first, last)).corners(), quad.normal.as_vec3(), light, paint);
     };
     let (min, max) = (quad.blocks.min(), quad.blocks.max());
     let length = (max - min).dot(along) + 1;
@@ -125,15 +112,9 @@ fn add_shaded(shapes: &mut Shapes, world: &World, quad: Quad, paint: Paint) {
 
 /// How open a corner of a face is, given the cell before the face and the diagonal towards the corner.
 fn corner_light(world: &World, cell: IVec3, diagonal: IVec3) -> f32 {
-    let one_side = if diagonal.x == 0 {
-        diagonal.with_z(0)
-    } else {
-        IVec3::X * diagonal.x
-    };
+    let one_side = if diagonal.x == 0 { diagonal.with_z(0) } else { IVec3::X * diagonal.x };
     let around = [one_side, diagonal - one_side, diagonal];
-    let blocked = around
-        .into_iter()
-        .filter(|&offset| world.properties(cell + offset).opaque);
+    let blocked = around.into_iter().filter(|&offset| world.properties(cell + offset).opaque);
     1.0 - 0.22 * blocked.count() as f32
 }
 
@@ -149,10 +130,7 @@ fn pattern_of(kind: &str) -> Pattern {
         (&["glass"], Pattern::Smooth),
         (&["lava", "glowstone"], Pattern::Glow),
     ];
-    let mut fitting = patterns
-        .into_iter()
-        .filter(|(words, _)| words.iter().any(|word| kind.ends_with(word)));
-    fitting
-        .next()
-        .map_or(Pattern::Grain, |(_, pattern)| pattern)
+    let mut fitting =
+        patterns.into_iter().filter(|(words, _)| words.iter().any(|word| kind.ends_with(word)));
+    fitting.next().map_or(Pattern::Grain, |(_, pattern)| pattern)
 }

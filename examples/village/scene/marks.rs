@@ -44,17 +44,7 @@ fn disc(shapes: &mut Shapes, middle: Vec3, radii: std::ops::Range<f32>, paint: P
         vec3(sin, 0.0, cos)
     };
     for (a, b) in (0..PIECES).map(|piece| (spoke(piece), spoke(piece + 1))) {
-        let corners = [
-            a * radii.start,
-            a * radii.end,
-            b * radii.end,
-            b * radii.start,
-        ];
-        shapes.quad(
-            corners.map(|corner| middle + corner),
-            Vec3::Y,
-            [1.0; 4],
-            paint,
-        );
+        let corners = [a * radii.start, a * radii.end, b * radii.end, b * radii.start];
+        shapes.quad(corners.map(|corner| middle + corner), Vec3::Y, [1.0; 4], paint);
     }
 }

@@ -39,10 +39,7 @@ impl Scene {
             BlendFactor::OneMinusValue(source_alpha),
         );
         let params = MaterialParams {
-            pipeline_params: PipelineParams {
-                color_blend: Some(blend),
-                ..Default::default()
-            },
+            pipeline_params: PipelineParams { color_blend: Some(blend), ..Default::default() },
             uniforms: vec![
                 UniformDesc::new("SunView", UniformType::Mat4),
                 UniformDesc::new("Eye", UniformType::Float3),
@@ -86,11 +83,7 @@ impl Scene {
                 && middle.y > focus.y - SHADOW_DEPTH
         };
         let casters = self.land.meshes().filter(|&(middle, _)| is_near(middle));
-        self.sun.cast(
-            focus,
-            casters.map(|(_, mesh)| &mesh.solid).chain([&moving]),
-            &self.material,
-        );
+        self.sun.cast(focus, casters.map(|(_, mesh)| &mesh.solid).chain([&moving]), &self.material);
 
         if let Subject::Agent(_) = subject {
             marks::subject(&mut moving, report, now);
@@ -100,19 +93,14 @@ impl Scene {
         }
         set_camera(&view.camera());
         clear_background(BLACK);
-        self.material
-            .set_uniform("Eye", to_macroquad(view.position));
-        self.material
-            .set_uniform("Player", to_macroquad(village.player().position()));
+        self.material.set_uniform("Eye", to_macroquad(view.position));
+        self.material.set_uniform("Player", to_macroquad(village.player().position()));
         self.material.set_uniform("Range", view.range);
         self.material.set_uniform("Now", now);
         gl_use_material(&self.material);
         // The nearest first, so that hidden pixels are never shaded; but glass from the back.
-        let mut meshes: Vec<_> = self
-            .land
-            .meshes()
-            .filter(|&(middle, _)| is_in_view(middle, SECTION_RADIUS))
-            .collect();
+        let mut meshes: Vec<_> =
+            self.land.meshes().filter(|&(middle, _)| is_in_view(middle, SECTION_RADIUS)).collect();
         meshes.sort_unstable_by_key(|(middle, _)| middle.distance_squared(view.position) as u64);
         moving.draw();
         for (middle, mesh) in &meshes {
@@ -122,10 +110,7 @@ impl Scene {
             }
         }
         sky(view.position).draw();
-        meshes
-            .iter()
-            .rev()
-            .for_each(|(_, mesh)| mesh.see_through.draw());
+        meshes.iter().rev().for_each(|(_, mesh)| mesh.see_through.draw());
         gl_use_default_material();
         set_default_camera();
     }
@@ -149,8 +134,5 @@ fn material(fragment: &str, mut params: MaterialParams) -> Result<Material> {
         ..params.pipeline_params
     };
     let vertex = include_str!("scene.vert");
-    Ok(load_material(
-        ShaderSource::Glsl { vertex, fragment },
-        params,
-    )?)
+    Ok(load_material(ShaderSource::Glsl { vertex, fragment }, params)?)
 }

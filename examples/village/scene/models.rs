@@ -22,11 +22,8 @@ pub fn fitting(shapes: &mut Shapes, world: &World, blocks: &Blocks, pos: IVec3) 
     let is_solid = |side: IVec3| world.properties(pos + side).solid;
     let is_door = world.state::<Door>(pos).is_some();
     // A door lies in its wall.
-    let turn = if is_door && is_solid(IVec3::Z) && is_solid(IVec3::NEG_Z) {
-        FRAC_PI_2
-    } else {
-        0.0
-    };
+    let turn =
+        if is_door && is_solid(IVec3::Z) && is_solid(IVec3::NEG_Z) { FRAC_PI_2 } else { 0.0 };
     let frame = Affine3A::from_translation(place_of(pos)) * Affine3A::from_rotation_y(turn);
     let mut part = |min, max, paint| shapes.cuboid(frame, min, max, paint);
 
@@ -37,26 +34,15 @@ pub fn fitting(shapes: &mut Shapes, world: &World, blocks: &Blocks, pos: IVec3) 
         part([-0.5, 0.0, -0.07], [0.5, 1.0, 0.07], Boards.of(colour));
         part([-0.5, 0.45, -0.09], [0.1, 0.55, 0.09], Smooth.of(IRON));
     } else if let Some(fruit) = world.state::<Fruit>(pos) {
-        let half = if fruit.is_in(FruitId::Ripe) {
-            0.24
-        } else {
-            0.13
-        };
+        let half = if fruit.is_in(FruitId::Ripe) { 0.24 } else { 0.13 };
         part([-0.03, 0.85, -0.03], [0.03, 1.0, 0.03], Smooth.of(WOOD));
-        part(
-            [-half, 0.85 - 2.0 * half, -half],
-            [half, 0.85, half],
-            Smooth.of(colour),
-        );
+        part([-half, 0.85 - 2.0 * half, -half], [half, 0.85, half], Smooth.of(colour));
     } else if block == blocks.chest {
         part([-0.44, 0.0, -0.38], [0.44, 0.55, 0.38], Boards.of(colour));
         part([-0.38, 0.55, -0.32], [0.38, 0.56, 0.32], Smooth.of(IRON));
     } else if block == blocks.furnace || block == blocks.lit_furnace {
-        let fire = if block == blocks.furnace {
-            Smooth.of([24, 22, 24])
-        } else {
-            Glow.of([255, 150, 40])
-        };
+        let fire =
+            if block == blocks.furnace { Smooth.of([24, 22, 24]) } else { Glow.of([255, 150, 40]) };
         part([-0.48, 0.0, -0.48], [0.48, 1.0, 0.48], Stones.of(colour));
         part([-0.28, 0.12, -0.5], [0.28, 0.55, 0.5], fire);
         part([-0.5, 0.12, -0.28], [0.5, 0.55, 0.28], fire);
@@ -64,10 +50,7 @@ pub fn fitting(shapes: &mut Shapes, world: &World, blocks: &Blocks, pos: IVec3) 
         part([-0.1, 0.0, -0.1], [0.1, 1.0, 0.1], Grain.of(colour));
         let has_rail = |side| world.get(pos + side) == block;
         for y in [0.3, 0.68] {
-            for side in [IVec3::X, IVec3::Z]
-                .into_iter()
-                .filter(|&side| has_rail(side))
-            {
+            for side in [IVec3::X, IVec3::Z].into_iter().filter(|&side| has_rail(side)) {
                 part(
                     [-0.04, y, -0.04],
                     [side.x as f32 + 0.04, y + 0.14, side.z as f32 + 0.04],
@@ -84,11 +67,8 @@ pub fn fitting(shapes: &mut Shapes, world: &World, blocks: &Blocks, pos: IVec3) 
         part([-0.42, 0.16, -0.2], [0.42, 0.3, 0.48], Grain.of(colour));
         part([-0.38, 0.16, -0.48], [0.38, 0.32, -0.2], Smooth.of(LINEN));
     } else {
-        let mark = Smooth.of(if block == blocks.first_aid {
-            [214, 48, 44]
-        } else {
-            [226, 190, 70]
-        });
+        let mark =
+            Smooth.of(if block == blocks.first_aid { [214, 48, 44] } else { [226, 190, 70] });
         part([-0.42, 0.0, -0.42], [0.42, 0.8, 0.42], Boards.of(colour));
         part([-0.1, 0.15, -0.44], [0.1, 0.82, 0.44], mark);
         part([-0.44, 0.15, -0.1], [0.44, 0.82, 0.1], mark);
@@ -98,11 +78,7 @@ pub fn fitting(shapes: &mut Shapes, world: &World, blocks: &Blocks, pos: IVec3) 
 /// A chest's block stays the same when it opens, so its lid is drawn from its machine on each frame.
 pub fn chest_lids(shapes: &mut Shapes, world: &World) {
     for (pos, chest) in world.tiles::<Chest>() {
-        let angle = if chest.is_in(ChestId::Open) {
-            -1.2
-        } else {
-            0.0
-        };
+        let angle = if chest.is_in(ChestId::Open) { -1.2 } else { 0.0 };
         let hinge = Affine3A::from_translation(place_of(pos) + vec3(0.0, 0.57, -0.38));
         let frame = hinge * Affine3A::from_rotation_x(angle);
         shapes.cuboid(
@@ -111,12 +87,7 @@ pub fn chest_lids(shapes: &mut Shapes, world: &World) {
             [0.46, 0.24, 0.78],
             Grain.of(colour_at(world, pos)),
         );
-        shapes.cuboid(
-            frame,
-            [-0.07, -0.12, 0.76],
-            [0.07, 0.12, 0.82],
-            Smooth.of([240, 208, 96]),
-        );
+        shapes.cuboid(frame, [-0.07, -0.12, 0.76], [0.07, 0.12, 0.82], Smooth.of([240, 208, 96]));
     }
 }
 
@@ -129,23 +100,10 @@ pub fn plant(shapes: &mut Shapes, world: &World, blocks: &Blocks, pos: IVec3) {
     }
     let roll = |number: i32| Seed::new(number as u64).at(pos).roll();
     if blocks.flowers.contains(&block) {
-        let (spot, top) = (
-            vec3(roll(0) - 0.5, 0.0, roll(1) - 0.5) * 0.6,
-            0.3 + 0.25 * roll(2),
-        );
+        let (spot, top) = (vec3(roll(0) - 0.5, 0.0, roll(1) - 0.5) * 0.6, 0.3 + 0.25 * roll(2));
         let frame = Affine3A::from_translation(place_of(pos) + spot);
-        shapes.cuboid(
-            frame,
-            [-0.02, 0.0, -0.02],
-            [0.02, top, 0.02],
-            Smooth.of(STEM),
-        );
-        return shapes.cuboid(
-            frame,
-            [-0.1, top, -0.1],
-            [0.1, top + 0.12, 0.1],
-            Smooth.of(colour),
-        );
+        shapes.cuboid(frame, [-0.02, 0.0, -0.02], [0.02, top, 0.02], Smooth.of(STEM));
+        return shapes.cuboid(frame, [-0.1, top, -0.1], [0.1, top + 0.12, 0.1], Smooth.of(colour));
     }
     let (blades, height, spread) = match world.state::<Crop>(pos) {
         Some(crop) if crop.is_in(CropId::Seedling) => (12, 0.3, 0.9),

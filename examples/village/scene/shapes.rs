@@ -33,10 +33,7 @@ pub struct Paint {
 
 impl Pattern {
     pub fn of(self, [red, green, blue]: Rgb) -> Paint {
-        Paint {
-            colour: [red, green, blue, 255],
-            pattern: self,
-        }
+        Paint { colour: [red, green, blue, 255], pattern: self }
     }
 }
 
@@ -46,16 +43,8 @@ pub struct Shapes(Vec<Mesh>);
 impl Shapes {
     /// The corners go counter-clockwise. `light` says how much of the sky each one sees.
     pub fn quad(&mut self, corners: [Vec3; 4], normal: Vec3, light: [f32; 4], paint: Paint) {
-        if self
-            .0
-            .last()
-            .is_none_or(|mesh| mesh.vertices.len() == 4 * QUADS_IN_A_MESH)
-        {
-            self.0.push(Mesh {
-                vertices: Vec::new(),
-                indices: Vec::new(),
-                texture: None,
-            });
+        if self.0.last().is_none_or(|mesh| mesh.vertices.len() == 4 * QUADS_IN_A_MESH) {
+            self.0.push(Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None });
         }
         let mesh = self.0.last_mut().expect("one was just added");
         // Split along the brighter diagonal, a dark corner stays in its corner.
@@ -93,15 +82,5 @@ impl Shapes {
 /// The normal and the corners of each side of the block at the origin.
 pub static CUBE: std::sync::LazyLock<[(Vec3, [Vec3; 4]); 6]> = std::sync::LazyLock::new(|| {
     let (blocks, block) = (Bounds::new([0; 3], [0; 3]), Default::default());
-    SIDES.map(|normal| {
-        (
-            normal.as_vec3(),
-            Quad {
-                blocks,
-                normal,
-                block,
-            }
-            .corners(),
-        )
-    })
+    SIDES.map(|normal| (normal.as_vec3(), Quad { blocks, normal, block }.corners()))
 });

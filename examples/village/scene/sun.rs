@@ -20,14 +20,8 @@ pub struct Sun {
 
 impl Sun {
     pub fn new() -> Result<Self> {
-        let target = render_target_ex(
-            PIXELS,
-            PIXELS,
-            RenderTargetParams {
-                sample_count: 1,
-                depth: true,
-            },
-        );
+        let target =
+            render_target_ex(PIXELS, PIXELS, RenderTargetParams { sample_count: 1, depth: true });
         target.texture.set_filter(FilterMode::Nearest);
         let material = super::material(include_str!("depth.frag"), MaterialParams::default())?;
         Ok(Self { target, material })
@@ -66,9 +60,5 @@ fn on_a_pixel(place: Vec3) -> Vec3 {
     let pixel = 2.0 * REACH / PIXELS as f32;
     let right = SUN.cross(Vec3::Y).normalize();
     let axes = [right, right.cross(SUN).normalize()];
-    place
-        - axes
-            .map(|axis| axis * place.dot(axis).rem_euclid(pixel))
-            .iter()
-            .sum::<Vec3>()
+    place - axes.map(|axis| axis * place.dot(axis).rem_euclid(pixel)).iter().sum::<Vec3>()
 }

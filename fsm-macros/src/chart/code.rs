@@ -7,38 +7,22 @@ use crate::syntax::{Builtin, Code};
 impl<'a> Chart<'a> {
     /// The code that decides whether a row matches, with the row's source.
     pub fn deciding_code(&self) -> impl Iterator<Item = (StateId, &'a Code)> {
-        self.rows.iter().flat_map(|row| {
-            row.syntax
-                .deciding_code()
-                .into_iter()
-                .map(|code| (row.source, code))
-        })
+        self.rows
+            .iter()
+            .flat_map(|row| row.syntax.deciding_code().into_iter().map(|code| (row.source, code)))
     }
 
     /// All other code, with the state that it belongs to.
     pub fn running_code(&self) -> impl Iterator<Item = (StateId, &'a Code)> {
         let of_states = self.states.iter().enumerate().flat_map(|(id, state)| {
-            let defaults = state
-                .fields
-                .iter()
-                .filter_map(|field| field.default.as_ref());
-            defaults
-                .chain(state.hooks.iter().map(|hook| &hook.body))
-                .map(move |code| (id, code))
+            let defaults = state.fields.iter().filter_map(|field| field.default.as_ref());
+            defaults.chain(state.hooks.iter().map(|hook| &hook.body)).map(move |code| (id, code))
         });
         let of_rows = self.rows.iter().flat_map(|row| {
             let length = row.syntax.timer().map(|timer| &timer.length);
-            row.syntax
-                .running_code()
-                .into_iter()
-                .chain(length)
-                .map(|code| (row.source, code))
+            row.syntax.running_code().into_iter().chain(length).map(|code| (row.source, code))
         });
-        let observers = self
-            .machine
-            .observers
-            .iter()
-            .map(|observer| (ROOT, &observer.body));
+        let observers = self.machine.observers.iter().map(|observer| (ROOT, &observer.body));
         of_states.chain(of_rows).chain(observers)
     }
 

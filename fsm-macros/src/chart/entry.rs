@@ -16,10 +16,7 @@ pub struct Entry {
 impl Entry {
     /// Every state that this may enter, in the order of declaration.
     pub fn states(&self) -> Vec<StateId> {
-        self.entries()
-            .into_iter()
-            .map(|entry| entry.state)
-            .collect()
+        self.entries().into_iter().map(|entry| entry.state).collect()
     }
 
     /// This entry and all those inside it.
@@ -47,9 +44,7 @@ impl Chart<'_> {
             let holds_both = |state: StateId| {
                 state != source && state != target && self.states[state].kind == Kind::Compound
             };
-            self.lineage(common)
-                .find(|&state| holds_both(state))
-                .unwrap_or(ROOT)
+            self.lineage(common).find(|&state| holds_both(state)).unwrap_or(ROOT)
         } else if common != source && self.states[common].kind == Kind::Parallel {
             return common;
         } else {
@@ -66,30 +61,18 @@ impl Chart<'_> {
         let enter_child = |child| match towards {
             Some(towards) if towards == child => self.entry(child, target, history),
             Some(_) => self.entry(child, child, None),
-            None => self.entry(
-                child,
-                child,
-                history.filter(|&history| history == History::Deep),
-            ),
+            None => self.entry(child, child, history.filter(|&history| history == History::Deep)),
         };
         let children = match node.kind {
             Kind::Compound if !from_history => vec![enter_child(towards.unwrap_or(node.initial))],
             _ => node.children.iter().copied().map(enter_child).collect(),
         };
-        Entry {
-            state,
-            children,
-            from_history,
-        }
+        Entry { state, children, from_history }
     }
 
     /// The fields of all the states that an entry may enter.
     pub(super) fn entered_fields(&self, entry: &Entry) -> Vec<FieldId> {
-        entry
-            .states()
-            .into_iter()
-            .flat_map(|state| self.fields_of(state))
-            .collect()
+        entry.states().into_iter().flat_map(|state| self.fields_of(state)).collect()
     }
 
     pub(super) fn plan_start(&mut self, errors: &mut Errors) {

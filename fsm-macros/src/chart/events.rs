@@ -33,8 +33,7 @@ impl Chart<'_> {
                     "remove or rename one",
                 ),
                 None => {
-                    self.event_ids
-                        .insert(event.ident.to_string(), self.events.len());
+                    self.event_ids.insert(event.ident.to_string(), self.events.len());
                     self.events.push(event);
                 }
             }
@@ -101,11 +100,7 @@ impl Chart<'_> {
                         Matches::Only(events) => all.extend(events),
                     }
                 }
-                return Ok(if is_any {
-                    Matches::Any
-                } else {
-                    Matches::Only(all)
-                });
+                return Ok(if is_any { Matches::Any } else { Matches::Only(all) });
             }
             Pat::Ident(ident) => match &ident.subpat {
                 Some((_, inner)) => return self.matches_of(inner, row),
@@ -140,10 +135,7 @@ impl Chart<'_> {
                 "has named fields; bind them with `{name} {{ field }}`, or skip them with `{name} {{ .. }}`"
             ),
         };
-        Err(syn::Error::new(
-            name.span(),
-            format!("the event `{name}` {written}"),
-        ))
+        Err(syn::Error::new(name.span(), format!("the event `{name}` {written}")))
     }
 
     /// A lower-case name takes every event, which is a trap if it was meant to name one.
@@ -154,11 +146,7 @@ impl Chart<'_> {
             .into_iter()
             .chain(row.running_code())
             .any(|code| code.mentions(name));
-        let message = match self
-            .events
-            .iter()
-            .find(|event| fold(&event.ident) == fold(name))
-        {
+        let message = match self.events.iter().find(|event| fold(&event.ident) == fold(name)) {
             Some(event) if event.ident == *name => format!(
                 "a lower-case name matches every event, so the event `{name}` needs a capital letter"
             ),
@@ -183,22 +171,14 @@ fn check_fields(
     if declared.named.iter().any(is_conditional) {
         return Ok(());
     }
-    let names = declared
-        .named
-        .iter()
-        .filter_map(|field| field.ident.as_ref());
+    let names = declared.named.iter().filter_map(|field| field.ident.as_ref());
     let mut left: BTreeSet<_> = names.clone().map(Ident::unraw).collect();
     for field in &pattern.fields {
         if let syn::Member::Named(name) = &field.member
             && !left.remove(&name.unraw())
             && !names.clone().any(|known| known == name)
         {
-            return Err(unknown(
-                "field",
-                name,
-                names,
-                &format!("`{event}` does not declare it"),
-            ));
+            return Err(unknown("field", name, names, &format!("`{event}` does not declare it")));
         }
     }
     match left.first().filter(|_| pattern.rest.is_none()) {

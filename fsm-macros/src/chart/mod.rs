@@ -153,12 +153,7 @@ impl<'a> Chart<'a> {
             None if name == "history" || name == "deep_history" => {
                 syn::Error::new(name.span(), format!("say whose history: `{name}(State)`"))
             }
-            None => unknown(
-                "state",
-                name,
-                self.state_ids.keys(),
-                "declare it in `states`",
-            ),
+            None => unknown("state", name, self.state_ids.keys(), "declare it in `states`"),
         })
     }
 
@@ -181,15 +176,12 @@ impl<'a> Chart<'a> {
 
     /// The innermost state that contains both.
     pub fn common_ancestor(&self, a: StateId, b: StateId) -> StateId {
-        self.lineage(a)
-            .find(|&outer| self.contains(outer, b))
-            .unwrap_or(ROOT)
+        self.lineage(a).find(|&outer| self.contains(outer, b)).unwrap_or(ROOT)
     }
 
     /// The child of `outer` that contains `inner`, if it is a descendant.
     pub fn child_towards(&self, outer: StateId, inner: StateId) -> Option<StateId> {
-        self.lineage(inner)
-            .find(|&state| state != ROOT && self.states[state].parent == outer)
+        self.lineage(inner).find(|&state| state != ROOT && self.states[state].parent == outer)
     }
 
     /// Whether two states can be active together.
@@ -259,10 +251,7 @@ impl<'a> Chart<'a> {
     }
 
     pub fn rows_of(&self, state: StateId) -> impl Iterator<Item = (RowId, &Row<'a>)> {
-        self.states[state]
-            .rows
-            .iter()
-            .map(|&id| (id, &self.rows[id]))
+        self.states[state].rows.iter().map(|&id| (id, &self.rows[id]))
     }
 
     /// Whether a row exits this state, wherever it leads.

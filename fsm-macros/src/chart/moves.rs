@@ -15,13 +15,10 @@ impl<'a> Chart<'a> {
     ) -> syn::Result<Vec<(FieldId, &'a Ident)>> {
         let mut moved = Vec::new();
         for name in &source.moved {
-            let Some(field) = self
-                .visible_fields(state)
-                .find(|&field| self.field(field).name == *name)
+            let Some(field) =
+                self.visible_fields(state).find(|&field| self.field(field).name == *name)
             else {
-                let known = self
-                    .visible_fields(state)
-                    .map(|field| &self.field(field).name);
+                let known = self.visible_fields(state).map(|field| &self.field(field).name);
                 return Err(unknown(
                     "field",
                     name,
@@ -30,9 +27,7 @@ impl<'a> Chart<'a> {
                 ));
             };
             if jumps.is_empty()
-                || !jumps
-                    .iter()
-                    .all(|jump| self.within(jump.slot).contains(&field.owner))
+                || !jumps.iter().all(|jump| self.within(jump.slot).contains(&field.owner))
             {
                 let owner = &self.states[field.owner].name;
                 let message = format!(
@@ -62,11 +57,7 @@ impl<'a> Chart<'a> {
                 };
                 if self.visible_fields(row.source).any(is_left)
                     && *name == text(value)
-                    && !row
-                        .syntax
-                        .bindings()
-                        .iter()
-                        .any(|binding| binding.name == *name)
+                    && !row.syntax.bindings().iter().any(|binding| binding.name == *name)
                 {
                     let source = row.source_name;
                     let message = format!(

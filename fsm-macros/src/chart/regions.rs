@@ -12,9 +12,7 @@ const MAX_COMPARISONS: usize = 2_000_000;
 impl Chart<'_> {
     /// The innermost region around a state, or the root. A lane picks at most one row in a step.
     pub fn lane(&self, state: StateId) -> StateId {
-        self.lineage(state)
-            .find(|&state| self.is_region(state))
-            .unwrap_or(ROOT)
+        self.lineage(state).find(|&state| self.is_region(state)).unwrap_or(ROOT)
     }
 
     pub(super) fn find_joint_rows(&mut self, errors: &mut Errors) {
@@ -31,8 +29,7 @@ impl Chart<'_> {
                 Matches::Any => (0..=any).collect(),
                 Matches::Only(events) => events.clone(),
             };
-            keys.into_iter()
-                .for_each(|key| groups[key].entry(lane).or_default().push(id));
+            keys.into_iter().for_each(|key| groups[key].entry(lane).or_default().push(id));
         }
 
         let mut comparisons = 0;
@@ -91,11 +88,8 @@ impl Chart<'_> {
     /// No action can use a field that an earlier action of the same step was given.
     fn check_moves(&mut self, errors: &mut Errors) {
         let mut unsound = Vec::new();
-        for (id, row) in self
-            .rows
-            .iter()
-            .enumerate()
-            .filter(|(_, row)| row.is_joint && !row.moved.is_empty())
+        for (id, row) in
+            self.rows.iter().enumerate().filter(|(_, row)| row.is_joint && !row.moved.is_empty())
         {
             for other in row
                 .jumps
@@ -104,16 +98,8 @@ impl Chart<'_> {
                 .map(|other| &self.rows[other])
             {
                 let uses = |name| {
-                    other
-                        .syntax
-                        .action
-                        .as_ref()
-                        .is_some_and(|action| action.mentions(name))
-                        && !other
-                            .syntax
-                            .bindings()
-                            .iter()
-                            .any(|binding| binding.name == *name)
+                    other.syntax.action.as_ref().is_some_and(|action| action.mentions(name))
+                        && !other.syntax.bindings().iter().any(|binding| binding.name == *name)
                 };
                 for &(_, name) in row
                     .moved
@@ -127,9 +113,7 @@ impl Chart<'_> {
             }
         }
         for id in unsound {
-            self.states[self.rows[id].source]
-                .rows
-                .retain(|&row| row != id);
+            self.states[self.rows[id].source].rows.retain(|&row| row != id);
         }
     }
 }

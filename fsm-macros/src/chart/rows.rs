@@ -17,11 +17,7 @@ impl<'a> Chart<'a> {
             }
             // What else is wrong with a half-typed row is no news.
             let unheard = &mut Errors::default();
-            self.add_row(
-                row,
-                &mut budget,
-                if row.is_whole { errors } else { unheard },
-            );
+            self.add_row(row, &mut budget, if row.is_whole { errors } else { unheard });
         }
         self.weigh_neighbours(&mut budget, errors);
         if budget.is_spent() {
@@ -42,16 +38,11 @@ impl<'a> Chart<'a> {
             .into_iter()
             .map(|place| {
                 (!errors.is_full()).then_some(())?;
-                errors
-                    .keep(self.target_of(place))
-                    .map(|target| (place, target))
+                errors.keep(self.target_of(place)).map(|target| (place, target))
             })
             .collect();
         // Without its targets a row still shows its guard and its action to rustc and to editors.
-        let targets: Vec<_> = targets
-            .into_iter()
-            .collect::<Option<_>>()
-            .unwrap_or_default();
+        let targets: Vec<_> = targets.into_iter().collect::<Option<_>>().unwrap_or_default();
         let is_cut_short = !row.is_whole || targets.len() < row.places().len();
 
         for source in &row.sources {
@@ -71,9 +62,8 @@ impl<'a> Chart<'a> {
             budget.add_row(self.weight(&resolved), source.name.span(), errors);
             for &(place, target) in &targets {
                 if !budget.is_spent() {
-                    let jump = resolved
-                        .jumps
-                        .push_mut(self.jump(row, state, place, target, errors));
+                    let jump =
+                        resolved.jumps.push_mut(self.jump(row, state, place, target, errors));
                     let entered =
                         jump.entry.states().len() + self.entered_fields(&jump.entry).len();
                     budget.add(entered, source.name.span(), errors);
@@ -97,11 +87,7 @@ impl<'a> Chart<'a> {
 
     fn source_of(&self, source: &Source) -> syn::Result<StateId> {
         let name = &source.name;
-        let state = if name == "_" {
-            ROOT
-        } else {
-            self.resolve(name)?
-        };
+        let state = if name == "_" { ROOT } else { self.resolve(name)? };
         if self.states[state].kind == Kind::Final {
             let message = format!(
                 "no row leaves `{name}`, because it is `final`; use `+ done` on its parent, or remove `final`"
@@ -142,10 +128,7 @@ impl<'a> Chart<'a> {
             }
             match errors.keep(self.given_field(name, &fields, target)) {
                 Some(field) if values.iter().any(|(given, ..)| *given == field) => {
-                    errors.at(
-                        name.span(),
-                        format!("`{name}` is given a value twice; remove one"),
-                    );
+                    errors.at(name.span(), format!("`{name}` is given a value twice; remove one"));
                 }
                 Some(field) => values.push((field, name, value)),
                 None => {}
@@ -156,28 +139,15 @@ impl<'a> Chart<'a> {
         let is_missing = |field: &FieldId| {
             self.field(*field).default.is_none() && !values.iter().any(|(given, ..)| given == field)
         };
-        for field in fields
-            .into_iter()
-            .filter(|field| is_spelt_right && is_missing(field))
-        {
+        for field in fields.into_iter().filter(|field| is_spelt_right && is_missing(field)) {
             let (name, owner) = (&self.field(field).name, &self.states[field.owner].name);
-            let enters = if place.history.is_some() {
-                "may enter"
-            } else {
-                "enters"
-            };
+            let enters = if place.history.is_some() { "may enter" } else { "enters" };
             let message = format!(
                 "this row {enters} `{owner}`, whose field `{name}` has no default; add `{{ {name}: … }}` after the target, or give the field a default"
             );
             errors.at(place.name.span(), message);
         }
-        Jump {
-            place,
-            target,
-            slot: self.slot_of(outermost),
-            entry,
-            values,
-        }
+        Jump { place, target, slot: self.slot_of(outermost), entry, values }
     }
 
     /// The one field of this name among those that are `entered`.
@@ -190,11 +160,7 @@ impl<'a> Chart<'a> {
         let is_it = |field: &FieldId| self.field(*field).name == *name;
         let owner = |field: FieldId| &self.states[field.owner].name;
         let mut found = entered.iter().copied().filter(is_it);
-        let message = match (
-            found.next(),
-            found.next(),
-            self.visible_fields(target).find(is_it),
-        ) {
+        let message = match (found.next(), found.next(), self.visible_fields(target).find(is_it)) {
             (Some(field), None, _) => return Ok(field),
             (Some(a), Some(b), _) => format!(
                 "`{name}` is ambiguous: this row may enter both `{}` and `{}`, which each have one; rename one of them",
@@ -246,13 +212,8 @@ impl<'a> Chart<'a> {
         let borrower = match &self.machine.events {
             Events::Outside { ty, .. } => borrows(ty).then(|| text(ty)),
             Events::Declared(_) => {
-                let mut events = self
-                    .matched(matches)
-                    .into_iter()
-                    .map(|event| self.events[event]);
-                events
-                    .find(|event| borrows(&event.fields))
-                    .map(|event| event.ident.to_string())
+                let mut events = self.matched(matches).into_iter().map(|event| self.events[event]);
+                events.find(|event| borrows(&event.fields)).map(|event| event.ident.to_string())
             }
         };
         match borrower {

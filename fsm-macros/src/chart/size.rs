@@ -50,17 +50,10 @@ impl Chart<'_> {
             Target::Choice { options, .. } => options.len(),
             _ => 1,
         };
-        let code = syntax
-            .deciding_code()
-            .into_iter()
-            .chain(syntax.running_code());
-        let once = code
-            .chain(syntax.timer().map(|timer| &timer.length))
-            .map(|code| code.size);
+        let code = syntax.deciding_code().into_iter().chain(syntax.running_code());
+        let once = code.chain(syntax.timer().map(|timer| &timer.length)).map(|code| code.size);
         let action = syntax.action.as_ref().map_or(0, |action| action.size);
-        let seen = self
-            .lineage(row.source)
-            .map(|state| 1 + self.states[state].fields.len());
+        let seen = self.lineage(row.source).map(|state| 1 + self.states[state].fields.len());
         once.sum::<usize>()
             + row.pattern().map_or(0, count_tokens)
             + copies * (action + seen.sum::<usize>())
@@ -80,13 +73,8 @@ impl Chart<'_> {
             .iter()
             .enumerate()
             .map(|(id, state)| {
-                let timers = self
-                    .rows_of(id)
-                    .filter(|(_, row)| row.syntax.timer().is_some());
-                let asked = self
-                    .lineage(id)
-                    .filter(|_| state.kind == Kind::Final)
-                    .map(regions);
+                let timers = self.rows_of(id).filter(|(_, row)| row.syntax.timer().is_some());
+                let asked = self.lineage(id).filter(|_| state.kind == Kind::Final).map(regions);
                 CALL * timers.count() + asked.sum::<usize>()
             })
             .collect();
@@ -100,23 +88,12 @@ impl Chart<'_> {
         }
 
         for row in &self.rows {
-            let mut weight = if row.matches == Matches::Any {
-                self.events.len() / 8
-            } else {
-                0
-            };
+            let mut weight = if row.matches == Matches::Any { self.events.len() / 8 } else { 0 };
             for jump in &row.jumps {
                 let exited = self.within(jump.slot);
-                let around = self
-                    .lineage(row.source)
-                    .filter(|state| exited.contains(state));
+                let around = self.lineage(row.source).filter(|state| exited.contains(state));
                 weight += CALL * around.map(regions).sum::<usize>();
-                weight += jump
-                    .entry
-                    .states()
-                    .iter()
-                    .map(|&state| arrivals[state])
-                    .sum::<usize>();
+                weight += jump.entry.states().iter().map(|&state| arrivals[state]).sum::<usize>();
                 if !row.moved.is_empty() {
                     let lane_end = self.states[self.lane(row.source)].end;
                     weight += actions_before[exited.end].saturating_sub(actions_before[lane_end]);

@@ -58,9 +58,7 @@ impl<'a> Chart<'a> {
         }
         let end = self.states.len();
         let state = &mut self.states[parent];
-        state.initial = initial
-            .or(state.children.first().copied())
-            .unwrap_or(parent);
+        state.initial = initial.or(state.children.first().copied()).unwrap_or(parent);
         state.end = end;
     }
 
@@ -136,10 +134,8 @@ impl<'a> Chart<'a> {
                 );
                 return errors.at(name.span(), message);
             }
-            if let Some(first) = self
-                .visible_fields(id)
-                .map(|id| self.field(id))
-                .find(|first| first.name == *name)
+            if let Some(first) =
+                self.visible_fields(id).map(|id| self.field(id)).find(|first| first.name == *name)
             {
                 errors.duplicate(
                     "field",

@@ -15,10 +15,7 @@ pub(super) fn check(chart: &Chart, errors: &mut Errors) {
         return;
     };
     let mut refuse = |span, reason: &str| {
-        errors.at(
-            span,
-            format!("`#[fsm(typestate)]` {reason}, or remove the attribute"),
-        );
+        errors.at(span, format!("`#[fsm(typestate)]` {reason}, or remove the attribute"));
     };
     if !chart.declares_events() {
         refuse(
@@ -26,16 +23,10 @@ pub(super) fn check(chart: &Chart, errors: &mut Errors) {
             "makes a method of each event, so it needs their names; declare them with `events { … }`",
         );
     }
-    if let Some(parent) = chart.states[ROOT + 1..]
-        .iter()
-        .find(|state| !state.children.is_empty())
-    {
+    if let Some(parent) = chart.states[ROOT + 1..].iter().find(|state| !state.children.is_empty()) {
         refuse(
             parent.name.span(),
-            &format!(
-                "needs a flat machine, and `{}` has children; move them out",
-                parent.name
-            ),
+            &format!("needs a flat machine, and `{}` has children; move them out", parent.name),
         );
     }
     for row in &chart.machine.rows {
@@ -62,10 +53,7 @@ pub fn start(chart: &Chart) -> Landing {
 pub fn landings(chart: &Chart, state: StateId, defers: bool) -> BTreeMap<usize, Landing> {
     let mut rows_by_event: BTreeMap<usize, Vec<&Row>> = BTreeMap::new();
     if chart.states[state].kind != Kind::Final {
-        for (_, row) in chart
-            .lineage(state)
-            .flat_map(|source| chart.rows_of(source))
-        {
+        for (_, row) in chart.lineage(state).flat_map(|source| chart.rows_of(source)) {
             for event in chart.matched(&row.matches) {
                 rows_by_event.entry(event).or_default().push(row);
             }
@@ -80,10 +68,7 @@ pub fn landings(chart: &Chart, state: StateId, defers: bool) -> BTreeMap<usize, 
 fn landing(chart: &Chart, defers: bool, state: StateId, event: usize, rows: &[&Row]) -> Landing {
     let name = chart.events[event].ident.to_string();
     let always_wins = |row: &&Row| {
-        let mut cases = row
-            .pattern()
-            .into_iter()
-            .flat_map(|pattern| cases(chart, pattern));
+        let mut cases = row.pattern().into_iter().flat_map(|pattern| cases(chart, pattern));
         row.is_unguarded() && cases.any(|case| case.key == ANY || case.key == name)
     };
     let winner = rows.iter().position(always_wins);
@@ -97,17 +82,11 @@ fn landing(chart: &Chart, defers: bool, state: StateId, event: usize, rows: &[&R
             ends.insert(is_quiet.then_some(state));
         }
         for jump in &row.jumps {
-            let hooks = [
-                (state, "exit"),
-                (state, "transition"),
-                (jump.target, "enter"),
-            ];
+            let hooks = [(state, "exit"), (state, "transition"), (jump.target, "enter")];
             // A deferred event may come back after any transition.
             let is_last = is_quiet
                 && !defers
-                && !hooks
-                    .iter()
-                    .any(|&(state, hook)| raises_on(chart, state, hook));
+                && !hooks.iter().any(|&(state, hook)| raises_on(chart, state, hook));
             ends.insert(is_last.then_some(jump.target));
         }
     }
@@ -117,14 +96,8 @@ fn landing(chart: &Chart, defers: bool, state: StateId, event: usize, rows: &[&R
 /// Whether a state's hook of this name, the observer of that name, or a default on entry, raises.
 fn raises_on(chart: &Chart, state: StateId, name: &str) -> bool {
     let state = &chart.states[state];
-    let hooks = state
-        .hook(name)
-        .into_iter()
-        .chain(chart.machine.observer(name));
-    let defaults = state
-        .fields
-        .iter()
-        .filter_map(|field| field.default.as_ref());
+    let hooks = state.hook(name).into_iter().chain(chart.machine.observer(name));
+    let defaults = state.fields.iter().filter_map(|field| field.default.as_ref());
     raises(hooks.map(|hook| &hook.body)) || name == "enter" && raises(defaults)
 }
 

@@ -35,11 +35,7 @@ impl Emitter<'_> {
             .children
             .iter()
             .map(|child| (child.state, self.build(frame, child, given, arrives)));
-        match self
-            .layout
-            .history_slot(state)
-            .filter(|_| entry.from_history)
-        {
+        match self.layout.history_slot(state).filter(|_| entry.from_history) {
             Some(slot) => {
                 let initial = self.chart.states[state].initial;
                 let (initial, others): (Vec<_>, Vec<_>) =
@@ -62,10 +58,7 @@ impl Emitter<'_> {
                 }
             }
         }
-        Built {
-            statements,
-            value: self.shape(state, members),
-        }
+        Built { statements, value: self.shape(state, members) }
     }
 
     /// A local for each of a state's fields.
@@ -76,10 +69,7 @@ impl Emitter<'_> {
         given: &[FieldId],
     ) -> TokenStream {
         let fields = self.chart.fields_of(state).map(|field| {
-            let (local, value) = (
-                field_local(self.chart, field),
-                value_local(self.chart, field),
-            );
+            let (local, value) = (field_local(self.chart, field), value_local(self.chart, field));
             let value = if given.contains(&field) {
                 quote!(#value)
             } else {
@@ -115,10 +105,8 @@ impl Emitter<'_> {
         statements.extend(self.announce(frame, state, "exit"));
         statements.extend(self.mark(frame, state, quote!(remove)));
         // The child that exits last is the one that was active when its parent exited.
-        if let Some(slot) = self
-            .layout
-            .history_slot(self.chart.states[state].parent)
-            .filter(|_| state != ROOT)
+        if let Some(slot) =
+            self.layout.history_slot(self.chart.states[state].parent).filter(|_| state != ROOT)
         {
             let (history, slot, id) = (&frame.history, number(slot), self.id(state));
             statements.extend(quote!(#history[#slot] = __fsm::Some(#id);));
@@ -127,11 +115,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn start_timer(&self, frame: &Frame, row: RowId, slot: usize) -> TokenStream {
-        let (clocks, slot, length) = (
-            &frame.clocks,
-            number(slot),
-            self.evaluate(self.length(row), frame),
-        );
+        let (clocks, slot, length) =
+            (&frame.clocks, number(slot), self.evaluate(self.length(row), frame));
         quote! {
             let length = #length;
             #clocks.start(#slot, length);
@@ -139,13 +124,10 @@ impl Emitter<'_> {
     }
 
     fn mark(&self, frame: &Frame, state: StateId, change: TokenStream) -> TokenStream {
-        when(
-            self.layout.marked.contains(&state) && !frame.is_const,
-            || {
-                let position = self.position(state);
-                quote!(step.active.#change(#position);)
-            },
-        )
+        when(self.layout.marked.contains(&state) && !frame.is_const, || {
+            let position = self.position(state);
+            quote!(step.active.#change(#position);)
+        })
     }
 
     /// Tells `tracing` and the observer of an entry or an exit.
@@ -228,14 +210,9 @@ impl Emitter<'_> {
         } else {
             Vec::new()
         };
-        let inside = slots
-            .into_iter()
-            .map(|slot| self.pass_slot(frame, direction, slot, known));
+        let inside = slots.into_iter().map(|slot| self.pass_slot(frame, direction, slot, known));
         match direction {
-            Direction::Enter => [self.arrive(frame, state)]
-                .into_iter()
-                .chain(inside)
-                .collect(),
+            Direction::Enter => [self.arrive(frame, state)].into_iter().chain(inside).collect(),
             Direction::Exit => inside.rev().chain([self.depart(frame, state)]).collect(),
         }
     }
@@ -243,11 +220,7 @@ impl Emitter<'_> {
     fn inside_name(&self, direction: Direction, state: StateId) -> proc_macro2::Ident {
         names::function(
             self.chart,
-            if direction == Direction::Enter {
-                "descend"
-            } else {
-                "ascend"
-            },
+            if direction == Direction::Enter { "descend" } else { "ascend" },
             state,
         )
     }
@@ -264,32 +237,18 @@ impl Emitter<'_> {
             .fields
             .iter()
             .map(|&field| (Part::Field(field), field_local(self.chart, field)));
-        fields
-            .chain([(
-                Part::Slot(Slot::Child(state)),
-                slot_local(Slot::Child(state)),
-            )])
-            .collect()
+        fields.chain([(Part::Slot(Slot::Child(state)), slot_local(Slot::Child(state)))]).collect()
     }
 
     fn call_inside(&self, frame: &Frame, direction: Direction, state: StateId) -> TokenStream {
         when(self.layout.inside(direction, state).has_work, || {
-            let (name, parts) = (
-                self.inside_name(direction, state),
-                self.inside_parts(direction, state),
-            );
+            let (name, parts) =
+                (self.inside_name(direction, state), self.inside_parts(direction, state));
             let loans = self.lend(frame, &parts, Access::Write).statements();
-            let (
-                locals,
-                Frame {
-                    clocks, history, ..
-                },
-            ) = (parts.iter().map(|(_, local)| local), frame);
+            let (locals, Frame { clocks, history, .. }) =
+                (parts.iter().map(|(_, local)| local), frame);
             let clocks = when(self.layout.has_clocks(), || quote!(&mut #clocks,));
-            let history = when(
-                !self.layout.remembered.is_empty(),
-                || quote!(&mut #history,),
-            );
+            let history = when(!self.layout.remembered.is_empty(), || quote!(&mut #history,));
             let call = self.call_private(
                 quote!(Self::#name),
                 &self.generics.call,
@@ -313,24 +272,16 @@ impl Emitter<'_> {
     }
 
     fn inside_function(&self, direction: Direction, state: StateId) -> TokenStream {
-        let params = self
-            .inside_parts(direction, state)
-            .into_iter()
-            .map(|(part, local)| {
-                let ty = match part {
-                    Part::Field(field) => {
-                        quote::ToTokens::to_token_stream(&self.chart.field(field).ty)
-                    }
-                    Part::Slot(slot) => self.slot_type(slot),
-                };
-                quote!(#local: &mut #ty,)
-            });
+        let params = self.inside_parts(direction, state).into_iter().map(|(part, local)| {
+            let ty = match part {
+                Part::Field(field) => quote::ToTokens::to_token_stream(&self.chart.field(field).ty),
+                Part::Slot(slot) => self.slot_type(slot),
+            };
+            quote!(#local: &mut #ty,)
+        });
         let (clocks, history) = (self.clocks_type(quote!(__fsm)), self.history_type());
         let clocks = when(self.layout.has_clocks(), || quote!(clocks: &mut #clocks,));
-        let history = when(
-            !self.layout.remembered.is_empty(),
-            || quote!(history: &mut #history,),
-        );
+        let history = when(!self.layout.remembered.is_empty(), || quote!(history: &mut #history,));
         let head = self.private(
             &self.inside_name(direction, state),
             &self.generics.call,
@@ -338,11 +289,7 @@ impl Emitter<'_> {
             TokenStream::new(),
         );
 
-        let open = self
-            .chart
-            .lineage(state)
-            .map(|state| (state, Holding::Borrowed))
-            .collect();
+        let open = self.chart.lineage(state).map(|state| (state, Holding::Borrowed)).collect();
         let mut frame = Frame {
             open,
             holders: Vec::new(),
@@ -352,9 +299,8 @@ impl Emitter<'_> {
         };
         let local = slot_local(Slot::Child(state));
         frame.hold(Slot::Child(state), quote!(*#local));
-        let body = self.for_active_children(&frame, state, |child| {
-            self.pass(&frame, direction, child, ROOT)
-        });
+        let body = self
+            .for_active_children(&frame, state, |child| self.pass(&frame, direction, child, ROOT));
         quote!(#head { #body })
     }
 }

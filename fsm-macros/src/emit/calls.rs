@@ -16,25 +16,17 @@ impl Emitter<'_> {
             quote!(&mut self, event: #event,),
             quote!(__fsm::Outcome),
         );
-        let handle_all = self.public(
-            "handle_all",
-            generics,
-            quote!(&mut self, #events),
-            quote!(usize),
-        );
+        let handle_all =
+            self.public("handle_all", generics, quote!(&mut self, #events), quote!(usize));
         let accepts = self.public("accepts", generics, events, quote!(bool));
         let bodies = [
             self.table_handle().unwrap_or_else(|| self.handle_body()),
-            self.table_handle_all()
-                .unwrap_or_else(|| self.handle_all_body()),
+            self.table_handle_all().unwrap_or_else(|| self.handle_all_body()),
             self.table_accepts().unwrap_or_else(|| self.accepts_body()),
         ];
         let [handle_body, handle_all_body, accepts_body] = bodies;
         let handle_each = when(self.can_handle_each(), || {
-            self.handle_each(
-                self.table_handle_each()
-                    .unwrap_or_else(|| self.handle_each_body()),
-            )
+            self.handle_each(self.table_handle_each().unwrap_or_else(|| self.handle_each_body()))
         });
         quote! {
             /// Gives the machine one event, and says what became of it.
@@ -63,11 +55,7 @@ impl Emitter<'_> {
     }
 
     fn call_handle(&self, machine: TokenStream) -> TokenStream {
-        self.call_public(
-            quote!(#machine.handle),
-            &self.generics.event_call,
-            quote!(event,),
-        )
+        self.call_public(quote!(#machine.handle), &self.generics.event_call, quote!(event,))
     }
 
     fn handle_all_body(&self) -> TokenStream {
@@ -117,11 +105,8 @@ impl Emitter<'_> {
     }
 
     fn handle_each(&self, body: TokenStream) -> TokenStream {
-        let (vis, event, generics) = (
-            &self.machine.vis,
-            self.event_type(),
-            &self.generics.event_call,
-        );
+        let (vis, event, generics) =
+            (&self.machine.vis, self.event_type(), &self.generics.event_call);
         // Under `for`, a bound that does not hold is an error only where the function is called.
         let is_clone = quote!(for<'each> #event: __fsm::Clone);
         let (declared, bounds) = (

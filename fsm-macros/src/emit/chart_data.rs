@@ -38,11 +38,8 @@ impl Emitter<'_> {
         let (mut short, mut others) = (TokenStream::new(), TokenStream::new());
         for (position, row) in rows.iter().enumerate() {
             short.extend(short_row(row).unwrap_or_else(|| {
-                let (position, data, any) = (
-                    number(position),
-                    self.row_data(row),
-                    self.names.of(ROOT + 1),
-                );
+                let (position, data, any) =
+                    (number(position), self.row_data(row), self.names.of(ROOT + 1));
                 others.extend(quote!(rows[#position] = #data;));
                 quote!((#any, "", #any),)
             }));
@@ -90,11 +87,7 @@ impl Emitter<'_> {
             }
             Trigger::Timer(timer) => {
                 let length = text(&timer.length);
-                if timer.repeats {
-                    quote!(Every(#length))
-                } else {
-                    quote!(After(#length))
-                }
+                if timer.repeats { quote!(Every(#length)) } else { quote!(After(#length)) }
             }
         };
         let guard = option(row.syntax.guard.as_ref().map(|guard| text(&guard.code)));
@@ -107,11 +100,7 @@ impl Emitter<'_> {
             Target::To(_) => quote!(To(#(#places)*)),
             Target::Choice { roll, options } => {
                 let (kind, scores) = (
-                    if roll.is_some() {
-                        quote!(Weighted)
-                    } else {
-                        quote!(Best)
-                    },
+                    if roll.is_some() { quote!(Weighted) } else { quote!(Best) },
                     options.iter().map(|(score, _)| text(score)),
                 );
                 quote!(#kind(&[#((#scores, #places)),*]))

@@ -17,9 +17,8 @@ impl Emitter<'_> {
     /// `__poll` for conditions and `__complete` for `done`, and `__dispatch` for events unless
     /// `handle` is nothing more.
     pub(super) fn dispatch_functions(&self) -> TokenStream {
-        let (generics, event, outcome) = (&self.generics, self.event_type(), || {
-            self.result(quote!(__fsm::Outcome))
-        });
+        let (generics, event, outcome) =
+            (&self.generics, self.event_type(), || self.result(quote!(__fsm::Outcome)));
         let mut functions = when(self.has_step(), || {
             let (head, body) = (
                 self.private(
@@ -77,17 +76,10 @@ impl Emitter<'_> {
     pub(super) fn dispatch(&self) -> TokenStream {
         let mut picking = self.pick(quote!(event), |row| row.pattern().is_some());
         if self.can_finish() {
-            picking = when(
-                !picking.is_empty(),
-                || quote!(if !self.is_finished() { #picking }),
-            );
+            picking = when(!picking.is_empty(), || quote!(if !self.is_finished() { #picking }));
         }
         let trace = when(self.traces, || self.trace("ignored", self.event_name()));
-        let observe = self.run(
-            self.observer("ignored"),
-            &self.method_frame(),
-            quote!(event,),
-        );
+        let observe = self.run(self.observer("ignored"), &self.method_frame(), quote!(event,));
         let ignored = self.ok(quote!(__fsm::Outcome::Ignored));
         quote!(#picking #trace #observe #ignored)
     }
@@ -97,10 +89,7 @@ impl Emitter<'_> {
         let frame = &self.method_frame();
         let is_noted = |row: &Row| wanted(row) && (row.is_joint || row.defers());
         let listed = (0..self.chart.states.len()).flat_map(|state| self.chart.rows_of(state));
-        let noted: Vec<_> = listed
-            .filter(|(_, row)| is_noted(row))
-            .map(|(id, _)| id)
-            .collect();
+        let noted: Vec<_> = listed.filter(|(_, row)| is_noted(row)).map(|(id, _)| id).collect();
         let (matching, _) = self.pick_in(frame, ROOT, &subject, &wanted);
         if noted.is_empty() {
             return matching;
@@ -143,11 +132,8 @@ impl Emitter<'_> {
         }
         let params = self.machine.params.iter().zip(&self.names.context);
         let loans = params.filter_map(|(param, name)| {
-            let syn::Type::Reference(syn::TypeReference {
-                mutability,
-                lifetime: None,
-                ..
-            }) = &param.ty
+            let syn::Type::Reference(syn::TypeReference { mutability, lifetime: None, .. }) =
+                &param.ty
             else {
                 return None;
             };
@@ -169,11 +155,7 @@ impl Emitter<'_> {
             .collect();
         let is_lent = self.add_guard(frame, id, &mut links, stays_in_guard);
 
-        let mut body = if is_noted {
-            self.note(id)
-        } else {
-            self.fire(frame, id)
-        };
+        let mut body = if is_noted { self.note(id) } else { self.fire(frame, id) };
         if stays_in_guard {
             links.push(quote!({ #body false }));
             body = quote!(__fsm::interrupted());
@@ -183,9 +165,7 @@ impl Emitter<'_> {
         // A noted row changes its bindings later, under the same names.
         let changes_later = is_noted && row.syntax.bindings().iter().any(|binding| binding.is_mut);
         quiet.extend(when(changes_later, || quote!(#[allow(unused_mut)])));
-        let pattern = row
-            .pattern()
-            .map_or_else(|| quote!(()), |pattern| self.qualified(pattern));
+        let pattern = row.pattern().map_or_else(|| quote!(()), |pattern| self.qualified(pattern));
         let guard = when(!links.is_empty(), || quote!(if #(#links)&&*));
         quote!(#(#attrs)* #quiet #pattern #guard => { #body })
     }
@@ -199,16 +179,9 @@ impl Emitter<'_> {
         more_follow: bool,
     ) -> bool {
         let row = &self.chart.rows[id];
-        let site = Site {
-            state: row.source,
-            clocks: Some(&frame.clocks),
-            is_deciding: true,
-        };
+        let site = Site { state: row.source, clocks: Some(&frame.clocks), is_deciding: true };
         // A guard may take from a queue or roll dice, so it is not run again for nothing.
-        if let Some(bit) = self
-            .condition_bit(id)
-            .filter(|_| !self.hides_a_condition(id))
-        {
+        if let Some(bit) = self.condition_bit(id).filter(|_| !self.hides_a_condition(id)) {
             links.push(quote!(!fired.contains(#bit)));
         }
         if let (Target::To(_), [jump]) = (&row.syntax.target, &row.jumps[..])
@@ -223,13 +196,11 @@ impl Emitter<'_> {
         let is_choice = matches!(row.syntax.target, Target::Choice { .. });
         if let Some(guard) = &row.syntax.guard {
             let code = self.expand(&guard.code, &site);
-            links.push(
-                if guard.has_let || links.is_empty() && !is_choice && !more_follow {
-                    code
-                } else {
-                    quote!((#code))
-                },
-            );
+            links.push(if guard.has_let || links.is_empty() && !is_choice && !more_follow {
+                code
+            } else {
+                quote!((#code))
+            });
         }
         if let Target::Choice { roll, options } = &row.syntax.target {
             let scores = options.iter().map(|(score, _)| self.expand(score, &site));
@@ -242,17 +213,12 @@ impl Emitter<'_> {
                 None => quote!(let __fsm::Some(choice) = __fsm::best(&[#(#scores),*])),
             });
             let yields = |jump: &Jump| roll.is_none() || self.chart.yields_to_target(row, jump);
-            links.extend(
-                row.jumps
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, jump)| yields(jump))
-                    .map(|(choice, jump)| {
-                        let (choice, is_active) =
-                            (number(choice), self.is_active(frame, jump.target));
-                        quote!(!(choice == #choice && #is_active))
-                    }),
-            );
+            links.extend(row.jumps.iter().enumerate().filter(|(_, jump)| yields(jump)).map(
+                |(choice, jump)| {
+                    let (choice, is_active) = (number(choice), self.is_active(frame, jump.target));
+                    quote!(!(choice == #choice && #is_active))
+                },
+            ));
         }
         !loans.is_empty()
     }
@@ -261,13 +227,8 @@ impl Emitter<'_> {
     fn hides_a_condition(&self, id: RowId) -> bool {
         let source = self.chart.rows[id].source;
         let own = self.chart.rows_of(source).filter(|(other, _)| *other > id);
-        own.chain(
-            self.chart
-                .lineage(source)
-                .skip(1)
-                .flat_map(|state| self.chart.rows_of(state)),
-        )
-        .any(|(_, row)| row.is_condition())
+        own.chain(self.chart.lineage(source).skip(1).flat_map(|state| self.chart.rows_of(state)))
+            .any(|(_, row)| row.is_condition())
     }
 
     /// A condition's place in the set of those that have fired.

@@ -17,10 +17,8 @@ impl Emitter<'_> {
             &self.names.state,
             number(counts[ROOT]),
         );
-        let (index, state) = (
-            self.index_in(&self.reading_frame(), &counts, ROOT),
-            self.child_at(&counts, ROOT),
-        );
+        let (index, state) =
+            (self.index_in(&self.reading_frame(), &counts, ROOT), self.child_at(&counts, ROOT));
         quote! {
             #header {
                 const COUNT: usize = #count;
@@ -89,11 +87,8 @@ impl Emitter<'_> {
                 return (self.member_of(slot), self.child_at(counts, state));
             }
             let region = self.chart.within(slot).start;
-            let (divisor, count, value) = (
-                number(weight),
-                number(counts[region]),
-                self.state_at(counts, region),
-            );
+            let (divisor, count, value) =
+                (number(weight), number(counts[region]), self.state_at(counts, region));
             weight *= counts[region];
             (
                 self.member_of(slot),

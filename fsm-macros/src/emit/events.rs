@@ -40,14 +40,8 @@ impl Emitter<'_> {
             Contents::of(events.iter().any(|event| !event.fields.is_empty())),
         );
         let doc = format!(" The events of `{}`.", plain(&self.machine.name));
-        let doc = when(
-            declared.attrs.named(&["doc"]).next().is_none(),
-            || quote!(#[doc = #doc]),
-        );
-        let (attrs, shared) = (
-            &declared.attrs.plain,
-            self.machine.attrs.named(&["cfg", "allow"]),
-        );
+        let doc = when(declared.attrs.named(&["doc"]).next().is_none(), || quote!(#[doc = #doc]));
+        let (attrs, shared) = (&declared.attrs.plain, self.machine.attrs.named(&["cfg", "allow"]));
         let (params, bounds) = (
             self.generics.declare_type(&self.generics.event),
             self.generics.bounds(&self.generics.event),
@@ -65,26 +59,18 @@ impl Emitter<'_> {
     }
 
     fn deferred_events(&self) -> impl Iterator<Item = &syn::Variant> {
-        self.layout
-            .deferred_events
-            .iter()
-            .map(|&event| self.chart.events[event])
+        self.layout.deferred_events.iter().map(|&event| self.chart.events[event])
     }
 
     fn deferred_generics(&self) -> Chosen {
-        self.generics
-            .named_by(self.deferred_events().map(|event| &event.fields))
+        self.generics.named_by(self.deferred_events().map(|event| &event.fields))
     }
 
     /// Only the events that can be deferred are stored, so the others may borrow, and need none of
     /// the machine's derives.
     fn deferred_enum(&self) -> TokenStream {
-        let saves = self
-            .machine
-            .attrs
-            .derives
-            .iter()
-            .any(|derive| derive.is_any_of(&super::types::SERDE));
+        let saves =
+            self.machine.attrs.derives.iter().any(|derive| derive.is_any_of(&super::types::SERDE));
         let variants = self.deferred_events().cloned().map(|mut event| {
             let all_attrs = std::iter::once(&mut event.attrs)
                 .chain(event.fields.iter_mut().map(|field| &mut field.attrs));
@@ -97,10 +83,7 @@ impl Emitter<'_> {
             &self.names.deferred_event,
             self.deferred_generics(),
         );
-        let (params, bounds) = (
-            self.generics.declare(&generics),
-            self.generics.bounds(&generics),
-        );
+        let (params, bounds) = (self.generics.declare(&generics), self.generics.bounds(&generics));
         quote!(#attributes enum #name #params #bounds { #(#variants,)* })
     }
 
@@ -114,24 +97,14 @@ impl Emitter<'_> {
     pub(super) fn deferred_type(&self) -> TokenStream {
         let name = &self.names.deferred_event;
         let arguments = self.generics.apply(&self.deferred_generics());
-        if self.chart.declares_events() {
-            quote!(#name #arguments)
-        } else {
-            self.event_type()
-        }
+        if self.chart.declares_events() { quote!(#name #arguments) } else { self.event_type() }
     }
 
     /// The type of the machine's queue of deferred events.
     pub(super) fn queue_type(&self, support: &TokenStream) -> TokenStream {
         let item = self.deferred_type();
         // Without `alloc` or a length there has been an error, and any length will do.
-        match self
-            .machine
-            .attrs
-            .queue
-            .or((!cfg!(feature = "alloc")).then_some(1))
-            .map(number)
-        {
+        match self.machine.attrs.queue.or((!cfg!(feature = "alloc")).then_some(1)).map(number) {
             Some(length) => quote!(#support::Ring<#item, #length>),
             None => quote!(#support::VecDeque<#item>),
         }

@@ -13,13 +13,11 @@ pub fn check_features(chart: &Chart, errors: &mut Errors) {
     if let Some(span) = attrs.expansion.filter(|_| !cfg!(feature = "expansion")) {
         errors.at(span, "`#[fsm(expansion)]` needs the `expansion` feature of `fsm-runtime`; add it in Cargo.toml");
     }
-    let defer = chart.machine.rows.iter().find_map(|row| {
-        if let Target::Defer(span) = row.target {
-            Some(span)
-        } else {
-            None
-        }
-    });
+    let defer = chart
+        .machine
+        .rows
+        .iter()
+        .find_map(|row| if let Target::Defer(span) = row.target { Some(span) } else { None });
     if let Some(span) = defer.filter(|_| attrs.queue.is_none() && !cfg!(feature = "alloc")) {
         errors.at(span, "deferred events need a queue; put `#[fsm(queue = N)]` on the machine, or turn on the `alloc` feature of `fsm-runtime`");
     }
@@ -43,15 +41,9 @@ impl Emitter<'_> {
     #[cfg(feature = "expansion")]
     fn formatted(&self) -> String {
         let runtime = quote::quote!(fsm_runtime);
-        let items = Emitter {
-            hints: false,
-            ..Emitter::new(self.chart, &runtime, false)
-        }
-        .items();
+        let items = Emitter { hints: false, ..Emitter::new(self.chart, &runtime, false) }.items();
         // If the user's code does not parse, rustc says so and this text is never seen.
-        syn::parse2(items)
-            .map(|file| prettyplease::unparse(&file))
-            .unwrap_or_default()
+        syn::parse2(items).map(|file| prettyplease::unparse(&file)).unwrap_or_default()
     }
 
     #[cfg(not(feature = "expansion"))]

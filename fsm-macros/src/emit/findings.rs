@@ -12,14 +12,10 @@ use crate::check::{Coverage, Findings, Warning};
 impl Emitter<'_> {
     pub(super) fn findings(&self, findings: &Findings) -> TokenStream {
         let mut items: TokenStream = findings.warnings.iter().map(warning).collect();
-        items.extend(when(!findings.coverages.is_empty(), || {
-            self.coverages(&findings.coverages)
-        }));
+        items.extend(when(!findings.coverages.is_empty(), || self.coverages(&findings.coverages)));
         // These spell states with the user's own tokens, so that an editor finds and renames them.
-        let (id, claimed) = (
-            &self.names.id,
-            self.machine.checks.iter().flat_map(|claim| &claim.states),
-        );
+        let (id, claimed) =
+            (&self.names.id, self.machine.checks.iter().flat_map(|claim| &claim.states));
         let claimed = claimed.filter(|name| self.chart.find(name).is_some());
         items.extend(quote!(#(let _ = #id::#claimed;)*));
         when(!items.is_empty(), || self.configured([], items))
@@ -51,13 +47,7 @@ impl Emitter<'_> {
 }
 
 /// A macro cannot warn on stable Rust, but it can use something deprecated at the user's token.
-fn warning(
-    Warning {
-        lint,
-        span,
-        message,
-    }: &Warning,
-) -> TokenStream {
+fn warning(Warning { lint, span, message }: &Warning) -> TokenStream {
     let name = Ident::new(lint, *span);
     quote!({
         #[deprecated(note = #message)]

@@ -77,18 +77,13 @@ impl Loans {
 
     /// The same where the names are the user's, who may not need them all.
     pub fn quiet_statements(&self) -> TokenStream {
-        let each = self
-            .0
-            .iter()
-            .map(|loan| Self(vec![loan.clone()]).statements());
+        let each = self.0.iter().map(|loan| Self(vec![loan.clone()]).statements());
         quote!(#(#[allow(unused_variables)] #each)*)
     }
 
     /// Links for a match guard.
     pub fn conditions(&self) -> impl Iterator<Item = TokenStream> {
-        self.0
-            .iter()
-            .map(|(pattern, value, _)| quote!(let #pattern = #value))
+        self.0.iter().map(|(pattern, value, _)| quote!(let #pattern = #value))
     }
 }
 
@@ -101,21 +96,13 @@ impl Frame {
     }
 
     pub fn hold(&mut self, slot: Slot, place: TokenStream) {
-        self.holders.push(Holder {
-            slot,
-            place,
-            is_optional: false,
-        });
+        self.holders.push(Holder { slot, place, is_optional: false });
     }
 }
 
 impl Holder {
     pub fn wrap(&self, contents: TokenStream) -> TokenStream {
-        if self.is_optional {
-            quote!(__fsm::Some(#contents))
-        } else {
-            contents
-        }
+        if self.is_optional { quote!(__fsm::Some(#contents)) } else { contents }
     }
 }
 
@@ -148,10 +135,7 @@ impl Emitter<'_> {
 
     /// The place that holds a state, unless the frame is already inside that state.
     fn holder<'f>(&self, frame: &'f Frame, state: StateId) -> Option<&'f Holder> {
-        frame
-            .holders
-            .iter()
-            .rfind(|holder| self.chart.within(holder.slot).contains(&state))
+        frame.holders.iter().rfind(|holder| self.chart.within(holder.slot).contains(&state))
     }
 
     /// A place, and the pattern that it matches while a state is active.
@@ -235,19 +219,15 @@ impl Emitter<'_> {
                 )),
             }
         }
-        if let Some(&(inside, innermost, ..)) = held
-            .iter()
-            .max_by_key(|(inside, owner, ..)| (owner, inside))
+        if let Some(&(inside, innermost, ..)) =
+            held.iter().max_by_key(|(inside, owner, ..)| (owner, inside))
             && let Some(holder) = self.holder(frame, inside)
         {
             let pattern = self.nest(holder.slot, innermost, |state, _| {
                 let own = held.iter().filter(|(_, owner, ..)| *owner == state);
-                own.map(|(.., member, name)| (member.clone(), quote!(ref #mutable #name)))
-                    .collect()
+                own.map(|(.., member, name)| (member.clone(), quote!(ref #mutable #name))).collect()
             });
-            loans
-                .0
-                .push((holder.wrap(pattern), holder.place.clone(), true));
+            loans.0.push((holder.wrap(pattern), holder.place.clone(), true));
         }
         loans
     }
@@ -263,14 +243,9 @@ impl Emitter<'_> {
                 Some(holder.place.clone())
             }
             Part::Field(field) => {
-                let (_, holding) = frame
-                    .open
-                    .iter()
-                    .rfind(|(state, _)| *state == field.owner)?;
-                let (name, local) = (
-                    generated(&self.chart.field(field).name),
-                    field_local(self.chart, field),
-                );
+                let (_, holding) = frame.open.iter().rfind(|(state, _)| *state == field.owner)?;
+                let (name, local) =
+                    (generated(&self.chart.field(field).name), field_local(self.chart, field));
                 Some(match holding {
                     Holding::Member => quote!(self.#name),
                     Holding::Owned => quote!(#local),

@@ -46,12 +46,8 @@ struct Bound {
 impl Generics {
     pub fn new(chart: &Chart, layout: &Layout) -> Self {
         let machine = chart.machine;
-        let mut declared: Vec<_> = machine
-            .generics
-            .params
-            .iter()
-            .chain(&machine.events.lifetimes().params)
-            .collect();
+        let mut declared: Vec<_> =
+            machine.generics.params.iter().chain(&machine.events.lifetimes().params).collect();
         declared.sort_by_key(|param| !matches!(param, GenericParam::Lifetime(_)));
         let params = declared.iter().copied().map(Param::new).collect();
         let none = Chosen::new;
@@ -68,31 +64,17 @@ impl Generics {
         }
         generics.add_bounds(
             &declared,
-            machine
-                .generics
-                .where_clause
-                .iter()
-                .flat_map(|clause| &clause.predicates),
+            machine.generics.where_clause.iter().flat_map(|clause| &clause.predicates),
         );
 
-        let mut stored = generics.named_by(
-            chart
-                .states
-                .iter()
-                .flat_map(|state| &state.fields)
-                .map(|field| &field.ty),
-        );
+        let mut stored = generics
+            .named_by(chart.states.iter().flat_map(|state| &state.fields).map(|field| &field.ty));
         match &machine.events {
             Events::Declared(_) => {
                 generics.event = generics.named_by(chart.events.iter().map(|event| &event.fields));
-                stored.extend(
-                    generics.named_by(
-                        layout
-                            .deferred_events
-                            .iter()
-                            .map(|&event| &chart.events[event].fields),
-                    ),
-                );
+                stored.extend(generics.named_by(
+                    layout.deferred_events.iter().map(|&event| &chart.events[event].fields),
+                ));
             }
             Events::Outside { ty, .. } => {
                 generics.event = generics.named_by([ty]);
@@ -120,13 +102,8 @@ impl Generics {
             .iter()
             .flat_map(|state| &state.fields)
             .filter_map(|field| field.default.as_ref());
-        let mut always = generics.named_by(
-            machine
-                .params
-                .iter()
-                .map(|param| &param.ty)
-                .chain(&machine.output),
-        );
+        let mut always =
+            generics.named_by(machine.params.iter().map(|param| &param.ty).chain(&machine.output));
         always.extend(
             generics.named_by(row_code.chain(hooks.map(|hook| &hook.body)).chain(defaults)),
         );
@@ -137,9 +114,7 @@ impl Generics {
             &generics.closed(generics.event.clone()) - &generics.closed(always)
         };
 
-        generics.event_call = (0..declared.len())
-            .filter(|param| !stored.contains(param))
-            .collect();
+        generics.event_call = (0..declared.len()).filter(|param| !stored.contains(param)).collect();
         generics.call = &generics.event_call - &only_events;
         generics.machine = stored;
         generics
@@ -154,10 +129,7 @@ impl Generics {
             subject: TokenStream,
             bounds: impl IntoIterator<Item = T>,
         ) -> Vec<(TokenStream, TokenStream)> {
-            bounds
-                .into_iter()
-                .map(|bound| (subject.clone(), bound.into_token_stream()))
-                .collect()
+            bounds.into_iter().map(|bound| (subject.clone(), bound.into_token_stream())).collect()
         }
         let inline = declared.iter().flat_map(|param| match param {
             GenericParam::Lifetime(param) => each(param.lifetime.to_token_stream(), &param.bounds),
@@ -168,12 +140,9 @@ impl Generics {
             WherePredicate::Lifetime(predicate) => {
                 each(predicate.lifetime.to_token_stream(), &predicate.bounds)
             }
-            WherePredicate::Type(syn::PredicateType {
-                lifetimes,
-                bounded_ty,
-                bounds,
-                ..
-            }) => each(quote!(#lifetimes #bounded_ty), bounds),
+            WherePredicate::Type(syn::PredicateType { lifetimes, bounded_ty, bounds, .. }) => {
+                each(quote!(#lifetimes #bounded_ty), bounds)
+            }
             _ => Vec::new(),
         });
         for (subject, bound) in inline.chain(listed) {
@@ -191,13 +160,9 @@ impl Generics {
         if self.params.is_empty() {
             return Chosen::new();
         }
-        let names: BTreeSet<_> = types
-            .into_iter()
-            .flat_map(|ty| mentioned_names(ty.into_token_stream()))
-            .collect();
-        (0..self.params.len())
-            .filter(|&param| names.contains(&self.params[param].name))
-            .collect()
+        let names: BTreeSet<_> =
+            types.into_iter().flat_map(|ty| mentioned_names(ty.into_token_stream())).collect();
+        (0..self.params.len()).filter(|&param| names.contains(&self.params[param].name)).collect()
     }
 
     /// These parameters and all that their bounds name.
@@ -223,22 +188,15 @@ impl Generics {
     }
 
     pub fn declarations(&self, chosen: &Chosen) -> impl Iterator<Item = TokenStream> {
-        chosen
-            .iter()
-            .map(|&param| self.params[param].declaration.clone())
+        chosen.iter().map(|&param| self.params[param].declaration.clone())
     }
 
     /// The same with defaults, for a type.
     pub fn declare_type(&self, chosen: &Chosen) -> TokenStream {
         angled(chosen.iter().map(|&param| {
-            let Param {
-                declaration,
-                default,
-                ..
-            } = &self.params[param];
-            let default = default
-                .iter()
-                .filter(|default| self.named_by([default]).is_subset(chosen));
+            let Param { declaration, default, .. } = &self.params[param];
+            let default =
+                default.iter().filter(|default| self.named_by([default]).is_subset(chosen));
             quote!(#declaration #(= #default)*)
         }))
     }
@@ -249,18 +207,13 @@ impl Generics {
     }
 
     pub fn arguments(&self, chosen: &Chosen) -> impl Iterator<Item = TokenStream> {
-        chosen
-            .iter()
-            .map(|&param| self.params[param].argument.clone())
+        chosen.iter().map(|&param| self.params[param].argument.clone())
     }
 
     /// `::<T, N>`, leaving lifetimes to inference.
     pub fn turbofish(&self, chosen: &Chosen) -> TokenStream {
-        let named: Chosen = chosen
-            .iter()
-            .copied()
-            .filter(|&param| !self.params[param].is_lifetime)
-            .collect();
+        let named: Chosen =
+            chosen.iter().copied().filter(|&param| !self.params[param].is_lifetime).collect();
         let arguments = self.apply(&named);
         when(!named.is_empty(), || quote!(::#arguments))
     }
@@ -283,10 +236,7 @@ impl Generics {
         let is_added = move |bound: &&Bound| {
             bound.mentions.is_subset(&known) && !bound.mentions.is_subset(&self.machine)
         };
-        self.bounds
-            .iter()
-            .filter(is_added)
-            .map(|bound| bound.tokens.clone())
+        self.bounds.iter().filter(is_added).map(|bound| bound.tokens.clone())
     }
 }
 
@@ -299,18 +249,14 @@ impl Param {
                 None,
                 param.default.as_ref().map(|(_, ty)| quote!(#ty)),
             ),
-            GenericParam::Const(syn::ConstParam {
-                ident, ty, default, ..
-            }) => (
+            GenericParam::Const(syn::ConstParam { ident, ty, default, .. }) => (
                 quote!(#ident),
                 Some(quote!(const #ident: #ty)),
                 default.as_ref().map(|(_, value)| quote!(#value)),
             ),
         };
         Self {
-            name: mentioned_names(argument.clone())
-                .pop_first()
-                .unwrap_or_default(),
+            name: mentioned_names(argument.clone()).pop_first().unwrap_or_default(),
             is_lifetime: matches!(param, GenericParam::Lifetime(_)),
             declaration: declaration.unwrap_or_else(|| argument.clone()),
             argument,

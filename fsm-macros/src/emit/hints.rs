@@ -28,11 +28,7 @@ impl Emitter<'_> {
 
     /// Silences what looks unused after an error. Its length is the same either way: see `compile`.
     pub(super) fn allow_gaps(&self) -> TokenStream {
-        let has_gaps = if self.chart.has_gaps {
-            quote!(all())
-        } else {
-            quote!(any())
-        };
+        let has_gaps = if self.chart.has_gaps { quote!(all()) } else { quote!(any()) };
         when(self.hints, || quote!(#[cfg_attr(#has_gaps, allow(unused))]))
     }
 
@@ -56,11 +52,7 @@ impl Emitter<'_> {
         let fields = self.chart.visible_fields(state).filter(|_| has_code);
         let offer = self.offer(fields.map(|field| self.lent_field(field, &quote!(&))));
         let matching = quote!(match #subject { #arms _ => {} });
-        if offer.is_empty() {
-            matching
-        } else {
-            quote!({ #offer #matching })
-        }
+        if offer.is_empty() { matching } else { quote!({ #offer #matching }) }
     }
 
     /// Spells each field with every token that means it, so that an editor finds and renames them
@@ -75,10 +67,7 @@ impl Emitter<'_> {
             let given = values.map(|&(field, name, _)| (field, name));
             let named = row.moved.iter().copied().chain(given);
             hidden.extend(
-                row.syntax
-                    .bindings()
-                    .into_iter()
-                    .map(|binding| (row.source, binding.name)),
+                row.syntax.bindings().into_iter().map(|binding| (row.source, binding.name)),
             );
             links.extend(named.map(|(field, name)| self.link(field, name)));
         }

@@ -16,17 +16,10 @@ impl Emitter<'_> {
         });
         let doc = format!(" The name of a state of `{}`.", plain(&machine.name));
         let derives = derives(
-            machine
-                .attrs
-                .derives
-                .iter()
-                .filter(|derive| derive.is_any_of(&SERDE)),
+            machine.attrs.derives.iter().filter(|derive| derive.is_any_of(&SERDE)),
             Contents::Plain,
         );
-        let (vis, shared) = (
-            &machine.vis,
-            machine.attrs.named(&["cfg", "serde", "allow"]),
-        );
+        let (vis, shared) = (&machine.vis, machine.attrs.named(&["cfg", "serde", "allow"]));
         quote! {
             #[doc = #doc]
             #derives
@@ -41,9 +34,7 @@ impl Emitter<'_> {
         let (vis, id, machine) = (&self.machine.vis, &self.names.id, plain(&self.machine.name));
         let (all, names) = (
             self.chart.ids().map(|state| self.id(state)),
-            self.chart.states[1..]
-                .iter()
-                .map(|state| plain(&state.name)),
+            self.chart.states[1..].iter().map(|state| plain(&state.name)),
         );
         // A state called `ALL` hides the inherent constant, so the trait's holds the list.
         quote! {

@@ -32,17 +32,8 @@ impl Pick<'_, '_> {
 impl<'a> Emitter<'a> {
     fn picks_of(&self, id: RowId) -> impl Iterator<Item = Pick<'a, 'a>> {
         let row = &self.chart.rows[id];
-        let count = if row.defers() {
-            0
-        } else {
-            row.jumps.len().max(1)
-        };
-        (0..count).map(move |choice| Pick {
-            id,
-            row,
-            choice,
-            jump: row.jumps.get(choice),
-        })
+        let count = if row.defers() { 0 } else { row.jumps.len().max(1) };
+        (0..count).map(move |choice| Pick { id, row, choice, jump: row.jumps.get(choice) })
     }
 
     /// The number that stands for a pick in its lane's local.
@@ -58,10 +49,7 @@ impl<'a> Emitter<'a> {
     fn lanes(&self, rows: &[RowId]) -> Vec<Vec<Pick<'a, 'a>>> {
         let mut lanes = BTreeMap::<StateId, Vec<_>>::new();
         for pick in rows.iter().flat_map(|&id| self.picks_of(id)) {
-            lanes
-                .entry(self.chart.lane(pick.row.source))
-                .or_default()
-                .push(pick);
+            lanes.entry(self.chart.lane(pick.row.source)).or_default().push(pick);
         }
         lanes.into_values().collect()
     }
@@ -93,11 +81,7 @@ impl<'a> Emitter<'a> {
         // What a guard binds lives until the action even if unused, as a lock must.
         let is_carried =
             |name: &Ident| is_guard_s(name) || code.iter().any(|code| code.mentions(name));
-        row.syntax
-            .bindings()
-            .into_iter()
-            .filter(|binding| is_carried(&binding.name))
-            .collect()
+        row.syntax.bindings().into_iter().filter(|binding| is_carried(&binding.name)).collect()
     }
 
     /// Notes that a row matches, and resolves it against those before it.
@@ -128,10 +112,7 @@ impl<'a> Emitter<'a> {
                 pick.local("bound"),
                 bit.iter(),
             );
-            let carry = when(
-                !values.is_empty(),
-                || quote!(#bound = __fsm::Some((#(#values,)*));),
-            );
+            let carry = when(!values.is_empty(), || quote!(#bound = __fsm::Some((#(#values,)*));));
             quote!(#lane = #ticket; #carry #(fired.insert(#bit);)*)
         };
         let resolve = match row.jumps.is_empty() {
@@ -145,12 +126,7 @@ impl<'a> Emitter<'a> {
                 let (start, end, win) = (
                     number(exited.start),
                     number(exited.end),
-                    win(Pick {
-                        id,
-                        row,
-                        choice,
-                        jump: Some(jump),
-                    }),
+                    win(Pick { id, row, choice, jump: Some(jump) }),
                 );
                 quote!(if picks.leave(#start..#end) { #win })
             }),
@@ -169,24 +145,19 @@ impl<'a> Emitter<'a> {
 
         let exits = lanes.iter().rev().map(|lane| {
             self.phase(lane, |pick| {
-                pick.jump
-                    .map(|jump| self.exits(frame, pick.row, jump))
-                    .unwrap_or_default()
+                pick.jump.map(|jump| self.exits(frame, pick.row, jump)).unwrap_or_default()
             })
         });
         let valued = all().filter(|pick| {
             pick.row.moved.is_empty() && pick.jump.is_some_and(|jump| !jump.values.is_empty())
         });
-        let carriers = valued
-            .map(|pick| pick.local("values"))
-            .chain(moving().map(|pick| pick.local("left")));
-        let actions = lanes
-            .iter()
-            .map(|lane| self.phase(lane, |pick| self.joint_action(frame, pick)));
+        let carriers =
+            valued.map(|pick| pick.local("values")).chain(moving().map(|pick| pick.local("left")));
+        let actions =
+            lanes.iter().map(|lane| self.phase(lane, |pick| self.joint_action(frame, pick)));
         let left = moving().map(|pick| pick.local("left"));
-        let entries = lanes
-            .iter()
-            .map(|lane| self.phase(lane, |pick| self.joint_entry(frame, pick)));
+        let entries =
+            lanes.iter().map(|lane| self.phase(lane, |pick| self.joint_entry(frame, pick)));
 
         let outcome = self.ok(quote!(picks.outcome));
         let run = when(!lanes.is_empty(), || {
@@ -222,25 +193,16 @@ impl<'a> Emitter<'a> {
             .iter()
             .map(|&pick| (self.ticket(pick.id, pick.choice), each(pick)))
             .filter(|(_, body)| !body.is_empty());
-        let arms: TokenStream = bodies
-            .map(|(ticket, body)| quote!(#ticket => { #body }))
-            .collect();
+        let arms: TokenStream = bodies.map(|(ticket, body)| quote!(#ticket => { #body })).collect();
         let local = self.lane_local(lane[0].row);
         when(!arms.is_empty(), || quote!(match #local { #arms _ => {} }))
     }
 
     fn joint_action(&self, frame: &Frame, pick: Pick) -> TokenStream {
         let row = pick.row;
-        let names = self
-            .carried(row)
-            .into_iter()
-            .map(|crate::syntax::Binding { name, is_mut }| {
-                if is_mut {
-                    quote!(mut #name)
-                } else {
-                    quote!(#name)
-                }
-            });
+        let names = self.carried(row).into_iter().map(|crate::syntax::Binding { name, is_mut }| {
+            if is_mut { quote!(mut #name) } else { quote!(#name) }
+        });
         let (names, bound): (Vec<_>, _) = (names.collect(), pick.local("bound"));
         let mut statements = when(
             !names.is_empty(),
@@ -255,10 +217,7 @@ impl<'a> Emitter<'a> {
             let (carrier, values) = (pick.local("values"), self.value_locals(jump));
             statements.extend([
                 self.act(frame, row, jump),
-                when(
-                    !jump.values.is_empty(),
-                    || quote!(#carrier = __fsm::Some(#values);),
-                ),
+                when(!jump.values.is_empty(), || quote!(#carrier = __fsm::Some(#values);)),
             ]);
             return statements;
         }
@@ -269,23 +228,14 @@ impl<'a> Emitter<'a> {
         let bystanders = self.lanes(&self.chart.bystanders(row, jump));
         let bystanders = bystanders.iter().map(|lane| {
             self.phase(lane, |other| {
-                let (action, lane) = (
-                    self.joint_action(&apart.frame, other),
-                    self.lane_local(other.row),
-                );
+                let (action, lane) =
+                    (self.joint_action(&apart.frame, other), self.lane_local(other.row));
                 quote!(#action #lane = 0;)
             })
         });
-        let (take, act, left, carrier) = (
-            &apart.take,
-            self.act(&apart.frame, row, jump),
-            &apart.left,
-            pick.local("left"),
-        );
-        let Built {
-            statements: make,
-            value,
-        } = self.build_target(&apart.frame, jump, false);
+        let (take, act, left, carrier) =
+            (&apart.take, self.act(&apart.frame, row, jump), &apart.left, pick.local("left"));
+        let Built { statements: make, value } = self.build_target(&apart.frame, jump, false);
         let put_back = self.put_back(jump.slot, value);
         let (own, values) = (std::mem::take(&mut statements), self.value_locals(jump));
         quote! {
@@ -315,8 +265,6 @@ impl<'a> Emitter<'a> {
             !jump.values.is_empty(),
             || quote!(let __fsm::Some(#values) = #carrier.take() else { __fsm::interrupted() };),
         );
-        [take, self.replace(frame, pick.row, jump)]
-            .into_iter()
-            .collect()
+        [take, self.replace(frame, pick.row, jump)].into_iter().collect()
     }
 }

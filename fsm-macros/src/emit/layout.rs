@@ -53,10 +53,8 @@ pub struct Slots {
 
 impl Slots {
     fn new(chart: &Chart, count: impl Fn(StateId) -> usize) -> Self {
-        let mut slots = Self {
-            own: vec![0..0; chart.states.len()],
-            end: vec![0; chart.states.len()],
-        };
+        let mut slots =
+            Self { own: vec![0..0; chart.states.len()], end: vec![0; chart.states.len()] };
         slots.assign(chart, ROOT, 0, &count);
         slots
     }
@@ -71,11 +69,7 @@ impl Slots {
         self.own[state] = first..first + count(state);
         let mut end = self.own[state].end;
         for &child in &chart.states[state].children {
-            let first = if chart.is_region(child) {
-                end
-            } else {
-                self.own[state].end
-            };
+            let first = if chart.is_region(child) { end } else { self.own[state].end };
             self.assign(chart, child, first, count);
             end = end.max(self.end[child]);
         }
@@ -102,33 +96,22 @@ impl Slots {
 impl Layout {
     pub fn new(chart: &Chart, traces: bool) -> Self {
         let all_code = chart.deciding_code().chain(chart.running_code());
-        let watched: BTreeSet<_> = all_code
-            .filter(|(_, code)| code.reads_clock())
-            .map(|(state, _)| state)
-            .collect();
-        let entries = chart
-            .rows
-            .iter()
-            .flat_map(|row| &row.jumps)
-            .flat_map(|jump| jump.entry.entries());
-        let remembered: BTreeSet<_> = entries
-            .filter(|entry| entry.from_history)
-            .map(|entry| entry.state)
-            .collect();
-        let conditions: Vec<_> = (0..chart.rows.len())
-            .filter(|&id| chart.rows[id].is_condition())
-            .collect();
+        let watched: BTreeSet<_> =
+            all_code.filter(|(_, code)| code.reads_clock()).map(|(state, _)| state).collect();
+        let entries =
+            chart.rows.iter().flat_map(|row| &row.jumps).flat_map(|jump| jump.entry.entries());
+        let remembered: BTreeSet<_> =
+            entries.filter(|entry| entry.from_history).map(|entry| entry.state).collect();
+        let conditions: Vec<_> =
+            (0..chart.rows.len()).filter(|&id| chart.rows[id].is_condition()).collect();
 
         // Even a `done` without a row is an event, after which conditions may fire again.
         let is_heard =
             |state| !conditions.is_empty() || chart.rows_of(state).any(|(_, row)| row.is_done());
-        let completing: BTreeSet<_> = chart
-            .ids()
-            .filter(|&state| chart.can_complete(state) && is_heard(state))
-            .collect();
-        let awaited = completing
-            .iter()
-            .filter(|&&state| chart.states[state].kind == Kind::Parallel);
+        let completing: BTreeSet<_> =
+            chart.ids().filter(|&state| chart.can_complete(state) && is_heard(state)).collect();
+        let awaited =
+            completing.iter().filter(|&&state| chart.states[state].kind == Kind::Parallel);
         let awaited = awaited
             .flat_map(|&state| chart.subtree(state))
             .filter(|&state| chart.states[state].kind == Kind::Final);
@@ -138,30 +121,22 @@ impl Layout {
             .filter_map(|name| chart.find(name));
         let deferring = || chart.rows.iter().filter(|row| row.defers());
 
-        let mut has_data: Vec<_> = chart
-            .states
-            .iter()
-            .map(|state| !state.fields.is_empty())
-            .collect();
+        let mut has_data: Vec<_> =
+            chart.states.iter().map(|state| !state.fields.is_empty()).collect();
         for state in chart.ids().rev() {
             has_data[chart.states[state].parent] |= has_data[state];
         }
 
         let mut layout = Self {
             timers: Slots::new(chart, |state| {
-                chart
-                    .rows_of(state)
-                    .filter(|(_, row)| row.syntax.timer().is_some())
-                    .count()
+                chart.rows_of(state).filter(|(_, row)| row.syntax.timer().is_some()).count()
             }),
             watches: Slots::new(chart, |state| usize::from(watched.contains(&state))),
             remembered: remembered.into_iter().collect(),
             marked: awaited.chain(tested).collect(),
             conditions,
             completing,
-            deferred_events: deferring()
-                .flat_map(|row| chart.matched(&row.matches))
-                .collect(),
+            deferred_events: deferring().flat_map(|row| chart.matched(&row.matches)).collect(),
             raises: chart.running_code().any(|(_, code)| code.raise().is_some()),
             defers: deferring()
                 .any(|row| !chart.declares_events() || !chart.matched(&row.matches).is_empty()),
@@ -169,11 +144,10 @@ impl Layout {
             has_data,
             inside: Default::default(),
         };
-        layout.can_be_apart = chart.rows.iter().any(|row| {
-            row.jumps
-                .iter()
-                .any(|jump| layout.takes_apart(chart, row, jump))
-        });
+        layout.can_be_apart = chart
+            .rows
+            .iter()
+            .any(|row| row.jumps.iter().any(|jump| layout.takes_apart(chart, row, jump)));
         layout.inside = [Direction::Enter, Direction::Exit]
             .map(|direction| layout.survey(chart, direction, traces));
         layout
@@ -234,25 +208,13 @@ impl Layout {
     }
 
     fn survey(&self, chart: &Chart, direction: Direction, traces: bool) -> Vec<Inside> {
-        let name = if direction == Direction::Enter {
-            "enter"
-        } else {
-            "exit"
-        };
+        let name = if direction == Direction::Enter { "enter" } else { "exit" };
         let mut inside = vec![Inside::default(); chart.states.len()];
         for state in chart.ids().rev() {
             let node = &chart.states[state];
-            let mut code: Vec<_> = node
-                .hook(name)
-                .map(|hook| (state, &hook.body))
-                .into_iter()
-                .collect();
-            code.extend(
-                chart
-                    .machine
-                    .observer(name)
-                    .map(|observer| (ROOT, &observer.body)),
-            );
+            let mut code: Vec<_> =
+                node.hook(name).map(|hook| (state, &hook.body)).into_iter().collect();
+            code.extend(chart.machine.observer(name).map(|observer| (ROOT, &observer.body)));
             let keeps_books = match direction {
                 Direction::Enter => {
                     code.extend(
@@ -269,9 +231,7 @@ impl Layout {
 
             let own = inside[state].clone();
             let named = code.iter().flat_map(|&(scope, code)| {
-                chart
-                    .visible_fields(scope)
-                    .filter(|&field| code.mentions(&chart.field(field).name))
+                chart.visible_fields(scope).filter(|&field| code.mentions(&chart.field(field).name))
             });
             let outer = &mut inside[node.parent];
             outer.has_work |= own.has_work
@@ -279,12 +239,9 @@ impl Layout {
                 || keeps_books
                 || !code.is_empty()
                 || self.marked.contains(&state);
-            outer.fields.extend(
-                own.fields
-                    .into_iter()
-                    .chain(named)
-                    .filter(|field| field.owner != state),
-            );
+            outer
+                .fields
+                .extend(own.fields.into_iter().chain(named).filter(|field| field.owner != state));
         }
         inside
     }

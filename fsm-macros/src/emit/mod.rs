@@ -158,9 +158,5 @@ fn number(value: usize) -> Literal {
 
 /// The tokens, or none.
 fn when(condition: bool, tokens: impl FnOnce() -> TokenStream) -> TokenStream {
-    if condition {
-        tokens()
-    } else {
-        TokenStream::new()
-    }
+    if condition { tokens() } else { TokenStream::new() }
 }

@@ -32,9 +32,7 @@ impl Names {
     pub fn new(chart: &Chart) -> Self {
         let machine = chart.machine;
         let typed = |chosen: &Option<Ident>, suffix: &str| {
-            chosen
-                .clone()
-                .unwrap_or_else(|| join(&[&plain(&machine.name), suffix]))
+            chosen.clone().unwrap_or_else(|| join(&[&plain(&machine.name), suffix]))
         };
         let own_member = |name: &str| free_name(name, |name| has_field(chart, ROOT, name));
 
@@ -58,24 +56,15 @@ impl Names {
             }
         }
 
-        let fields = chart
-            .states
-            .iter()
-            .flat_map(|state| &state.fields)
-            .map(|field| field.name.clone());
-        let bindings = machine
-            .rows
-            .iter()
-            .flat_map(|row| row.bindings())
-            .map(|binding| binding.name);
+        let fields =
+            chart.states.iter().flat_map(|state| &state.fields).map(|field| field.name.clone());
+        let bindings =
+            machine.rows.iter().flat_map(|row| row.bindings()).map(|binding| binding.name);
         let hiding: BTreeSet<_> = fields.chain(bindings).collect();
-        let context = machine
-            .params
-            .iter()
-            .map(|param| match hiding.contains(&param.name) {
-                true => join(&[&plain(&param.name), "_context"]),
-                false => param.name.clone(),
-            });
+        let context = machine.params.iter().map(|param| match hiding.contains(&param.name) {
+            true => join(&[&plain(&param.name), "_context"]),
+            false => param.name.clone(),
+        });
 
         Self {
             id: typed(&machine.attrs.id, "Id"),
@@ -88,11 +77,7 @@ impl Names {
             context: context.collect(),
             enums: enums.collect(),
             members,
-            states: chart
-                .states
-                .iter()
-                .map(|state| generated(&state.name))
-                .collect(),
+            states: chart.states.iter().map(|state| generated(&state.name)).collect(),
         }
     }
 
@@ -114,20 +99,12 @@ impl Names {
 
 /// The struct of a region that is more than a choice of children.
 pub fn region_struct(chart: &Chart, region: StateId) -> Ident {
-    join(&[
-        &plain(&chart.machine.name),
-        &plain(&chart.states[region].name),
-        "Region",
-    ])
+    join(&[&plain(&chart.machine.name), &plain(&chart.states[region].name), "Region"])
 }
 
 /// The local that holds or borrows a field.
 pub fn field_local(chart: &Chart, field: FieldId) -> Ident {
-    join(&[
-        &plain(&chart.field(field).name),
-        "_",
-        &field.owner.to_string(),
-    ])
+    join(&[&plain(&chart.field(field).name), "_", &field.owner.to_string()])
 }
 
 /// The local that holds a target's value for a field.
@@ -171,9 +148,7 @@ pub fn snake_case(name: &str) -> String {
         let starts_word = |before: &char| {
             *before != '_'
                 && (!before.is_uppercase()
-                    || letters
-                        .get(at + 1)
-                        .is_some_and(|after| after.is_lowercase()))
+                    || letters.get(at + 1).is_some_and(|after| after.is_lowercase()))
         };
         if letter.is_uppercase() && letters[..at].last().is_some_and(starts_word) {
             snake.push('_');
@@ -188,10 +163,7 @@ fn join(parts: &[&str]) -> Ident {
 }
 
 fn has_field(chart: &Chart, state: StateId, name: &str) -> bool {
-    chart.states[state]
-        .fields
-        .iter()
-        .any(|field| field.name.unraw() == name)
+    chart.states[state].fields.iter().any(|field| field.name.unraw() == name)
 }
 
 /// `wanted`, with underscores added while it is taken, and raw if it is a keyword.
@@ -202,11 +174,7 @@ pub fn free_name(wanted: &str, mut is_taken: impl FnMut(&str) -> bool) -> Ident 
     }
     let ident = Ident::new(&name, Span::call_site());
     let is_keyword = || name == "gen" || syn::parse2::<Ident>(quote::quote!(#ident)).is_err();
-    if name != "child" && is_keyword() {
-        Ident::new_raw(&name, Span::call_site())
-    } else {
-        ident
-    }
+    if name != "child" && is_keyword() { Ident::new_raw(&name, Span::call_site()) } else { ident }
 }
 
 #[cfg(test)]
@@ -216,16 +184,7 @@ mod tests {
     #[test]
     fn regions_are_named_in_snake_case() {
         let names = ["Legs", "OnGround", "HTTPLink", "Player2Input", "Left_Hand"].map(snake_case);
-        assert_eq!(
-            names,
-            [
-                "legs",
-                "on_ground",
-                "http_link",
-                "player2_input",
-                "left_hand"
-            ]
-        );
+        assert_eq!(names, ["legs", "on_ground", "http_link", "player2_input", "left_hand"]);
     }
 
     #[test]

@@ -23,12 +23,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn queries(&self) -> TokenStream {
-        let (vis, id, member, frame) = (
-            &self.machine.vis,
-            &self.names.id,
-            &self.names.state,
-            &self.reading_frame(),
-        );
+        let (vis, id, member, frame) =
+            (&self.machine.vis, &self.names.id, &self.names.state, &self.reading_frame());
         let ty = self.slot_type(Slot::Child(ROOT));
         let state = match self.layout.can_be_apart {
             true => {
@@ -52,20 +48,12 @@ impl Emitter<'_> {
                     quote!(active.insert(#position);)
                 })
             };
-            (
-                quote!(match id { #(#ids => #tests,)* }),
-                self.for_active(frame, ROOT, &insert),
-            )
+            (quote!(match id { #(#ids => #tests,)* }), self.for_active(frame, ROOT, &insert))
         };
-        let (words, captured) = (
-            number(self.state_words()),
-            self.generics.arguments(&self.generics.machine),
-        );
-        let is_finished = any(self
-            .chart
-            .finals(ROOT)
-            .map(|state| self.is_active(frame, state)))
-        .unwrap_or_else(|| quote!(false));
+        let (words, captured) =
+            (number(self.state_words()), self.generics.arguments(&self.generics.machine));
+        let is_finished = any(self.chart.finals(ROOT).map(|state| self.is_active(frame, state)))
+            .unwrap_or_else(|| quote!(false));
         let is_accepting = self.accepts(frame, ROOT).unwrap_or_else(|| quote!(false));
         let (check, next_wake) = (self.check_whole(), self.next_wake(frame));
         quote! {
@@ -103,15 +91,12 @@ impl Emitter<'_> {
     /// Whether a state is active and accepts, if it ever can.
     fn accepts(&self, frame: &Frame, state: StateId) -> Option<TokenStream> {
         let node = &self.chart.states[state];
-        let children = node
-            .children
-            .iter()
-            .map(|&child| self.accepts(frame, child));
+        let children = node.children.iter().map(|&child| self.accepts(frame, child));
         match node.kind {
             _ if node.accept => Some(self.is_active(frame, state)),
-            Kind::Parallel => children
-                .collect::<Option<Vec<_>>>()
-                .map(|regions| quote!(#((#regions))&&*)),
+            Kind::Parallel => {
+                children.collect::<Option<Vec<_>>>().map(|regions| quote!(#((#regions))&&*))
+            }
             _ => any(children.flatten()),
         }
     }
@@ -154,17 +139,13 @@ impl Emitter<'_> {
             .filter(|(_, row)| row.is_condition())
             .flat_map(|(_, row)| &row.jumps);
         let is_there = jumps.map(|jump| self.is_active(frame, jump.target));
-        let children = self.for_active_children(frame, state, |child| {
-            self.for_active_until(frame, child, exit)
-        });
+        let children = self
+            .for_active_children(frame, state, |child| self.for_active_until(frame, child, exit));
         quote!(#(if !#is_there { #exit })* #children)
     }
 
     fn is_always_busy(&self, state: StateId) -> bool {
-        let mut conditions = self
-            .chart
-            .rows_of(state)
-            .filter(|(_, row)| row.is_condition());
+        let mut conditions = self.chart.rows_of(state).filter(|(_, row)| row.is_condition());
         self.chart.states[state].hook("update").is_some()
             || conditions.any(|(_, row)| !matches!(&row.jumps[..], [jump] if self.chart.yields_to_target(row, jump)))
     }
@@ -201,11 +182,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn machine_impl(&self) -> TokenStream {
-        let (header, id, frame) = (
-            self.impl_header(Some(quote!(__fsm::Machine))),
-            &self.names.id,
-            &self.reading_frame(),
-        );
+        let (header, id, frame) =
+            (self.impl_header(Some(quote!(__fsm::Machine))), &self.names.id, &self.reading_frame());
         let (leaf, clocks) = (self.leaf(frame, ROOT), &frame.clocks);
         let skip = when(
             self.layout.has_clocks(),

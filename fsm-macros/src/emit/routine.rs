@@ -74,9 +74,8 @@ impl<'a> Emitter<'a> {
             .clone()
             .flat_map(|state| ["enter", "update", "exit"].map(|name| self.hook(state, name)));
         let observers = ["enter", "exit", "transition", "ignored"].map(|name| self.observer(name));
-        let defaults = states
-            .flat_map(|state| self.chart.fields_of(state))
-            .map(|field| self.default(field));
+        let defaults =
+            states.flat_map(|state| self.chart.fields_of(state)).map(|field| self.default(field));
         let lengths = (0..self.chart.rows.len()).map(|row| self.length(row));
         hooks
             .chain(observers)
@@ -104,11 +103,7 @@ impl<'a> Emitter<'a> {
         } else {
             quote!(#call #wait;)
         };
-        if loans.is_empty() {
-            statement
-        } else {
-            quote!({ #loans #statement })
-        }
+        if loans.is_empty() { statement } else { quote!({ #loans #statement }) }
     }
 
     /// The value of a default or a length. Its absence has been reported.
@@ -117,11 +112,7 @@ impl<'a> Emitter<'a> {
             return quote!(__fsm::missing());
         };
         let (loans, call) = self.call(&routine, frame, TokenStream::new());
-        if loans.is_empty() {
-            call
-        } else {
-            quote!({ #loans #call })
-        }
+        if loans.is_empty() { call } else { quote!({ #loans #call }) }
     }
 
     fn call(
@@ -138,15 +129,10 @@ impl<'a> Emitter<'a> {
             .collect();
         let loans = self.lend(frame, &fields, routine.access()).statements();
         let fields = fields.iter().map(|(_, local)| local);
-        let context = self
-            .context_of(routine)
-            .map(|param| self.context_argument(param));
+        let context = self.context_of(routine).map(|param| self.context_argument(param));
         let step = when(self.takes_step(routine), || quote!(step,));
         let clocks = &frame.clocks;
-        let clocks = when(
-            routine.takes_clocks() && code.reads_clock(),
-            || quote!(&#clocks,),
-        );
+        let clocks = when(routine.takes_clocks() && code.reads_clock(), || quote!(&#clocks,));
         let turbofish = self.generics.turbofish(self.generics_of(routine));
         (
             loans,
@@ -155,12 +141,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn define(&self, routine: &Routine) -> TokenStream {
-        let Routine {
-            name,
-            code,
-            state,
-            role,
-        } = routine;
+        let Routine { name, code, state, role } = routine;
         let mutable = when(routine.access() == Access::Write, || quote!(mut));
         let fields = self.fields_of(routine).into_iter().map(|field| {
             let crate::syntax::Field { name, ty, .. } = self.chart.field(field);
@@ -173,10 +154,8 @@ impl<'a> Emitter<'a> {
         let borrowed = fields.chain(context);
         let step = when(self.takes_step(routine), || self.step_param());
         let clocks = self.clocks_type(quote!(__fsm));
-        let clocks = when(
-            routine.takes_clocks() && code.reads_clock(),
-            || quote!(clocks: &#clocks,),
-        );
+        let clocks =
+            when(routine.takes_clocks() && code.reads_clock(), || quote!(clocks: &#clocks,));
         let lent = quote!(#(#[allow(unused_variables)] #borrowed,)* #step #clocks);
 
         let place = quote!(clocks);
@@ -191,11 +170,8 @@ impl<'a> Emitter<'a> {
             Role::Default(field) => self.chart.field(*field).ty.to_token_stream(),
             Role::Length => quote_spanned!(at(code.span)=> __fsm::Duration),
             Role::Block(hook) => {
-                let (attrs, names, types) = (
-                    hook.attrs.except(&["doc"]),
-                    &hook.params,
-                    self.param_types(routine, hook),
-                );
+                let (attrs, names, types) =
+                    (hook.attrs.except(&["doc"]), &hook.params, self.param_types(routine, hook));
                 let function = self.function(
                     name,
                     generics,
@@ -214,24 +190,17 @@ impl<'a> Emitter<'a> {
                 return quote!(#(#attrs)* #[inline] #asyncness #function #body);
             }
         };
-        let (function, value) = (
-            self.function(name, generics, lent, output),
-            self.expand(code, &site),
-        );
+        let (function, value) =
+            (self.function(name, generics, lent, output), self.expand(code, &site));
         let constness = when(code.is_literal(), || quote!(const));
         quote!(#[inline] #constness #function { #offer #value })
     }
 
     /// The fields and the context that it could name, but does not.
     fn offer_unnamed(&self, routine: &Routine, reference: &TokenStream) -> TokenStream {
-        let fields = self
-            .fields_in_scope(routine)
-            .map(|field| self.lent_field(field, reference));
-        let context = self
-            .machine
-            .params
-            .iter()
-            .map(|param| (&param.name, param.ty.to_token_stream()));
+        let fields = self.fields_in_scope(routine).map(|field| self.lent_field(field, reference));
+        let context =
+            self.machine.params.iter().map(|param| (&param.name, param.ty.to_token_stream()));
         let is_free = |name: &Ident| {
             !routine.code.is_literal() && !routine.code.mentions(name) && !routine.has_param(name)
         };
@@ -249,11 +218,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn generics_of(&self, routine: &Routine) -> &Chosen {
-        if routine.takes_event() {
-            &self.generics.event_call
-        } else {
-            &self.generics.call
-        }
+        if routine.takes_event() { &self.generics.event_call } else { &self.generics.call }
     }
 
     fn takes_step(&self, routine: &Routine) -> bool {
@@ -279,9 +244,7 @@ impl<'a> Emitter<'a> {
         (0..self.machine.params.len()).filter(|&param| {
             let name = &self.machine.params[param].name;
             routine.names(name)
-                && !self
-                    .fields_in_scope(routine)
-                    .any(|field| self.chart.field(field).name == *name)
+                && !self.fields_in_scope(routine).any(|field| self.chart.field(field).name == *name)
         })
     }
 }
@@ -297,11 +260,7 @@ impl Routine<'_> {
     }
 
     fn access(&self) -> Access {
-        if matches!(self.role, Role::Block(_)) {
-            Access::Write
-        } else {
-            Access::Read
-        }
+        if matches!(self.role, Role::Block(_)) { Access::Write } else { Access::Read }
     }
 
     fn takes_clocks(&self) -> bool {

@@ -17,13 +17,8 @@ use crate::syntax::{Derive, text};
 
 impl Emitter<'_> {
     pub(super) fn save_impls(&self) -> TokenStream {
-        let asked: Vec<_> = self
-            .machine
-            .attrs
-            .derives
-            .iter()
-            .filter(|derive| derive.is_any_of(&SERDE))
-            .collect();
+        let asked: Vec<_> =
+            self.machine.attrs.derives.iter().filter(|derive| derive.is_any_of(&SERDE)).collect();
         let each = asked.iter().map(|derive| {
             let condition = derive.condition.iter();
             let items = self.save_impl(derive);
@@ -89,11 +84,7 @@ impl Emitter<'_> {
     }
 
     fn saved_name(&self, state: StateId) -> String {
-        if state == ROOT {
-            "_".to_owned()
-        } else {
-            plain(&self.chart.states[state].name)
-        }
+        if state == ROOT { "_".to_owned() } else { plain(&self.chart.states[state].name) }
     }
 
     /// The states that have fields, the machine included.
@@ -102,12 +93,7 @@ impl Emitter<'_> {
     }
 
     fn generics_of_fields(&self, state: StateId) -> Chosen {
-        self.generics.named_by(
-            self.chart.states[state]
-                .fields
-                .iter()
-                .map(|field| &field.ty),
-        )
+        self.generics.named_by(self.chart.states[state].fields.iter().map(|field| &field.ty))
     }
 
     /// A struct of each state's fields, owned or behind a `lifetime`, and `__Fields` to hold them all.
@@ -116,11 +102,8 @@ impl Emitter<'_> {
         let reference = lifetime.as_ref().map(|lifetime| quote!(&#lifetime));
         let structs = self.owners().map(|state| {
             let fields = self.chart.states[state].fields.iter().map(|field| {
-                let (attrs, name, ty) = (
-                    field.attrs.named(&["serde"]),
-                    generated(&field.name),
-                    &field.ty,
-                );
+                let (attrs, name, ty) =
+                    (field.attrs.named(&["serde"]), generated(&field.name), &field.ty);
                 quote!(#(#attrs)* #name: #reference #ty,)
             });
             let (name, generics) = (fields_struct(state), self.generics_of_fields(state));
@@ -131,28 +114,19 @@ impl Emitter<'_> {
             quote!(#attributes pub struct #name #params #bounds { #(#fields)* })
         });
         let members = self.owners().map(|state| {
-            let (name, member, ty) = (
-                self.saved_name(state),
-                fields_member(state),
-                format_ident!("S{state}"),
-            );
+            let (name, member, ty) =
+                (self.saved_name(state), fields_member(state), format_ident!("S{state}"));
             let aliases = self.aliases(state);
             quote!(#[serde(rename = #name #(, alias = #aliases)*)] #member: __fsm::Option<#ty>,)
         });
-        let params = angled(
-            self.owners()
-                .map(|state| format_ident!("S{state}"))
-                .map(|ty| quote!(#ty)),
-        );
+        let params =
+            angled(self.owners().map(|state| format_ident!("S{state}")).map(|ty| quote!(#ty)));
         quote!(#(#structs)* #attributes struct __Fields #params { #(#members)* })
     }
 
     /// The earlier names that `#[serde(alias = "…")]` gives a state.
     fn aliases(&self, state: StateId) -> Vec<syn::Expr> {
-        let attrs = self.chart.states[state]
-            .attrs
-            .named(&["serde"])
-            .filter(|_| state != ROOT);
+        let attrs = self.chart.states[state].attrs.named(&["serde"]).filter(|_| state != ROOT);
         let options = attrs.filter_map(|attr| {
             attr.parse_args_with(
                 syn::punctuated::Punctuated::<syn::Meta, syn::Token![,]>::parse_terminated,
@@ -160,25 +134,14 @@ impl Emitter<'_> {
             .ok()
         });
         let named = options.flatten().filter_map(|option| {
-            if let syn::Meta::NameValue(option) = option {
-                Some(option)
-            } else {
-                None
-            }
+            if let syn::Meta::NameValue(option) = option { Some(option) } else { None }
         });
-        named
-            .filter(|option| option.path.is_ident("alias"))
-            .map(|option| option.value)
-            .collect()
+        named.filter(|option| option.path.is_ident("alias")).map(|option| option.value).collect()
     }
 
     fn fields_type(&self, state: StateId, lifetime: Option<TokenStream>) -> TokenStream {
         let (name, generics) = (fields_struct(state), self.generics_of_fields(state));
-        let arguments = angled(
-            lifetime
-                .into_iter()
-                .chain(self.generics.arguments(&generics)),
-        );
+        let arguments = angled(lifetime.into_iter().chain(self.generics.arguments(&generics)));
         quote!(#name #arguments)
     }
 
@@ -190,14 +153,10 @@ impl Emitter<'_> {
         fields: impl Fn(StateId) -> TokenStream,
     ) -> TokenStream {
         let own = &self.generics.machine;
-        let generic = self
-            .owners()
-            .filter(|&state| !self.generics_of_fields(state).is_empty())
-            .map(fields);
+        let generic =
+            self.owners().filter(|&state| !self.generics_of_fields(state).is_empty()).map(fields);
         let deferred = (self.layout.defers && !own.is_empty()).then(|| self.deferred_type());
-        let needs = generic
-            .chain(deferred)
-            .map(|part| quote!(#part: #implemented));
+        let needs = generic.chain(deferred).map(|part| quote!(#part: #implemented));
         let (params, ty, bounds) = (
             self.generics.declare_after(lifetime, own),
             self.machine_type(),
@@ -234,11 +193,7 @@ impl Emitter<'_> {
         } else {
             quote!(__fsm::Clocks::<0, 0>::STOPPED)
         };
-        let history = if layout.remembered.is_empty() {
-            quote!([])
-        } else {
-            frame.history.clone()
-        };
+        let history = if layout.remembered.is_empty() { quote!([]) } else { frame.history.clone() };
         let deferred = if layout.defers {
             quote!(self.#queue)
         } else {
@@ -309,9 +264,7 @@ impl Emitter<'_> {
             let id = super::chart_data::option((state != ROOT).then(|| self.id(state)));
             let (names, locals) = (
                 members.iter().map(|(name, _)| name),
-                self.chart
-                    .fields_of(state)
-                    .map(|field| field_local(self.chart, field)),
+                self.chart.fields_of(state).map(|field| field_local(self.chart, field)),
             );
             quote!(let #ty { #(#names: #locals),* } = __fsm::save::fields_of::<Self, _, __D::Error>(loaded.fields.#member, #id)?;)
         });
@@ -325,11 +278,7 @@ impl Emitter<'_> {
             Slot::Region(region) => (self.member_of(slot), self.loaded_state(region)),
         }));
         let value = self.shape(state, members);
-        if unpack.is_empty() {
-            value
-        } else {
-            quote!({ #unpack #value })
-        }
+        if unpack.is_empty() { value } else { quote!({ #unpack #value }) }
     }
 
     fn loaded_child(&self, parent: StateId) -> TokenStream {

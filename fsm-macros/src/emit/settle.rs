@@ -84,10 +84,7 @@ impl Emitter<'_> {
             quote!(&mut self,),
             TokenStream::new(),
         );
-        let fired = when(
-            has_conditions,
-            || quote!(let mut fired = __fsm::Set::EMPTY;),
-        );
+        let fired = when(has_conditions, || quote!(let mut fired = __fsm::Set::EMPTY;));
         let stop = self.break_if_finished();
         quote!(#head { #fired loop { #stop #poll #signals #deferred break; } })
     }

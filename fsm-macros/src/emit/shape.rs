@@ -53,12 +53,8 @@ impl Emitter<'_> {
             let (parent, name) = (self.names.children_enum(node.parent), self.names.of(state));
             quote!(#parent::#name)
         };
-        let count = node.fields.len()
-            + if node.kind == Kind::Compound {
-                1
-            } else {
-                node.children.len()
-            };
+        let count =
+            node.fields.len() + if node.kind == Kind::Compound { 1 } else { node.children.len() };
         if count == 0 {
             return path;
         }
@@ -77,11 +73,7 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let within = self.chart.within(slot);
         let mut inner: Option<(Slot, TokenStream)> = None;
-        for state in self
-            .chart
-            .lineage(innermost)
-            .take_while(|state| within.contains(state))
-        {
+        for state in self.chart.lineage(innermost).take_while(|state| within.contains(state)) {
             let mut members = members(state, inner.as_ref().map(|(slot, _)| *slot));
             members.extend(inner.map(|(slot, shape)| (self.member_of(slot), shape)));
             inner = Some((self.chart.slot_of(state), self.shape(state, members)));
@@ -89,9 +81,7 @@ impl Emitter<'_> {
         match inner {
             Some((_, shape)) => shape,
             // The way ends at the slot's owner, whose one member is the slot itself.
-            None => members(ROOT, None)
-                .pop()
-                .map_or_else(|| quote!(_), |(_, whole)| whole),
+            None => members(ROOT, None).pop().map_or_else(|| quote!(_), |(_, whole)| whole),
         }
     }
 

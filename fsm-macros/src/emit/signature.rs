@@ -14,11 +14,8 @@ impl Emitter<'_> {
     /// `impl<T> Trait for Machine<T> where …`
     pub(super) fn impl_header(&self, implemented: Option<TokenStream>) -> TokenStream {
         let own = &self.generics.machine;
-        let (params, bounds, ty) = (
-            self.generics.declare(own),
-            self.generics.bounds(own),
-            self.machine_type(),
-        );
+        let (params, bounds, ty) =
+            (self.generics.declare(own), self.generics.bounds(own), self.machine_type());
         let implemented = implemented.into_iter();
         quote!(impl #params #(#implemented for)* #ty #bounds)
     }
@@ -39,10 +36,8 @@ impl Emitter<'_> {
         params: TokenStream,
         output: TokenStream,
     ) -> TokenStream {
-        let (declared, bounds) = (
-            self.generics.declare(generics),
-            clause(self.generics.method_predicates(generics)),
-        );
+        let (declared, bounds) =
+            (self.generics.declare(generics), clause(self.generics.method_predicates(generics)));
         let arrow = when(!output.is_empty(), || quote!(->));
         quote!(fn #name #declared (#params) #arrow #output #bounds)
     }
@@ -57,12 +52,8 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let (vis, asyncness, context) =
             (&self.machine.vis, self.asyncness(), self.context_params());
-        let function = self.function(
-            &ident(name),
-            generics,
-            quote!(#params #context),
-            self.result(output),
-        );
+        let function =
+            self.function(&ident(name), generics, quote!(#params #context), self.result(output));
         let errors = when(self.is_fallible(), || {
             quote! {
                 ///
@@ -128,10 +119,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn context_params(&self) -> TokenStream {
-        let (names, types) = (
-            &self.names.context,
-            self.machine.params.iter().map(|param| &param.ty),
-        );
+        let (names, types) =
+            (&self.names.context, self.machine.params.iter().map(|param| &param.ty));
         quote!(#(#[allow(unused_variables)] #names: #types),*)
     }
 
@@ -159,20 +148,13 @@ impl Emitter<'_> {
         if !self.is_fallible() {
             return value;
         }
-        let (value, error) = (
-            if value.is_empty() { quote!(()) } else { value },
-            self.error_type(),
-        );
+        let (value, error) = (if value.is_empty() { quote!(()) } else { value }, self.error_type());
         quote!(__fsm::Result<#value, #error>)
     }
 
     /// A value of the type [`result`](Self::result).
     pub(super) fn ok(&self, value: TokenStream) -> TokenStream {
-        if self.is_fallible() {
-            quote!(__fsm::Ok(#value))
-        } else {
-            value
-        }
+        if self.is_fallible() { quote!(__fsm::Ok(#value)) } else { value }
     }
 
     /// Whether calls pass a `Step` around.
@@ -197,20 +179,12 @@ impl Emitter<'_> {
 
     /// The end of a call that gives `value`.
     pub(super) fn finish(&self, value: TokenStream) -> TokenStream {
-        if self.is_fallible() {
-            quote!(step.finish(#value))
-        } else {
-            value
-        }
+        if self.is_fallible() { quote!(step.finish(#value)) } else { value }
     }
 
     /// `let outcome = …;` for a call that picks rows, noted in the step.
     pub(super) fn record(&self, call: TokenStream) -> TokenStream {
-        let record = if self.is_fallible() {
-            quote!(try_record)
-        } else {
-            quote!(record)
-        };
+        let record = if self.is_fallible() { quote!(try_record) } else { quote!(record) };
         quote! {
             let outcome = #call;
             let outcome = step.#record(outcome);
@@ -219,24 +193,12 @@ impl Emitter<'_> {
 
     fn step_type(&self) -> TokenStream {
         let layout = &self.layout;
-        let event = if layout.raises {
-            self.event_type()
-        } else {
-            quote!(__fsm::Infallible)
-        };
+        let event = if layout.raises { self.event_type() } else { quote!(__fsm::Infallible) };
         let limit = self.machine.attrs.queue;
-        let raises = if layout.raises {
-            limit.unwrap_or(INLINE_RAISES)
-        } else {
-            0
-        };
+        let raises = if layout.raises { limit.unwrap_or(INLINE_RAISES) } else { 0 };
         // A state may complete again before its first `done` is delivered.
         let slots = number(raises + 2 * layout.completing.len());
-        let words = number(if layout.marked.is_empty() {
-            0
-        } else {
-            self.state_words()
-        });
+        let words = number(if layout.marked.is_empty() { 0 } else { self.state_words() });
         let (error, limit) = (self.error_type(), number(limit.unwrap_or(0)));
         quote!(__fsm::Step<#event, #error, #slots, #limit, #words>)
     }

@@ -47,12 +47,7 @@ impl Emitter<'_> {
             quote!(state),
         );
 
-        let head = self.public(
-            "stop",
-            &self.generics.call,
-            quote!(mut self,),
-            TokenStream::new(),
-        );
+        let head = self.public("stop", &self.generics.call, quote!(mut self,), TokenStream::new());
 
         let check = self.check_whole();
         let exits = self.pass(&self.method_frame(), Direction::Exit, ROOT, ROOT);
@@ -90,45 +85,29 @@ impl Emitter<'_> {
             && (node.kind != Kind::Final || self.layout.completing.is_empty())
             && self.chart.rows_of(state).all(|(_, row)| {
                 !row.is_condition()
-                    && row
-                        .syntax
-                        .timer()
-                        .is_none_or(|timer| timer.length.is_literal())
+                    && row.syntax.timer().is_none_or(|timer| timer.length.is_literal())
             })
     }
 
     fn has_literal_fields(&self, state: StateId) -> bool {
-        self.chart.states[state].fields.iter().all(|field| {
-            field
-                .default
-                .as_ref()
-                .is_some_and(|default| default.is_literal())
-        })
+        self.chart.states[state]
+            .fields
+            .iter()
+            .all(|field| field.default.as_ref().is_some_and(|default| default.is_literal()))
     }
 
     /// The machine in `state`, with its fields, `clocks` and `history` from locals.
     pub(super) fn machine_value(&self, state: TokenStream) -> TokenStream {
         let (names, layout) = (&self.names, &self.layout);
         let mut members = self.field_members(ROOT);
-        let state = if layout.can_be_apart {
-            quote!(__fsm::Some(#state))
-        } else {
-            state
-        };
+        let state = if layout.can_be_apart { quote!(__fsm::Some(#state)) } else { state };
         members.push((names.state.clone(), state));
-        members.extend(
-            layout
-                .has_clocks()
-                .then(|| (names.clocks.clone(), quote!(clocks))),
-        );
+        members.extend(layout.has_clocks().then(|| (names.clocks.clone(), quote!(clocks))));
         members.extend(
             (!layout.remembered.is_empty()).then(|| (names.history.clone(), quote!(history))),
         );
-        members.extend(
-            layout
-                .defers
-                .then(|| (names.deferred.clone(), quote!(__fsm::Queue::EMPTY))),
-        );
+        members
+            .extend(layout.defers.then(|| (names.deferred.clone(), quote!(__fsm::Queue::EMPTY))));
         let members = members.iter().map(|(name, value)| quote!(#name: #value));
         quote!(Self { #(#members),* })
     }
@@ -152,12 +131,7 @@ impl Emitter<'_> {
             quote!(let mut history = [__fsm::None; #count];)
         }));
         let value = self.machine_value(state);
-        let body = [
-            locals,
-            self.make_fields(frame, ROOT, &[]),
-            self.arrive(frame, ROOT),
-            enter,
-        ];
+        let body = [locals, self.make_fields(frame, ROOT, &[]), self.arrive(frame, ROOT), enter];
 
         let must_use = when(!self.is_fallible(), || quote!(#[must_use]));
         if frame.is_const {

@@ -70,22 +70,16 @@ impl Emitter<'_> {
             let is_choice = matches!(row.syntax.target, Target::Choice { .. });
             row.syntax.guard.is_none() && row.syntax.action.is_none() && !is_choice
         };
-        let is_bare = chart
-            .states
-            .iter()
-            .all(|state| state.hooks.is_empty() && state.kind != Kind::Parallel)
-            && chart.rows.iter().all(is_quiet)
-            && self.machine.observers.is_empty()
-            && !(self.traces || self.has_step() || self.machine.is_async)
-            && self.configuration_counts().is_some();
+        let is_bare =
+            chart.states.iter().all(|state| state.hooks.is_empty() && state.kind != Kind::Parallel)
+                && chart.rows.iter().all(is_quiet)
+                && self.machine.observers.is_empty()
+                && !(self.traces || self.has_step() || self.machine.is_async)
+                && self.configuration_counts().is_some();
         let events = self.countable_events().filter(|_| is_bare)?;
-        let leaves: Vec<_> = chart
-            .ids()
-            .filter(|&state| chart.states[state].children.is_empty())
-            .collect();
-        (1..=MAX_STEPS)
-            .contains(&(leaves.len() * events))
-            .then_some(Table { leaves, events })
+        let leaves: Vec<_> =
+            chart.ids().filter(|&state| chart.states[state].children.is_empty()).collect();
+        (1..=MAX_STEPS).contains(&(leaves.len() * events)).then_some(Table { leaves, events })
     }
 
     /// How many values the event type has, if they can be listed.
@@ -99,12 +93,7 @@ impl Emitter<'_> {
         };
         let events = &self.chart.events;
         (events.iter().all(is_unit)
-            && self
-                .chart
-                .rows
-                .iter()
-                .filter_map(Row::pattern)
-                .all(is_plain))
+            && self.chart.rows.iter().filter_map(Row::pattern).all(is_plain))
         .then_some(events.len())
     }
 
@@ -120,10 +109,8 @@ impl Emitter<'_> {
             self.byte_steps(table)
         };
         let ty = self.slot_type(Slot::Child(ROOT));
-        let values = table
-            .leaves
-            .iter()
-            .map(|&leaf| self.nest(Slot::Child(ROOT), leaf, |_, _| Vec::new()));
+        let values =
+            table.leaves.iter().map(|&leaf| self.nest(Slot::Child(ROOT), leaf, |_, _| Vec::new()));
         let packed = when(
             table.is_packed(),
             || quote!(static __PACKED: __fsm::Packed<#events> = __fsm::Packed::new(&__STEPS);),
@@ -140,9 +127,7 @@ impl Emitter<'_> {
         let node = &self.chart.states[leaf];
         let is_finished = node.kind == Kind::Final && node.parent == ROOT;
         let sources = self.chart.lineage(leaf).filter(move |_| !is_finished);
-        sources
-            .flat_map(|source| self.chart.rows_of(source))
-            .map(|(_, row)| row)
+        sources.flat_map(|source| self.chart.rows_of(source)).map(|(_, row)| row)
     }
 
     fn declared_steps(&self, table: &Table) -> TokenStream {
@@ -157,18 +142,11 @@ impl Emitter<'_> {
         });
         let picks: Vec<_> = picks.collect();
         let lines = (0..table.events).map(|event| {
-            let steps = picks
-                .iter()
-                .map(|(leaf, picked)| table.step(*leaf, picked[event]));
+            let steps = picks.iter().map(|(leaf, picked)| table.step(*leaf, picked[event]));
             quote!([#(#steps),*])
         });
         // Naming the rows' own tokens lets an editor find and rename the events there.
-        let names = self
-            .chart
-            .rows
-            .iter()
-            .filter_map(Row::pattern)
-            .flat_map(constants);
+        let names = self.chart.rows.iter().filter_map(Row::pattern).flat_map(constants);
         let ty = &self.names.event;
         quote! {
             let _: &[#ty] = &{

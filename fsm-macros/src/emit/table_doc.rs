@@ -18,14 +18,8 @@ impl Emitter<'_> {
             lines.push("A state machine.".to_owned());
         }
         lines.extend(
-            [
-                "",
-                "# Transitions",
-                "",
-                "| From | On | If | To |",
-                "|---|---|---|---|",
-            ]
-            .map(str::to_owned),
+            ["", "# Transitions", "", "| From | On | If | To |", "|---|---|---|---|"]
+                .map(str::to_owned),
         );
         lines.extend(rows.iter().take(MAX_ROWS).map(line));
         if rows.len() > MAX_ROWS {
@@ -40,28 +34,15 @@ impl Emitter<'_> {
 }
 
 fn line(row: &Row) -> String {
-    let sources: Vec<_> = row
-        .sources
-        .iter()
-        .map(|source| code(&source.name.to_string()))
-        .collect();
+    let sources: Vec<_> = row.sources.iter().map(|source| code(&source.name.to_string())).collect();
     let trigger = match &row.trigger {
         Trigger::Condition => String::new(),
         Trigger::Done(_) => code("done"),
         Trigger::Event(pattern) => code(&text(pattern)),
         Trigger::Timer(timer) => code(&format!("{}({})", timer.keyword(), text(&timer.length))),
     };
-    let guard = row
-        .guard
-        .as_ref()
-        .map(|guard| code(&text(&guard.code)))
-        .unwrap_or_default();
-    let places = row
-        .places()
-        .into_iter()
-        .map(place)
-        .collect::<Vec<_>>()
-        .join(", ");
+    let guard = row.guard.as_ref().map(|guard| code(&text(&guard.code))).unwrap_or_default();
+    let places = row.places().into_iter().map(place).collect::<Vec<_>>().join(", ");
     let target = match &row.target {
         Target::Stay => "stays".to_owned(),
         Target::Defer(_) => "defers".to_owned(),
@@ -69,10 +50,7 @@ fn line(row: &Row) -> String {
         Target::Choice { roll: None, .. } => format!("the best of {places}"),
         Target::Choice { .. } => format!("by weight, one of {places}"),
     };
-    format!(
-        "| {} | {trigger} | {guard} | {target} |",
-        sources.join(", ")
-    )
+    format!("| {} | {trigger} | {guard} | {target} |", sources.join(", "))
 }
 
 fn place(Place { name, history, .. }: &Place) -> String {
@@ -95,9 +73,6 @@ fn code(text: &str) -> String {
 mod tests {
     #[test]
     fn text_cannot_leave_its_cell() {
-        assert_eq!(
-            super::code("a || b == \"``\n\""),
-            "```a \\|\\| b == \"`` \"```"
-        );
+        assert_eq!(super::code("a || b == \"``\n\""), "```a \\|\\| b == \"`` \"```");
     }
 }

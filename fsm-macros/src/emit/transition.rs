@@ -75,24 +75,13 @@ impl Emitter<'_> {
         if row.moved.is_empty() {
             return statements;
         }
-        let (names, locals): (Vec<_>, Vec<_>) = row
-            .moved
+        let (names, locals): (Vec<_>, Vec<_>) =
+            row.moved.iter().map(|&(field, name)| (name, field_local(self.chart, field))).unzip();
+        let is_hidden =
+            |name: &&&Ident| row.syntax.bindings().iter().any(|binding| binding.name == ***name);
+        let names = names
             .iter()
-            .map(|&(field, name)| (name, field_local(self.chart, field)))
-            .unzip();
-        let is_hidden = |name: &&&Ident| {
-            row.syntax
-                .bindings()
-                .iter()
-                .any(|binding| binding.name == ***name)
-        };
-        let names = names.iter().map(|name| {
-            if is_hidden(&name) {
-                quote!(_hidden)
-            } else {
-                quote!(mut #name)
-            }
-        });
+            .map(|name| if is_hidden(&name) { quote!(_hidden) } else { quote!(mut #name) });
         let values = self.value_locals(jump);
         quote! {
             let #values = {
@@ -105,10 +94,7 @@ impl Emitter<'_> {
 
     /// The locals of a target's values, as a tuple.
     pub(super) fn value_locals(&self, jump: &Jump) -> TokenStream {
-        let locals = jump
-            .values
-            .iter()
-            .map(|&(field, ..)| value_local(self.chart, field));
+        let locals = jump.values.iter().map(|&(field, ..)| value_local(self.chart, field));
         quote!((#(#locals,)*))
     }
 
@@ -116,9 +102,7 @@ impl Emitter<'_> {
     pub(super) fn replace(&self, frame: &Frame, row: &Row, jump: &Jump) -> TokenStream {
         if self.layout.takes_apart(self.chart, row, jump) {
             let apart = self.take_apart(frame, row, jump);
-            return [apart.take.clone(), self.rebuild(frame, &apart, jump)]
-                .into_iter()
-                .collect();
+            return [apart.take.clone(), self.rebuild(frame, &apart, jump)].into_iter().collect();
         }
         let clear = self.clear_clocks(frame, jump.slot);
         let Built { statements, value } = self.build_target(frame, jump, true);
@@ -151,15 +135,10 @@ impl Emitter<'_> {
     }
 
     pub(super) fn clear_clocks(&self, frame: &Frame, slot: Slot) -> TokenStream {
-        let (timers, watches) = (
-            self.layout.timers.within(slot),
-            self.layout.watches.within(slot),
-        );
+        let (timers, watches) = (self.layout.timers.within(slot), self.layout.watches.within(slot));
         when(!timers.is_empty() || !watches.is_empty(), || {
-            let (clocks, [a, b, c, d]) = (
-                &frame.clocks,
-                [timers.start, timers.end, watches.start, watches.end].map(number),
-            );
+            let (clocks, [a, b, c, d]) =
+                (&frame.clocks, [timers.start, timers.end, watches.start, watches.end].map(number));
             quote!(#clocks.clear(#a..#b, #c..#d);)
         })
     }
@@ -187,10 +166,7 @@ impl Emitter<'_> {
                 };
                 left.extend(is_left.then(|| local.clone()));
             }
-            members
-                .into_iter()
-                .map(|(_, member, local)| (member, quote!(mut #local)))
-                .collect()
+            members.into_iter().map(|(_, member, local)| (member, quote!(mut #local))).collect()
         });
         let state = &self.names.state;
         Apart {
@@ -202,23 +178,13 @@ impl Emitter<'_> {
 
     /// Puts the states together again, with `value` in `slot`.
     pub(super) fn put_back(&self, slot: Slot, value: TokenStream) -> TokenStream {
-        let whole = self.nest(
-            Slot::Child(ROOT),
-            self.chart.owner_of(slot),
-            |state, through| {
-                let kept = self.other_members(state, through.or(Some(slot)));
-                let mut members: Members = kept
-                    .into_iter()
-                    .map(|(_, member, local)| (member, quote!(#local)))
-                    .collect();
-                members.extend(
-                    through
-                        .is_none()
-                        .then(|| (self.member_of(slot), value.clone())),
-                );
-                members
-            },
-        );
+        let whole = self.nest(Slot::Child(ROOT), self.chart.owner_of(slot), |state, through| {
+            let kept = self.other_members(state, through.or(Some(slot)));
+            let mut members: Members =
+                kept.into_iter().map(|(_, member, local)| (member, quote!(#local))).collect();
+            members.extend(through.is_none().then(|| (self.member_of(slot), value.clone())));
+            members
+        });
         let state = &self.names.state;
         quote!(self.#state = __fsm::Some(#whole);)
     }
@@ -234,10 +200,7 @@ impl Emitter<'_> {
                 field_local(self.chart, field),
             )
         });
-        let slots = self
-            .slots_of(state)
-            .into_iter()
-            .filter(|slot| Some(*slot) != except);
+        let slots = self.slots_of(state).into_iter().filter(|slot| Some(*slot) != except);
         fields
             .chain(slots.map(|slot| (Part::Slot(slot), self.member_of(slot), slot_local(slot))))
             .collect()

@@ -46,11 +46,7 @@ pub enum Contents {
 
 impl Contents {
     pub fn of(has_data: bool) -> Self {
-        if has_data {
-            Self::UserData
-        } else {
-            Self::Plain
-        }
+        if has_data { Self::UserData } else { Self::Plain }
     }
 }
 
@@ -81,13 +77,7 @@ impl Emitter<'_> {
             (self.machine, &self.names, &self.layout, self.runtime);
         let support = quote!(#runtime::__private);
         let fields = self.chart.states[ROOT].fields.iter().map(
-            |crate::syntax::Field {
-                 attrs,
-                 vis,
-                 name,
-                 ty,
-                 ..
-             }| {
+            |crate::syntax::Field { attrs, vis, name, ty, .. }| {
                 let attrs = attrs.except(&["serde"]);
                 quote!(#(#attrs)* #vis #name: #ty,)
             },
@@ -103,32 +93,18 @@ impl Emitter<'_> {
         };
         let (clocks_type, history_type) = (self.clocks_type(support.clone()), self.history_type());
         members.extend(when(layout.has_clocks(), || quote!(#clocks: #clocks_type,)));
-        members.extend(when(
-            !layout.remembered.is_empty(),
-            || quote!(#history: #history_type,),
-        ));
+        members.extend(when(!layout.remembered.is_empty(), || quote!(#history: #history_type,)));
         members.extend(when(layout.defers, || {
             let queue = self.queue_type(&support);
             quote!(#deferred: #queue,)
         }));
 
-        let (contents, table) = (
-            self.machine_contents(),
-            when(self.hints, || self.table_doc()),
-        );
+        let (contents, table) = (self.machine_contents(), when(self.hints, || self.table_doc()));
         let derives = derives(
-            machine
-                .attrs
-                .derives
-                .iter()
-                .filter(|derive| !derive.is_any_of(&SERDE)),
+            machine.attrs.derives.iter().filter(|derive| !derive.is_any_of(&SERDE)),
             contents,
         );
-        let (attrs, vis, name) = (
-            machine.attrs.except(&["serde"]),
-            &machine.vis,
-            &machine.name,
-        );
+        let (attrs, vis, name) = (machine.attrs.except(&["serde"]), &machine.vis, &machine.name);
         let (params, bounds) = (
             self.generics.declare_type(&self.generics.machine),
             self.generics.bounds(&self.generics.machine),
@@ -151,10 +127,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn clocks_type(&self, support: TokenStream) -> TokenStream {
-        let (timers, watches) = (
-            number(self.layout.timers.total()),
-            number(self.layout.watches.total()),
-        );
+        let (timers, watches) =
+            (number(self.layout.timers.total()), number(self.layout.watches.total()));
         quote!(#support::Clocks<#timers, #watches>)
     }
 
@@ -167,13 +141,7 @@ impl Emitter<'_> {
     pub(super) fn part_attributes(&self, contents: Contents) -> TokenStream {
         let attrs = &self.machine.attrs;
         let (derives, shared) = (
-            derives(
-                attrs
-                    .derives
-                    .iter()
-                    .filter(|derive| derive.is_any_of(&INHERITED)),
-                contents,
-            ),
+            derives(attrs.derives.iter().filter(|derive| derive.is_any_of(&INHERITED)), contents),
             attrs.named(&["cfg", "serde", "allow"]),
         );
         quote!(#derives #(#shared)* #[allow(dead_code, missing_docs)])
@@ -188,9 +156,7 @@ impl Emitter<'_> {
             .chart
             .ids()
             .filter(|&state| self.chart.is_region(state) && !self.is_bare_region(state));
-        enums
-            .chain(regions.map(|region| self.region_struct(region)))
-            .collect()
+        enums.chain(regions.map(|region| self.region_struct(region))).collect()
     }
 
     fn children_enum(&self, parent: StateId) -> TokenStream {
@@ -208,10 +174,7 @@ impl Emitter<'_> {
             }
         });
         let doc = match parent {
-            ROOT => format!(
-                " The active states of a `{}`, with their fields.",
-                plain(&node.name)
-            ),
+            ROOT => format!(" The active states of a `{}`, with their fields.", plain(&node.name)),
             _ => format!(" The active child of `{}`.", plain(&node.name)),
         };
         let head = self.type_head(Slot::Child(parent), quote!(enum));
@@ -232,28 +195,18 @@ impl Emitter<'_> {
     }
 
     fn type_head(&self, slot: Slot, keyword: TokenStream) -> TokenStream {
-        let has_data = self
-            .chart
-            .within(slot)
-            .any(|state| self.layout.has_data[state]);
-        let (attributes, vis) = (
-            self.part_attributes(Contents::of(has_data)),
-            &self.machine.vis,
-        );
+        let has_data = self.chart.within(slot).any(|state| self.layout.has_data[state]);
+        let (attributes, vis) = (self.part_attributes(Contents::of(has_data)), &self.machine.vis);
         let (name, generics) = self.slot_name(slot);
-        let (params, bounds) = (
-            self.generics.declare_type(&generics),
-            self.generics.bounds(&generics),
-        );
+        let (params, bounds) =
+            (self.generics.declare_type(&generics), self.generics.bounds(&generics));
         quote!(#attributes #vis #keyword #name #params #bounds)
     }
 
     /// A state's fields and slots, as members of a struct or a variant.
     fn members(&self, state: StateId, vis: Option<&syn::Visibility>) -> TokenStream {
         let fields = self.chart.states[state].fields.iter().map(
-            |crate::syntax::Field {
-                 attrs, name, ty, ..
-             }| {
+            |crate::syntax::Field { attrs, name, ty, .. }| {
                 let attrs = &attrs.plain;
                 quote!(#(#attrs)* #vis #name: #ty,)
             },
@@ -284,10 +237,7 @@ impl Emitter<'_> {
             }
             Slot::Region(state) | Slot::Child(state) => self.names.children_enum(state).clone(),
         };
-        let fields = self
-            .chart
-            .within(slot)
-            .flat_map(|state| &self.chart.states[state].fields);
+        let fields = self.chart.within(slot).flat_map(|state| &self.chart.states[state].fields);
         (name, self.generics.named_by(fields.map(|field| &field.ty)))
     }
 }

@@ -48,11 +48,7 @@ impl Emitter<'_> {
     fn typed(&self, marker: TokenStream) -> TokenStream {
         let (name, arguments) = (
             self.typed_name("Typed"),
-            angled(
-                self.generics
-                    .arguments(&self.generics.machine)
-                    .chain([marker]),
-            ),
+            angled(self.generics.arguments(&self.generics.machine).chain([marker])),
         );
         quote!(#name #arguments)
     }
@@ -63,35 +59,23 @@ impl Emitter<'_> {
     }
 
     fn any_type(&self) -> TokenStream {
-        let (name, arguments) = (
-            self.typed_name("Any"),
-            self.generics.apply(&self.generics.machine),
-        );
+        let (name, arguments) =
+            (self.typed_name("Any"), self.generics.apply(&self.generics.machine));
         quote!(#name #arguments)
     }
 
     /// The machine's generic parameters, and `InState`.
     fn typed_params(&self) -> TokenStream {
-        angled(
-            self.generics
-                .declarations(&self.generics.machine)
-                .chain([quote!(InState)]),
-        )
+        angled(self.generics.declarations(&self.generics.machine).chain([quote!(InState)]))
     }
 
     fn typed_types(&self) -> TokenStream {
         let (machine, own) = (self.machine, &self.generics.machine);
         let (vis, inner, name) = (&machine.vis, self.machine_type(), plain(&machine.name));
-        let (typed, any, module) = (
-            self.typed_name("Typed"),
-            self.typed_name("Any"),
-            self.marker_module(),
-        );
-        let (params, typed_params, bounds) = (
-            self.generics.declare(own),
-            self.typed_params(),
-            self.generics.bounds(own),
-        );
+        let (typed, any, module) =
+            (self.typed_name("Typed"), self.typed_name("Any"), self.marker_module());
+        let (params, typed_params, bounds) =
+            (self.generics.declare(own), self.typed_params(), self.generics.bounds(own));
         let shared = machine.attrs.named(&["cfg", "allow"]);
         let shared = quote!(#(#shared)* #[allow(dead_code, missing_docs)]);
         let asked = machine
@@ -99,10 +83,8 @@ impl Emitter<'_> {
             .derives
             .iter()
             .filter(|derive| derive.is_any_of(&["Clone", "Debug", "PartialEq", "Eq", "Hash"]));
-        let (derived, marker_derives) = (
-            derives(asked, self.machine_contents()),
-            derives([], Contents::Plain),
-        );
+        let (derived, marker_derives) =
+            (derives(asked, self.machine_contents()), derives([], Contents::Plain));
         let states: Vec<_> = self.chart.ids().map(|state| self.names.of(state)).collect();
         let wrappers = self.chart.ids().map(|state| self.typed_in(state));
         let docs = [
@@ -131,36 +113,18 @@ impl Emitter<'_> {
     }
 
     fn typed_impls(&self) -> TokenStream {
-        let (vis, own, inner) = (
-            &self.machine.vis,
-            &self.generics.machine,
-            self.machine_type(),
-        );
-        let (params, typed_params, bounds) = (
-            self.generics.declare(own),
-            self.typed_params(),
-            self.generics.bounds(own),
-        );
-        let (typed, any, header) = (
-            self.typed(quote!(InState)),
-            self.any_type(),
-            self.impl_header(None),
-        );
+        let (vis, own, inner) = (&self.machine.vis, &self.generics.machine, self.machine_type());
+        let (params, typed_params, bounds) =
+            (self.generics.declare(own), self.typed_params(), self.generics.bounds(own));
+        let (typed, any, header) =
+            (self.typed(quote!(InState)), self.any_type(), self.impl_header(None));
         let arms = self.chart.ids().map(|state| {
-            let (id, name, (_, wrapped)) = (
-                self.id(state),
-                self.names.of(state),
-                self.landed(Some(state)),
-            );
+            let (id, name, (_, wrapped)) =
+                (self.id(state), self.names.of(state), self.landed(Some(state)));
             quote!(#id => Self::#name(#wrapped),)
         });
         let (output, wrapped) = self.landed(typestate::start(self.chart));
-        let head = self.public(
-            "start_typed",
-            &self.generics.call,
-            TokenStream::new(),
-            output,
-        );
+        let head = self.public("start_typed", &self.generics.call, TokenStream::new(), output);
         let start = self.call_public(quote!(Self::start), &self.generics.call, TokenStream::new());
         let (or_fail, started) = (when(self.is_fallible(), || quote!(?)), self.ok(wrapped));
         quote! {
@@ -220,16 +184,10 @@ impl Emitter<'_> {
         );
         let values: Vec<_> = (event.fields.iter().enumerate())
             .map(|(position, field)| {
-                field
-                    .ident
-                    .as_ref()
-                    .map_or_else(|| format_ident!("value{position}"), generated)
+                field.ident.as_ref().map_or_else(|| format_ident!("value{position}"), generated)
             })
             .collect();
-        let (types, members) = (
-            event.fields.iter().map(|field| &field.ty),
-            event.fields.members(),
-        );
+        let (types, members) = (event.fields.iter().map(|field| &field.ty), event.fields.members());
         let (mut output, wrapped) = self.landed(landing);
         let handle = self.call_public(quote!(inner.handle), generics, quote!(event,));
         let mut body = quote!(#handle; #wrapped);
@@ -241,12 +199,8 @@ impl Emitter<'_> {
             doc += "\n\n # Errors\n\n The first error of the step, and the machine.";
         }
         let (asyncness, context) = (self.asyncness(), self.context_params());
-        let head = self.function(
-            name,
-            generics,
-            quote!(self, #(#values: #types,)* #context),
-            output,
-        );
+        let head =
+            self.function(name, generics, quote!(self, #(#values: #types,)* #context), output);
         quote! {
             #[doc = #doc]
             #[inline]

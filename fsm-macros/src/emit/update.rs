@@ -22,16 +22,11 @@ impl Emitter<'_> {
                 self.call_public(quote!(self.__update_in_pieces), generics, quote!(dt,));
             quote!(if !self.#clocks.advance_short_of_deadlines(dt) { return #in_pieces; })
         } else {
-            when(
-                self.layout.has_clocks(),
-                || quote!(self.#clocks.advance(dt);),
-            )
+            when(self.layout.has_clocks(), || quote!(self.#clocks.advance(dt);))
         };
         let (check, step) = (
             self.check_whole(),
-            when(self.has_step(), || {
-                self.new_step(Some(quote!(self.__active())))
-            }),
+            when(self.has_step(), || self.new_step(Some(quote!(self.__active())))),
         );
         // Settling may enter a state whose timer has no length.
         let fire = when(has_timers && self.layout.settles(), || {
@@ -39,15 +34,8 @@ impl Emitter<'_> {
             quote!(if step.outcome != __fsm::Outcome::Ignored { #fire })
         });
         let (idle, piece) = (self.ok(quote!(__fsm::Outcome::Ignored)), self.piece());
-        let stop = when(
-            self.can_finish(),
-            || quote!(if self.is_finished() { return #idle; }),
-        );
-        let outcome = if self.has_step() {
-            self.finish(quote!(step.outcome))
-        } else {
-            idle
-        };
+        let stop = when(self.can_finish(), || quote!(if self.is_finished() { return #idle; }));
+        let outcome = if self.has_step() { self.finish(quote!(step.outcome)) } else { idle };
         quote! {
             /// Lets `dt` pass: runs the `update` hooks, polls the conditions and fires the timers.
             #head { #check #stop #advance #step #piece #fire #outcome }
@@ -65,11 +53,8 @@ impl Emitter<'_> {
     }
 
     fn fire_due_timers(&self) -> TokenStream {
-        let (clocks, stop, settle) = (
-            &self.names.clocks,
-            self.break_if_finished(),
-            self.settle(quote!(self)),
-        );
+        let (clocks, stop, settle) =
+            (&self.names.clocks, self.break_if_finished(), self.settle(quote!(self)));
         let fire = self.record(self.call_private(
             quote!(self.__fire_timer),
             &self.generics.call,
@@ -94,16 +79,10 @@ impl Emitter<'_> {
             quote!(&mut self, dt: __fsm::Duration, #context),
             self.result(quote!(__fsm::Outcome)),
         );
-        let (clocks, begin, stop) = (
-            &self.names.clocks,
-            self.begin(true),
-            self.break_if_finished(),
-        );
-        let (piece, fire, outcome) = (
-            self.piece(),
-            self.fire_due_timers(),
-            self.finish(quote!(step.outcome)),
-        );
+        let (clocks, begin, stop) =
+            (&self.names.clocks, self.begin(true), self.break_if_finished());
+        let (piece, fire, outcome) =
+            (self.piece(), self.fire_due_timers(), self.finish(quote!(step.outcome)));
         quote! {
             #[cold]
             #[inline(never)]
@@ -128,9 +107,7 @@ impl Emitter<'_> {
     /// The start of a call on a running machine.
     pub(super) fn begin(&self, has_step: bool) -> TokenStream {
         let mut statements = self.check_whole();
-        statements.extend(when(has_step, || {
-            self.new_step(Some(quote!(self.__active())))
-        }));
+        statements.extend(when(has_step, || self.new_step(Some(quote!(self.__active())))));
         statements.extend(when(self.can_postpone(), || {
             let (clocks, start) = (
                 &self.names.clocks,
@@ -148,12 +125,7 @@ impl Emitter<'_> {
     /// Whether a loaded save can lack a timer.
     fn can_postpone(&self) -> bool {
         self.layout.timers.total() > 0
-            && self
-                .machine
-                .attrs
-                .derives
-                .iter()
-                .any(|derive| derive.is_any_of(&["Deserialize"]))
+            && self.machine.attrs.derives.iter().any(|derive| derive.is_any_of(&["Deserialize"]))
     }
 
     /// Every timer's row and slot, in table order.

@@ -93,10 +93,7 @@ impl Emitter<'_> {
 
     /// What a hook or an action returns, in the user's own tokens.
     pub(super) fn block_type(&self) -> TokenStream {
-        self.machine
-            .output
-            .as_ref()
-            .map_or_else(|| quote!(()), |output| quote!(#output))
+        self.machine.output.as_ref().map_or_else(|| quote!(()), |output| quote!(#output))
     }
 
     /// Lends a row's code the fields and the context that it names.
@@ -113,11 +110,9 @@ impl Emitter<'_> {
         let bindings = row.syntax.bindings();
         let is_bound = |name: &Ident| match access {
             // A guard's own `let`s come after the loans.
-            Access::Read => row
-                .syntax
-                .trigger_bindings()
-                .iter()
-                .any(|binding| binding.name == *name),
+            Access::Read => {
+                row.syntax.trigger_bindings().iter().any(|binding| binding.name == *name)
+            }
             Access::Write => bindings.iter().any(|binding| binding.name == *name),
         };
         let is_wanted =
@@ -132,17 +127,11 @@ impl Emitter<'_> {
         });
         let mut loans = self.lend(
             frame,
-            &lent
-                .map(|&(field, name)| (Part::Field(field), name.clone()))
-                .collect::<Vec<_>>(),
+            &lent.map(|&(field, name)| (Part::Field(field), name.clone())).collect::<Vec<_>>(),
             access,
         );
 
-        let guard_binds = row
-            .syntax
-            .guard
-            .as_ref()
-            .is_some_and(|guard| !guard.bindings.is_empty());
+        let guard_binds = row.syntax.guard.as_ref().is_some_and(|guard| !guard.bindings.is_empty());
         for (param, inner) in self.machine.params.iter().zip(&self.names.context) {
             let name = &param.name;
             if !is_wanted(name) || fields.iter().any(|(_, field)| *field == name) {
@@ -165,22 +154,14 @@ impl Emitter<'_> {
         let Some(action) = &row.syntax.action else {
             return TokenStream::new();
         };
-        let loans = self
-            .lend_to_row(frame, row, &[action], &row.moved, Access::Write)
-            .quiet_statements();
+        let loans =
+            self.lend_to_row(frame, row, &[action], &row.moved, Access::Write).quiet_statements();
         let body = self.body(
             action,
-            &Site {
-                state: row.source,
-                clocks: Some(&frame.clocks),
-                is_deciding: false,
-            },
+            &Site { state: row.source, clocks: Some(&frame.clocks), is_deciding: false },
         );
         let output = self.block_type();
-        let run = match (
-            action.may_return || self.is_fallible(),
-            self.machine.is_async,
-        ) {
+        let run = match (action.may_return || self.is_fallible(), self.machine.is_async) {
             (false, _) => body,
             (true, false) => quote!(__fsm::run(|| -> #output #body)),
             // The first `return` gives an async block its type, and so puts errors on the user's.
@@ -189,11 +170,7 @@ impl Emitter<'_> {
             }
         };
         let statement = self.run_block(run);
-        if loans.is_empty() {
-            statement
-        } else {
-            quote!({ #loans #statement })
-        }
+        if loans.is_empty() { statement } else { quote!({ #loans #statement }) }
     }
 
     /// Runs a hook or an action, keeping its error.
@@ -210,21 +187,12 @@ impl Emitter<'_> {
 
     /// One of a target's values.
     pub(super) fn value(&self, frame: &Frame, row: &Row, value: &Code) -> TokenStream {
-        let loans = self
-            .lend_to_row(frame, row, &[value], &row.moved, Access::Write)
-            .quiet_statements();
+        let loans =
+            self.lend_to_row(frame, row, &[value], &row.moved, Access::Write).quiet_statements();
         let value = self.expand(
             value,
-            &Site {
-                state: row.source,
-                clocks: Some(&frame.clocks),
-                is_deciding: false,
-            },
+            &Site { state: row.source, clocks: Some(&frame.clocks), is_deciding: false },
         );
-        if loans.is_empty() {
-            value
-        } else {
-            quote!({ #loans #value })
-        }
+        if loans.is_empty() { value } else { quote!({ #loans #value }) }
     }
 }

@@ -13,10 +13,7 @@ fn compile(machine: String) -> Vec<String> {
 fn assert_refused(machine: String, part: &str) {
     let start: String = machine.chars().take(120).collect();
     let found = compile(machine);
-    assert!(
-        matches!(&found[..], [only] if only.contains(part)),
-        "{start}: {found:?}"
-    );
+    assert!(matches!(&found[..], [only] if only.contains(part)), "{start}: {found:?}");
 }
 
 fn machine(states: &str, rows: &str) -> String {
@@ -31,12 +28,8 @@ fn list(count: usize, item: impl Fn(usize) -> String, separator: &str) -> String
 
 #[test]
 fn states_nest_32_deep() {
-    let nested = |depth| {
-        machine(
-            &(list(depth, |n| format!("S{n} {{"), "") + &"}".repeat(depth)),
-            "",
-        )
-    };
+    let nested =
+        |depth| machine(&(list(depth, |n| format!("S{n} {{"), "") + &"}".repeat(depth)), "");
     assert!(compile(nested(32)).is_empty());
     assert_refused(nested(33), "at most 32 deep");
 }
@@ -58,13 +51,7 @@ fn brackets_nest_100_deep() {
         ("x as [u8; ", "]"),
     ] {
         let in_guard = |depth| {
-            machine(
-                "A",
-                &format!(
-                    "A if {};",
-                    nest(open, close, depth).replace("() x", "() {}")
-                ),
-            )
+            machine("A", &format!("A if {};", nest(open, close, depth).replace("() x", "() {}")))
         };
         assert!(compile(in_guard(50)).is_empty(), "{open}");
         for depth in [57, 66, 79, 97] {
@@ -108,32 +95,21 @@ fn chains_are_refused_before_the_stack_ends() {
     type Site = fn(String) -> String;
     let sites: [(&[_], Site); 7] = [
         (&expressions, |code| machine("A", &format!("A if {code};"))),
-        (&expressions[..1], |code| {
-            machine(&format!("#[doc = {code}] A"), "")
-        }),
+        (&expressions[..1], |code| machine(&format!("#[doc = {code}] A"), "")),
         (&types, |ty| machine(&format!("A {{ f: {ty} = 0 }}"), "")),
-        (&types[2..3], |ty| {
-            format!("machine M(n: {ty}) {{ states {{ A }} transitions {{}} }}")
-        }),
+        (&types[2..3], |ty| format!("machine M(n: {ty}) {{ states {{ A }} transitions {{}} }}")),
         (&types[2..3], |ty| {
             format!("machine M where A: B, {ty}: C {{ states {{ A }} transitions {{}} }}")
         }),
         (&types[2..3], |ty| {
             format!("machine M {{ states {{ A }} events {{ E({ty}) }} transitions {{}} }}")
         }),
-        (&patterns, |pattern| {
-            machine("A", &format!("A + {pattern};"))
-        }),
+        (&patterns, |pattern| machine("A", &format!("A + {pattern};"))),
     ];
     for (chains, site) in sites {
         for (before, after) in chains {
-            let chain = |length| {
-                site(format!(
-                    "{}x{}",
-                    before.repeat(length),
-                    after.repeat(length)
-                ))
-            };
+            let chain =
+                |length| site(format!("{}x{}", before.repeat(length), after.repeat(length)));
             for length in [57, 66, 79, 99, 133, 199, 399] {
                 compile(chain(length));
             }
@@ -161,10 +137,7 @@ fn sizes_are_limited() {
     assert_refused(machine(&names(20_001, ","), ""), "at most 20000 states");
 
     let fields = list(1_001, |n| format!("f{n}: u8 = 0"), ",");
-    assert_refused(
-        machine(&format!("A {{ {fields} }}"), ""),
-        "at most 1000 fields",
-    );
+    assert_refused(machine(&format!("A {{ {fields} }}"), ""), "at most 1000 fields");
 
     let params = list(101, |n| format!("p{n}: u8"), ",");
     assert_refused(
@@ -178,28 +151,14 @@ fn sizes_are_limited() {
 
 #[test]
 fn what_multiplies_is_limited() {
-    let (states, sources) = (
-        list(1_000, |n| format!("S{n}"), ","),
-        list(1_000, |n| format!("S{n}"), "|"),
-    );
+    let (states, sources) =
+        (list(1_000, |n| format!("S{n}"), ","), list(1_000, |n| format!("S{n}"), "|"));
     let fields = list(1_000, |n| format!("f{n}: u8 = 0"), ",");
     for (states, rows) in [
-        (
-            format!("{states}, Big {{ {fields} }}"),
-            format!("{sources} + 0 => Big;").repeat(3),
-        ),
-        (
-            states.clone(),
-            format!("{sources} + 0 do {{ {} }};", "f();".repeat(500)),
-        ),
-        (
-            format!("parallel P {{ {states} }}, Out"),
-            format!("{sources} + 0 => Out;"),
-        ),
-        (
-            format!("{states}, A"),
-            format!("{sources} + 0 => A;") + &"A + after(1s);".repeat(600),
-        ),
+        (format!("{states}, Big {{ {fields} }}"), format!("{sources} + 0 => Big;").repeat(3)),
+        (states.clone(), format!("{sources} + 0 do {{ {} }};", "f();".repeat(500))),
+        (format!("parallel P {{ {states} }}, Out"), format!("{sources} + 0 => Out;")),
+        (format!("{states}, A"), format!("{sources} + 0 => A;") + &"A + after(1s);".repeat(600)),
     ] {
         assert_refused(machine(&states, &rows), "too large");
     }

@@ -8,9 +8,7 @@ use quote::quote;
 
 /// The messages of the errors in a machine.
 fn messages(machine: &TokenStream) -> Vec<String> {
-    let output: Vec<_> = crate::compiler::compile(quote!(runtime; #machine))
-        .into_iter()
-        .collect();
+    let output: Vec<_> = crate::compiler::compile(quote!(runtime; #machine)).into_iter().collect();
     let message = |tokens: &[TokenTree]| match tokens {
         [TokenTree::Ident(name), _, TokenTree::Group(text)] if name == "compile_error" => {
             Some(text.stream().to_string())

@@ -59,13 +59,8 @@ fn no_mutation_panics() {
         for _ in 0..random.usize(1..4) {
             let own = flatten(machine.clone());
             let position = random.usize(..own.len());
-            let (token, other) = (
-                own[position].clone(),
-                random.choice(&spare).unwrap().clone(),
-            );
-            let names = own
-                .iter()
-                .filter(|token| matches!(token, TokenTree::Ident(_)));
+            let (token, other) = (own[position].clone(), random.choice(&spare).unwrap().clone());
+            let names = own.iter().filter(|token| matches!(token, TokenTree::Ident(_)));
             let with = match random.u8(..5) {
                 0 => Vec::new(),
                 1 => vec![other],
@@ -79,8 +74,5 @@ fn no_mutation_panics() {
         refused += usize::from(!found.unwrap_or_else(|_| panic!("on {machine}")).is_empty());
     }
     // Both the parser's recovery and the later stages get their share.
-    assert!(
-        (rounds / 2..rounds * 95 / 100).contains(&refused),
-        "{refused}"
-    );
+    assert!((rounds / 2..rounds * 95 / 100).contains(&refused), "{refused}");
 }

@@ -59,10 +59,7 @@ pub struct Derive {
 
 impl Derive {
     pub fn is_any_of(&self, names: &[&str]) -> bool {
-        self.path
-            .segments
-            .last()
-            .is_some_and(|last| names.iter().any(|name| last.ident == name))
+        self.path.segments.last().is_some_and(|last| names.iter().any(|name| last.ident == name))
     }
 }
 
@@ -88,16 +85,12 @@ impl Attributes {
 
     /// The plain attributes with one of these names.
     pub fn named<'a>(&'a self, names: &'a [&str]) -> impl Iterator<Item = &'a Attribute> {
-        self.plain
-            .iter()
-            .filter(|attr| names.iter().any(|name| is_named(attr, name)))
+        self.plain.iter().filter(|attr| names.iter().any(|name| is_named(attr, name)))
     }
 
     /// The plain attributes with none of these names.
     pub fn except<'a>(&'a self, names: &'a [&str]) -> impl Iterator<Item = &'a Attribute> {
-        self.plain
-            .iter()
-            .filter(|attr| !names.iter().any(|name| is_named(attr, name)))
+        self.plain.iter().filter(|attr| !names.iter().any(|name| is_named(attr, name)))
     }
 
     fn add(&mut self, attr: Attribute, site: Site) -> syn::Result<()> {
@@ -140,10 +133,8 @@ impl Attributes {
             ));
         }
         let paths = attr.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated)?;
-        self.derives.extend(paths.into_iter().map(|path| Derive {
-            path,
-            condition: condition.clone(),
-        }));
+        self.derives
+            .extend(paths.into_iter().map(|path| Derive { path, condition: condition.clone() }));
         let is_refused =
             |derive: &mut Derive| site == Site::Machine && derive.is_any_of(&["Default"]);
         match self.derives.extract_if(.., is_refused).last() {
@@ -196,10 +187,8 @@ impl Attributes {
             "event" => self.event = Some(option.value()?.parse()?),
             "queue" => {
                 let length: LitInt = option.value()?.parse()?;
-                let fits = length
-                    .base10_parse()
-                    .ok()
-                    .filter(|length| (1..=MAX_QUEUE).contains(length));
+                let fits =
+                    length.base10_parse().ok().filter(|length| (1..=MAX_QUEUE).contains(length));
                 let message = format!("a queue holds from 1 to {MAX_QUEUE} events");
                 self.queue = Some(fits.ok_or_else(|| syn::Error::new(length.span(), message))?);
             }

@@ -36,18 +36,11 @@ pub fn rewrite(
             }
             (Some(builtin), _) => {
                 output.extend(expand(builtin));
-                at += if matches!(token, TokenTree::Ident(_)) {
-                    2
-                } else {
-                    0
-                };
+                at += if matches!(token, TokenTree::Ident(_)) { 2 } else { 0 };
             }
             (None, TokenTree::Group(group)) => {
-                let inner = rewrite(
-                    group.stream(),
-                    in_macro || is_macro_input(&tokens[..at]),
-                    expand,
-                );
+                let inner =
+                    rewrite(group.stream(), in_macro || is_macro_input(&tokens[..at]), expand);
                 output.push(regroup(group, inner));
             }
             (None, token) => output.push(token.clone()),
@@ -62,9 +55,9 @@ pub fn builtin_at(tokens: &[TokenTree], at: usize, in_macro: bool) -> Option<Bui
     let (name, arguments) = match &tokens[at..] {
         [TokenTree::Literal(literal), ..] => {
             let length = time::parse(literal, in_macro)?;
-            return Some(length.map_or_else(Builtin::Broken, |length| {
-                Builtin::Time(literal.span(), length)
-            }));
+            return Some(
+                length.map_or_else(Builtin::Broken, |length| Builtin::Time(literal.span(), length)),
+            );
         }
         [TokenTree::Ident(name), bang, TokenTree::Group(group), ..] if is_punct(bang, '!') => {
             (name, group.stream())

@@ -44,11 +44,9 @@ fn claim(input: ParseStream) -> syn::Result<Claim> {
             1..=usize::MAX,
             "the states that must not be active together: `never(A, B);`",
         ),
-        "can_always_reach" => (
-            ClaimKind::CanAlwaysReach,
-            1..=1,
-            "one state: `can_always_reach(A);`",
-        ),
+        "can_always_reach" => {
+            (ClaimKind::CanAlwaysReach, 1..=1, "one state: `can_always_reach(A);`")
+        }
         _ => {
             let known = ["exhaustive", "never", "can_always_reach"];
             return Err(unknown("check", &keyword, known, &format!("write {FORMS}")));
@@ -61,14 +59,7 @@ fn claim(input: ParseStream) -> syn::Result<Claim> {
         states = comma_separated(&list, |list| name(list, "the name of a state"))?;
     }
     if !arity.contains(&states.len()) {
-        return Err(syn::Error::new(
-            keyword.span(),
-            format!("`{keyword}` takes {usage}"),
-        ));
+        return Err(syn::Error::new(keyword.span(), format!("`{keyword}` takes {usage}")));
     }
-    Ok(Claim {
-        keyword,
-        kind,
-        states,
-    })
+    Ok(Claim { keyword, kind, states })
 }

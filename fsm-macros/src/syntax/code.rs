@@ -93,9 +93,7 @@ impl Code {
 
     /// The tokens that surely are this variable, and not also the name of some struct's field.
     pub fn uses(&self, name: &Ident) -> &[Ident] {
-        self.names
-            .get(&name.unraw().to_string())
-            .map_or(&[], Vec::as_slice)
+        self.names.get(&name.unraw().to_string()).map_or(&[], Vec::as_slice)
     }
 
     pub fn has_any_word(&self, words: &[&str]) -> bool {
@@ -119,9 +117,7 @@ impl Code {
     }
 
     pub fn reads_clock(&self) -> bool {
-        self.builtins
-            .iter()
-            .any(|builtin| matches!(builtin, Builtin::Elapsed(_)))
+        self.builtins.iter().any(|builtin| matches!(builtin, Builtin::Elapsed(_)))
     }
 
     /// Whether it is one literal, and so runs nothing.
@@ -152,11 +148,7 @@ impl Code {
     }
 
     fn scan(&mut self, tokens: TokenStream, around: Around) {
-        let Around {
-            in_macro,
-            is_apart,
-            is_struct,
-        } = around;
+        let Around { in_macro, is_apart, is_struct } = around;
         let tokens: Vec<_> = tokens.into_iter().collect();
         self.size += tokens.len();
         let mut inner = Inner::None;
@@ -228,11 +220,8 @@ enum Inner {
 
 impl Inner {
     fn after(self, token: &TokenTree, before: &[TokenTree]) -> Self {
-        let opens_block = || {
-            ["async", "fn", "macro_rules", "impl"]
-                .iter()
-                .any(|word| is_word(token, word))
-        };
+        let opens_block =
+            || ["async", "fn", "macro_rules", "impl"].iter().any(|word| is_word(token, word));
         match self {
             _ if is_punct(token, ';') => Self::None,
             Self::Params if is_punct(token, '|') => Self::Closure,
@@ -284,10 +273,7 @@ fn without(tokens: TokenStream, effect: Effect, stand_in: &TokenStream) -> Token
 fn format_arguments(literal: &str) -> Vec<String> {
     let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     let unescaped = literal.replace("{{", "");
-    let placeholders = unescaped
-        .split('{')
-        .skip(1)
-        .filter_map(|rest| rest.split_once('}'));
+    let placeholders = unescaped.split('{').skip(1).filter_map(|rest| rest.split_once('}'));
     let mut names = Vec::new();
     for (placeholder, _) in placeholders {
         let (name, spec) = placeholder.split_once(':').unwrap_or((placeholder, ""));
@@ -323,11 +309,7 @@ mod tests {
     use super::*;
 
     fn code(source: &str) -> Code {
-        Code::new(
-            source.parse().unwrap(),
-            Span::call_site(),
-            &mut Errors::default(),
-        )
+        Code::new(source.parse().unwrap(), Span::call_site(), &mut Errors::default())
     }
 
     #[test]
@@ -335,11 +317,7 @@ mod tests {
         let code =
             code(r#"npc.hp = 0..max; println!("{{no}} {doubt:?} {:0width$.digits$}", r#type);"#);
         let mentioned = |name: &str| code.mentions(&syn::parse_str(name).unwrap());
-        assert!(
-            ["npc", "max", "doubt", "width", "digits", "r#type"]
-                .into_iter()
-                .all(mentioned)
-        );
+        assert!(["npc", "max", "doubt", "width", "digits", "r#type"].into_iter().all(mentioned));
         assert!(!["hp", "no"].into_iter().any(mentioned));
     }
 
@@ -358,11 +336,7 @@ mod tests {
             ("fn f<T: ?Sized>() -> Option<u8> { open()? }", false),
             ("info!(?name, id = ?id)", false),
         ] {
-            assert_eq!(
-                code(source).first(Effect::Try).is_some(),
-                reaches_out,
-                "{source}"
-            );
+            assert_eq!(code(source).first(Effect::Try).is_some(), reaches_out, "{source}");
         }
     }
 }

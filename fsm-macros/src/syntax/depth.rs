@@ -122,12 +122,7 @@ fn walk(
                 let is_pattern = piece == Piece::Pattern && group.delimiter() != Delimiter::Brace;
                 if !is_macro_input(&before) {
                     let inner = if is_pattern { piece } else { Piece::Item };
-                    walk(
-                        group.stream().into_iter(),
-                        inner,
-                        depth + TYPE_WEIGHT - 1,
-                        false,
-                    )?;
+                    walk(group.stream().into_iter(), inner, depth + TYPE_WEIGHT - 1, false)?;
                 }
             }
             TokenTree::Literal(_) => {}

@@ -55,12 +55,7 @@ pub fn section(input: ParseStream, attrs: Attributes, errors: &mut Errors) -> sy
         variants.push(variant);
         comma(content, ends_in_brace, errors)
     });
-    Ok(Events::Declared(Box::new(DeclaredEvents {
-        attrs,
-        lifetimes,
-        variants,
-        options,
-    })))
+    Ok(Events::Declared(Box::new(DeclaredEvents { attrs, lifetimes, variants, options })))
 }
 
 /// `= Type;`
@@ -77,10 +72,7 @@ fn outside(
         ));
     }
     if let Some(colon) = eat_symbol(input, ":") {
-        errors.at(
-            colon,
-            "an event type of your own is written `events = Type;`",
-        );
+        errors.at(colon, "an event type of your own is written `events = Type;`");
     }
     eat_symbol(input, "=");
     let mut ty = Box::new(ty(input, errors));
@@ -112,9 +104,7 @@ fn misshapen(
         syn::Error::new(payload.first().map_or(name.span(), TokenTree::span), message)
     });
     let ty = broken_type(error, errors);
-    let values = inside
-        .split(|token| is_punct(token, ','))
-        .filter_map(<[_]>::first);
+    let values = inside.split(|token| is_punct(token, ',')).filter_map(<[_]>::first);
     let mut variant: Variant = parse_quote!(#name);
     if is_named {
         let names = values
@@ -141,12 +131,8 @@ pub fn infer(machine: &mut Machine, is_whole: bool, errors: &mut Errors) {
         let message = "this machine has no events; declare them with `events { First, Second }`, or name a type of your own with `events = Type;`";
         errors.push(syn::Error::new_spanned(first, message));
     }
-    let names: BTreeSet<_> = named
-        .iter()
-        .copied()
-        .flat_map(constants)
-        .filter(|name| *name != "Self")
-        .collect();
+    let names: BTreeSet<_> =
+        named.iter().copied().flat_map(constants).filter(|name| *name != "Self").collect();
     let declared = DeclaredEvents {
         variants: names.iter().map(|name| parse_quote!(#name)).collect(),
         options: names.iter().map(|_| Attributes::default()).collect(),

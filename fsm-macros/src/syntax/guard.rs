@@ -48,12 +48,6 @@ fn let_patterns(mut condition: &Expr) -> Vec<&Pat> {
     links
         .into_iter()
         .rev()
-        .filter_map(|link| {
-            if let Expr::Let(link) = link {
-                Some(&*link.pat)
-            } else {
-                None
-            }
-        })
+        .filter_map(|link| if let Expr::Let(link) = link { Some(&*link.pat) } else { None })
         .collect()
 }

@@ -65,19 +65,14 @@ fn signature(input: ParseStream, machine: &mut Machine, errors: &mut Errors) -> 
     if input.peek(token::Paren) {
         let list;
         parenthesized!(list in input);
-        each(&list, ',', false, errors, |list, errors| {
-            param(list, &mut machine.params, errors)
-        });
+        each(&list, ',', false, errors, |list, errors| param(list, &mut machine.params, errors));
     }
     if input.parse::<Option<Token![->]>>()?.is_some() {
         machine.output = output(input.parse()?, errors);
     }
     machine.generics.where_clause = input.parse()?;
     if !input.peek(token::Brace) {
-        return Err(error_here(
-            input,
-            format!("expected the machine's braces: {SHAPE}"),
-        ));
+        return Err(error_here(input, format!("expected the machine's braces: {SHAPE}")));
     }
     Ok(())
 }
@@ -95,9 +90,7 @@ fn output(ty: Type, errors: &mut Errors) -> Option<Type> {
     };
     let error = syn::Error::new_spanned(&ty, message);
     if binds(&last.ident)
-        || ["Option", "Outcome", "Self", "String"]
-            .iter()
-            .any(|name| last.ident == name)
+        || ["Option", "Outcome", "Self", "String"].iter().any(|name| last.ident == name)
     {
         errors.push(error);
         return None;

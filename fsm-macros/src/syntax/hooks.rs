@@ -44,18 +44,11 @@ pub fn peek(input: ParseStream) -> bool {
             input.peek2(Token![=>]) || input.peek3(token::Brace) && input.peek2(Token![:]);
         return input.peek2(token::Brace) || input.peek2(token::Paren) || has_sign;
     }
-    let is_foreign = ["entry", "on_entry", "on_enter", "on_exit"]
-        .iter()
-        .any(|name| word == name);
+    let is_foreign = ["entry", "on_entry", "on_enter", "on_exit"].iter().any(|name| word == name);
     // A state may have a lower-case name too, but it holds no statements.
     let is_code = match upcoming(input).nth(1) {
         Some(TokenTree::Group(group)) if input.peek2(token::Brace) => {
-            let has = |sign| {
-                group
-                    .stream()
-                    .into_iter()
-                    .any(|token| is_punct(&token, sign))
-            };
+            let has = |sign| group.stream().into_iter().any(|token| is_punct(&token, sign));
             has(';') || (has('.') || has('!')) && !has('=') || is_foreign
         }
         _ => input.peek2(token::Paren) && input.peek3(token::Brace),
@@ -108,12 +101,7 @@ pub fn add(
     let body = Code::block(input, errors)?;
     match hooks.iter().find(|hook| hook.name == name) {
         Some(first) => errors.duplicate("hook", &name, &first.name, "merge the two blocks"),
-        None => hooks.push(Hook {
-            attrs,
-            name,
-            params,
-            body,
-        }),
+        None => hooks.push(Hook { attrs, name, params, body }),
     }
     comma(input, true, errors)
 }

@@ -49,9 +49,7 @@ fn sections(input: ParseStream, machine: &mut Machine, errors: &mut Errors) {
         let starts_section = |input: ParseStream| {
             input.peek(Token![#]) || SECTIONS.iter().any(|word| peek_word(input, word))
         };
-        let skipped = skip(input)
-            .into_iter()
-            .chain(take_until(input, starts_section));
+        let skipped = skip(input).into_iter().chain(take_until(input, starts_section));
         errors.excuse(mentioned_names(skipped.collect()));
     }
     states::check_count(&mut machine.body, errors);
@@ -142,10 +140,7 @@ pub fn contents<'a>(
     section: &str,
     errors: &mut Errors,
 ) -> syn::Result<ParseBuffer<'a>> {
-    let mistake = error_here(
-        input,
-        format!("this section is written `{section} {{ … }}`"),
-    );
+    let mistake = error_here(input, format!("this section is written `{section} {{ … }}`"));
     let has_sign = eat_symbol(input, ":=").is_some();
     if input.peek(syn::token::Brace) && !has_sign {
         let content;

@@ -22,10 +22,7 @@ pub fn expression(
 ) -> syn::Expr {
     let broken = |error, errors: &mut Errors| syn::Expr::Verbatim(errors.stand_in(error));
     if is_end(input) {
-        return broken(
-            syn::Error::new(previous(input), "expected a value after this"),
-            errors,
-        );
+        return broken(syn::Error::new(previous(input), "expected a value after this"), errors);
     }
     if let Err(error) = depth::check(input, Piece::Item) {
         skip_item(input, is_end);
@@ -43,9 +40,8 @@ pub fn expression(
             }
             // `take_until` may have gone further than the first check.
             let parser = |input: ParseStream| depth::parse(input);
-            let whole = syn::parse::Parser::parse2(parser, mended)
-                .ok()
-                .filter(|_| !gaps.is_empty());
+            let whole =
+                syn::parse::Parser::parse2(parser, mended).ok().filter(|_| !gaps.is_empty());
             let whole = whole.ok_or(error)?;
             gaps.into_iter().for_each(|gap| errors.push(gap));
             Ok(whole)
@@ -80,10 +76,8 @@ fn fill_gaps(tokens: TokenStream, gaps: &mut Vec<syn::Error>) -> TokenStream {
         if !next.is_none_or(|next| ";,&|=>".chars().any(|symbol| is_punct(next, symbol))) {
             continue;
         }
-        let mut gap = |message| {
-            gaps.push_mut(syn::Error::new(token.span(), message))
-                .to_compile_error()
-        };
+        let mut gap =
+            |message| gaps.push_mut(syn::Error::new(token.span(), message)).to_compile_error();
         if is_punct(token, '.') && ends_operand(before) {
             let error = gap("expected a field or a method after `.`");
             output.extend(quote!(into()[#error]));

@@ -224,10 +224,7 @@ impl Row {
     /// The code that runs once the row is picked: its action and its targets' values.
     pub fn running_code(&self) -> Vec<&Code> {
         let values = self.places().into_iter().flat_map(|place| &place.values);
-        self.action
-            .iter()
-            .chain(values.map(|(_, value)| value))
-            .collect()
+        self.action.iter().chain(values.map(|(_, value)| value)).collect()
     }
 
     pub fn timer(&self) -> Option<&Timer> {

@@ -12,8 +12,7 @@ pub struct Binding {
 
 /// Whether a lone name in a pattern binds, rather than naming a variant or a constant.
 pub fn binds(name: &Ident) -> bool {
-    name.to_string()
-        .starts_with(|first: char| first.is_lowercase() || first == '_')
+    name.to_string().starts_with(|first: char| first.is_lowercase() || first == '_')
 }
 
 pub fn bindings(pattern: &Pat) -> Vec<Binding> {
@@ -25,14 +24,8 @@ pub fn bindings(pattern: &Pat) -> Vec<Binding> {
         _ => None,
     };
     // Every alternative binds the same names.
-    let counted = if matches!(pattern, Pat::Or(_)) {
-        1
-    } else {
-        usize::MAX
-    };
-    own.into_iter()
-        .chain(parts(pattern).into_iter().take(counted).flat_map(bindings))
-        .collect()
+    let counted = if matches!(pattern, Pat::Or(_)) { 1 } else { usize::MAX };
+    own.into_iter().chain(parts(pattern).into_iter().take(counted).flat_map(bindings)).collect()
 }
 
 /// The lone names that stand for a variant or a constant.
@@ -68,24 +61,17 @@ pub fn is_disjoint(a: &Pat, b: &Pat) -> bool {
         _ if is_wrapper(b) => is_disjoint(b, a),
         _ if variant(a).zip(variant(b)).is_some_and(|(a, b)| a != b) => true,
         _ if let (Some(a), Some(b)) = (interval(a), interval(b)) => a.1 < b.0 || b.1 < a.0,
-        (Pat::Lit(a), Pat::Lit(b)) => value(&a.lit)
-            .zip(value(&b.lit))
-            .is_some_and(|(a, b)| a != b),
+        (Pat::Lit(a), Pat::Lit(b)) => value(&a.lit).zip(value(&b.lit)).is_some_and(|(a, b)| a != b),
         (Pat::Tuple(_), Pat::Tuple(_)) | (Pat::TupleStruct(_), Pat::TupleStruct(_)) => {
             let before_rest = |pattern| {
-                parts(pattern)
-                    .into_iter()
-                    .take_while(|part| !matches!(part, Pat::Rest(_)))
+                parts(pattern).into_iter().take_while(|part| !matches!(part, Pat::Rest(_)))
             };
-            before_rest(a)
-                .zip(before_rest(b))
-                .any(|(a, b)| is_disjoint(a, b))
+            before_rest(a).zip(before_rest(b)).any(|(a, b)| is_disjoint(a, b))
         }
-        (Pat::Struct(a), Pat::Struct(b)) => a.fields.iter().any(|a| {
-            b.fields
-                .iter()
-                .any(|b| a.member == b.member && is_disjoint(&a.pat, &b.pat))
-        }),
+        (Pat::Struct(a), Pat::Struct(b)) => a
+            .fields
+            .iter()
+            .any(|a| b.fields.iter().any(|b| a.member == b.member && is_disjoint(&a.pat, &b.pat))),
         _ => false,
     }
 }
@@ -151,14 +137,10 @@ mod tests {
 
     #[test]
     fn finds_each_binding_once() {
-        let found = bindings(&pattern(
-            "all @ (Hit { damage, by: Some(_who) } | Heal(MAX, damage, _who))",
-        ));
+        let found =
+            bindings(&pattern("all @ (Hit { damage, by: Some(_who) } | Heal(MAX, damage, _who))"));
         assert_eq!(
-            found
-                .iter()
-                .map(|binding| binding.name.to_string())
-                .collect::<Vec<_>>(),
+            found.iter().map(|binding| binding.name.to_string()).collect::<Vec<_>>(),
             ["all", "damage", "_who"]
         );
     }
@@ -168,11 +150,7 @@ mod tests {
         for (a, b, expected) in [
             ("Hit(n)", "Heal(n)", true),
             ("Key('a', x)", "Key('b' | 'c', y)", true),
-            (
-                "Msg { kind: Kind::Ping, body }",
-                "Msg { kind: Kind::Pong, .. }",
-                true,
-            ),
+            ("Msg { kind: Kind::Ping, body }", "Msg { kind: Kind::Pong, .. }", true),
             ("Key(b'a')", "Key(0x61)", false),
             ("Key(b'0'..=b'9')", "Key(b'a' | ..b'0' | 58..)", true),
             ("Key(-5..=0)", "Key(-0..3)", false),
@@ -181,11 +159,7 @@ mod tests {
             ("Hit(_) | Heal(_)", "e @ Heal(3)", false),
             ("Hit(n)", "other", false),
         ] {
-            assert_eq!(
-                is_disjoint(&pattern(a), &pattern(b)),
-                expected,
-                "{a} and {b}"
-            );
+            assert_eq!(is_disjoint(&pattern(a), &pattern(b)), expected, "{a} and {b}");
         }
     }
 }

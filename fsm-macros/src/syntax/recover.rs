@@ -13,10 +13,7 @@ use crate::errors::Errors;
 
 /// Whether the next token is this word.
 pub fn peek_word(input: ParseStream, word: &str) -> bool {
-    input
-        .cursor()
-        .ident()
-        .is_some_and(|(ident, _)| ident == word)
+    input.cursor().ident().is_some_and(|(ident, _)| ident == word)
 }
 
 /// Takes the next token if it is this word.
@@ -80,11 +77,7 @@ pub fn previous(input: ParseStream) -> Span {
 
 /// An error on the next token, or on the last if none is left.
 pub fn error_here(input: ParseStream, message: impl std::fmt::Display) -> syn::Error {
-    let span = if input.is_empty() {
-        previous(input)
-    } else {
-        input.span()
-    };
+    let span = if input.is_empty() { previous(input) } else { input.span() };
     syn::Error::new(span, message)
 }
 

@@ -61,10 +61,9 @@ fn sources(input: ParseStream, errors: &mut Errors) -> syn::Result<Vec<Source>> 
         }
     }
     match sources.iter().find(|source| source.name == "_") {
-        Some(any) if sources.len() > 1 => Err(syn::Error::new(
-            any.name.span(),
-            "`_` stands for every state, so it stands alone",
-        )),
+        Some(any) if sources.len() > 1 => {
+            Err(syn::Error::new(any.name.span(), "`_` stands for every state, so it stands alone"))
+        }
         _ => Ok(sources),
     }
 }
@@ -73,10 +72,7 @@ fn source(input: ParseStream, errors: &mut Errors) -> syn::Result<Source> {
     let state = match eat_word(input, "_") {
         Some(span) => syn::Ident::new("_", span),
         None if input.peek(syn::Ident) => target::state_name(input, errors)?,
-        None => name(
-            input,
-            "a state or `_`, to start a row: `From + Event => To;`",
-        )?,
+        None => name(input, "a state or `_`, to start a row: `From + Event => To;`")?,
     };
     let mut moved = Vec::new();
     if input.peek(token::Brace) {
@@ -133,10 +129,7 @@ fn timer(input: ParseStream, errors: &mut Errors) -> syn::Result<Timer> {
         };
         return Err(syn::Error::new(length.span, message));
     }
-    Ok(Timer {
-        repeats: word == "every",
-        length,
-    })
+    Ok(Timer { repeats: word == "every", length })
 }
 
 /// The guard, the target and the action. Says whether all of them were read.
@@ -163,10 +156,7 @@ fn rest(input: ParseStream, row: &mut Row, errors: &mut Errors) -> syn::Result<b
 fn arrow(input: ParseStream, errors: &mut Errors) -> syn::Result<Option<Span>> {
     let span = input.span();
     if let Some(thin) = input.parse::<Option<Token![->]>>()? {
-        errors.push(syn::Error::new_spanned(
-            thin,
-            "a row's arrow is `=>`, not `->`",
-        ));
+        errors.push(syn::Error::new_spanned(thin, "a row's arrow is `=>`, not `->`"));
     } else if input.parse::<Option<Token![=>]>>()?.is_none() {
         if !(input.peek(Token![=]) && input.peek2(syn::Ident)) {
             return Ok(None);
@@ -196,11 +186,7 @@ fn end(input: ParseStream, row: &Row, errors: &mut Errors) -> syn::Result<()> {
 
     let is_source_only =
         is_bare && row.guard.is_none() && matches!(row.trigger, Trigger::Condition);
-    let next = upcoming(input)
-        .next()
-        .as_ref()
-        .map(TokenTree::to_string)
-        .unwrap_or_default();
+    let next = upcoming(input).next().as_ref().map(TokenTree::to_string).unwrap_or_default();
     let message = match next.as_str() {
         _ if input.peek(token::Brace) => "an action needs `do` before its block".to_owned(),
         "/" => "an action is written `do { … }`, after the target".to_owned(),

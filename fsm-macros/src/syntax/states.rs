@@ -46,9 +46,7 @@ pub fn body(input: ParseStream, depth: usize, errors: &mut Errors) -> Body {
         let ends_in_brace = if is_hook {
             return hooks::add(input, attrs, &hooks::HOOKS, &mut body.hooks, errors);
         } else if is_field {
-            let field = body
-                .fields
-                .push_mut(field(input, attrs, vis, sloppy.clone(), errors)?);
+            let field = body.fields.push_mut(field(input, attrs, vis, sloppy.clone(), errors)?);
             let last = field.default.to_token_stream().into_iter().last();
             last.as_ref().is_some_and(is_block)
         } else {
@@ -94,21 +92,15 @@ fn skip_needless(input: ParseStream, errors: &mut Errors) -> Option<syn::Error> 
     } else {
         "a state is only its name"
     };
-    let error = syn::Error::new(
-        words.first()?.span(),
-        format!("remove `{}`; {shape}", words[0]),
-    );
+    let error = syn::Error::new(words.first()?.span(), format!("remove `{}`; {shape}", words[0]));
     errors.push(error.clone());
     Some(error)
 }
 
 /// Whether this is `initial = Idle` or `initial: Idle`, which at the top cannot be a field.
 fn names_initial(input: ParseStream, depth: usize) -> bool {
-    let has_no_default = || {
-        upcoming(input)
-            .nth(3)
-            .is_none_or(|end| matches!(&*end.to_string(), "," | ";"))
-    };
+    let has_no_default =
+        || upcoming(input).nth(3).is_none_or(|end| matches!(&*end.to_string(), "," | ";"));
     peek_word(input, "initial")
         && (input.peek2(Token![=]) || depth == 0 && input.peek2(Token![:]) && has_no_default())
 }
@@ -132,21 +124,12 @@ fn field(
         ty(input, errors)
     } else {
         let message = format!("a field needs its type: `{name}: Type = …`");
-        broken_type(
-            reported.unwrap_or_else(|| syn::Error::new(name.span(), message)),
-            errors,
-        )
+        broken_type(reported.unwrap_or_else(|| syn::Error::new(name.span(), message)), errors)
     };
     let fix = "write `&'static`, or declare one with `machine Name<'a>`; what is lent for each call is a parameter of the machine";
     refuse_elided(&mut ty, fix, errors);
     let default = eat_symbol(input, "=").map(|_| Code::expression(input, errors));
-    Ok(Field {
-        attrs,
-        vis,
-        name,
-        ty,
-        default,
-    })
+    Ok(Field { attrs, vis, name, ty, default })
 }
 
 /// Adds a state, and says whether it ends in a brace.
@@ -168,11 +151,7 @@ fn state(
             format!("states nest at most {MAX_DEPTH} deep; hold an inner machine in a field");
         return Err(syn::Error::new(name.span(), message));
     }
-    let State {
-        name,
-        body: members,
-        ..
-    } = states.push_mut(State {
+    let State { name, body: members, .. } = states.push_mut(State {
         attrs,
         initial,
         accept,
@@ -182,14 +161,13 @@ fn state(
         body: Body::default(),
     });
     if input.peek(token::Paren) {
-        errors.push(input.error(format!(
-            "a state's fields have names: `{name} {{ field: Type }}`"
-        )));
+        errors
+            .push(input.error(format!("a state's fields have names: `{name} {{ field: Type }}`")));
         skip(input);
     } else if input.peek(Token![::]) {
-        return Err(input.error(format!(
-            "a child stands in its parent's braces: `{name} {{ Child }}`"
-        )));
+        return Err(
+            input.error(format!("a child stands in its parent's braces: `{name} {{ Child }}`"))
+        );
     } else if let Some(sign) = eat_symbol(input, ":=") {
         let message =
             format!("a state has no value; write `{name}`, or `{name} {{ … }}` with its members");
@@ -228,10 +206,7 @@ fn marks(input: ParseStream, errors: &mut Errors) -> [Option<Span>; 4] {
             errors.push(unknown("mark", &word, MARKS, &known));
             meant = nearest(&word.to_string(), MARKS);
         }
-        if let Some(mark) = MARKS
-            .iter()
-            .position(|mark| Some(*mark) == meant.as_deref())
-        {
+        if let Some(mark) = MARKS.iter().position(|mark| Some(*mark) == meant.as_deref()) {
             marks[mark] = Some(word.span());
         }
         skip(input);

@@ -10,18 +10,13 @@ use super::tokens::upcoming;
 use super::{Code, History, Place, Target};
 use crate::errors::{Errors, nearest};
 
-const HISTORIES: [(&str, History); 2] = [
-    ("history", History::Shallow),
-    ("deep_history", History::Deep),
-];
+const HISTORIES: [(&str, History); 2] =
+    [("history", History::Shallow), ("deep_history", History::Deep)];
 
 pub fn parse(input: ParseStream, arrow: Span, errors: &mut Errors) -> syn::Result<Target> {
     const STAYS: &str = "a row that stays in its state has no `=>`";
     if input.is_empty() || input.peek(Token![;]) || input.peek(Token![do]) {
-        return Err(syn::Error::new(
-            arrow,
-            format!("expected a target after `=>`; {STAYS}"),
-        ));
+        return Err(syn::Error::new(arrow, format!("expected a target after `=>`; {STAYS}")));
     }
     if input.peek(Token![_]) || input.peek(Token![self]) || input.peek(Token![Self]) {
         return Err(input.error(format!("{STAYS}; to enter the state again, name it")));
@@ -79,10 +74,7 @@ fn choice(
     while !content.is_empty() {
         let code = Code::expression(&content, errors);
         if content.parse::<Option<Token![=>]>>()?.is_none() || !content.peek(syn::Ident) {
-            return Err(error_here(
-                &content,
-                format!("an option is written `{score} => State`"),
-            ));
+            return Err(error_here(&content, format!("an option is written `{score} => State`")));
         }
         let (_, place) = options.push_mut((code, place(&content, errors)?));
         if eat_symbol(&content, ",").is_none() && !content.is_empty() && place.values.is_empty() {
@@ -90,10 +82,7 @@ fn choice(
         }
     }
     if options.is_empty() {
-        return Err(syn::Error::new(
-            keyword,
-            format!("there is nothing to choose from; {shape}"),
-        ));
+        return Err(syn::Error::new(keyword, format!("there is nothing to choose from; {shape}")));
     }
     Ok(Target::Choice { roll, options })
 }
@@ -108,10 +97,7 @@ pub fn state_name(input: ParseStream, errors: &mut Errors) -> syn::Result<Ident>
         last = Some(name(input, EXPECTED)?);
     }
     if let Some(last) = &last {
-        errors.at(
-            first.span(),
-            format!("a row names a state without its path; write `{last}`"),
-        );
+        errors.at(first.span(), format!("a row names a state without its path; write `{last}`"));
     }
     Ok(last.unwrap_or(first))
 }
@@ -121,9 +107,8 @@ fn place(input: ParseStream, errors: &mut Errors) -> syn::Result<Place> {
     let history = history.filter(|_| input.peek2(token::Paren) || input.peek2(syn::Ident));
     let name = match history {
         Some((word, _)) => {
-            let misshapen = input.error(format!(
-                "this takes one state, in parentheses: `{word}(State)`"
-            ));
+            let misshapen =
+                input.error(format!("this takes one state, in parentheses: `{word}(State)`"));
             skip(input);
             if !input.peek(token::Paren) {
                 return Err(misshapen);
@@ -136,28 +121,18 @@ fn place(input: ParseStream, errors: &mut Errors) -> syn::Result<Place> {
         None => state_name(input, errors)?,
     };
     if input.peek(token::Paren) {
-        return Err(
-            match nearest(&name.to_string(), HISTORIES.map(|(word, _)| word)) {
-                Some(word) => syn::Error::new(
-                    name.span(),
-                    format!("unknown target `{name}(…)`; did you mean `{word}(…)`?"),
-                ),
-                None => input.error(format!(
-                    "a target gives values by name: `{name} {{ field: value }}`"
-                )),
-            },
-        );
+        return Err(match nearest(&name.to_string(), HISTORIES.map(|(word, _)| word)) {
+            Some(word) => syn::Error::new(
+                name.span(),
+                format!("unknown target `{name}(…)`; did you mean `{word}(…)`?"),
+            ),
+            None => {
+                input.error(format!("a target gives values by name: `{name} {{ field: value }}`"))
+            }
+        });
     }
-    let values = if input.peek(token::Brace) {
-        values(input, errors)?
-    } else {
-        Vec::new()
-    };
-    Ok(Place {
-        name,
-        history: history.map(|&(_, history)| history),
-        values,
-    })
+    let values = if input.peek(token::Brace) { values(input, errors)? } else { Vec::new() };
+    Ok(Place { name, history: history.map(|&(_, history)| history), values })
 }
 
 /// `{ field: value, field }`

@@ -7,23 +7,17 @@ use quote::ToTokens;
 
 /// The tokens on one line, spaced as they were written.
 pub fn text(tokens: &impl ToTokens) -> String {
-    let mut writer = Writer {
-        text: String::new(),
-        end: None,
-    };
+    let mut writer = Writer { text: String::new(), end: None };
     writer.stream(tokens.to_token_stream());
     writer.text
 }
 
 /// How many tokens these are, with those inside brackets.
 pub fn count_tokens(tokens: &impl ToTokens) -> usize {
-    let each = tokens
-        .to_token_stream()
-        .into_iter()
-        .map(|token| match token {
-            TokenTree::Group(group) => 1 + count_tokens(&group.stream()),
-            _ => 1,
-        });
+    let each = tokens.to_token_stream().into_iter().map(|token| match token {
+        TokenTree::Group(group) => 1 + count_tokens(&group.stream()),
+        _ => 1,
+    });
     each.sum()
 }
 
@@ -70,23 +64,9 @@ impl Writer {
             };
             // syn forgets the spans of the two brackets, but keeps that of the whole.
             let (start, end) = (group.span().start(), group.span().end());
-            self.token(
-                open,
-                start,
-                LineColumn {
-                    column: start.column + 1,
-                    ..start
-                },
-            );
+            self.token(open, start, LineColumn { column: start.column + 1, ..start });
             self.stream(group.stream());
-            self.token(
-                close,
-                LineColumn {
-                    column: end.column.saturating_sub(1),
-                    ..end
-                },
-                end,
-            );
+            self.token(close, LineColumn { column: end.column.saturating_sub(1), ..end }, end);
         }
     }
 
@@ -95,9 +75,8 @@ impl Writer {
 
         // A method chain that was wrapped reads better closed up.
         let is_tight = token.starts_with(['.', ',', ')', ']']) || self.text.ends_with(['(', '[']);
-        let had_space = self
-            .end
-            .is_some_and(|end| end != start && !(is_tight && end.line != start.line));
+        let had_space =
+            self.end.is_some_and(|end| end != start && !(is_tight && end.line != start.line));
         if had_space || self.text.ends_with(is_word) && token.starts_with(is_word) {
             self.text.push(' ');
         }
@@ -114,9 +93,6 @@ mod tests {
     fn keeps_the_spacing_and_drops_the_line_breaks() {
         let source = "*hp <= max::<u8>(-1, 2) // why\n && !npc\n    .sees(&world)";
         let tokens: TokenStream = source.parse().unwrap();
-        assert_eq!(
-            text(&tokens),
-            "*hp <= max::<u8>(-1, 2) && !npc.sees(&world)"
-        );
+        assert_eq!(text(&tokens), "*hp <= max::<u8>(-1, 2) && !npc.sees(&world)");
     }
 }

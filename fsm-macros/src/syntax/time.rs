@@ -54,32 +54,17 @@ fn scale(digits: &str, nanos: u128) -> Result<Duration, &'static str> {
     let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((digits, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let fraction = fraction.trim_end_matches('0');
-    let too_many_digits = if fraction.is_empty() {
-        TOO_LONG
-    } else {
-        TOO_FINE
-    };
+    let too_many_digits = if fraction.is_empty() { TOO_LONG } else { TOO_FINE };
     let count = format!("{whole}{fraction}").parse::<u128>().ok();
-    let scaled = count
-        .and_then(|count| count.checked_mul(nanos))
-        .ok_or(too_many_digits)?;
+    let scaled = count.and_then(|count| count.checked_mul(nanos)).ok_or(too_many_digits)?;
     let shift = i64::from(exponent.parse::<i32>().or(Err(TOO_LONG))?) - fraction.len() as i64;
-    let factor = u32::try_from(shift.abs())
-        .ok()
-        .and_then(|shift| 10u128.checked_pow(shift));
+    let factor = u32::try_from(shift.abs()).ok().and_then(|shift| 10u128.checked_pow(shift));
     let total = if shift >= 0 {
-        factor
-            .and_then(|factor| scaled.checked_mul(factor))
-            .ok_or(TOO_LONG)?
+        factor.and_then(|factor| scaled.checked_mul(factor)).ok_or(TOO_LONG)?
     } else {
-        scaled
-            / factor
-                .filter(|factor| scaled.is_multiple_of(*factor))
-                .ok_or(TOO_FINE)?
+        scaled / factor.filter(|factor| scaled.is_multiple_of(*factor)).ok_or(TOO_FINE)?
     };
-    u64::try_from(total)
-        .map(Duration::from_nanos)
-        .or(Err(TOO_LONG))
+    u64::try_from(total).map(Duration::from_nanos).or(Err(TOO_LONG))
 }
 
 /// The unit that a misspelt one stands for.
@@ -97,10 +82,7 @@ fn meant(unit: &str) -> Option<&'static str> {
         ("h", "h"),
     ];
     let unit = unit.to_lowercase();
-    stems
-        .into_iter()
-        .find(|(stem, _)| unit.starts_with(stem))
-        .map(|(_, meant)| meant)
+    stems.into_iter().find(|(stem, _)| unit.starts_with(stem)).map(|(_, meant)| meant)
 }
 
 #[cfg(test)]
@@ -109,11 +91,7 @@ mod tests {
 
     fn nanos(text: &str) -> Option<Result<u128, String>> {
         let length = parse(&text.parse().unwrap(), false)?;
-        Some(
-            length
-                .map(|length| length.as_nanos())
-                .map_err(|error| error.to_string()),
-        )
+        Some(length.map(|length| length.as_nanos()).map_err(|error| error.to_string()))
     }
 
     #[test]

@@ -24,15 +24,9 @@ impl Chart {
             writeln!(f, "digraph \"{}\" {{\n{STYLE}", text(chart.name))?;
             write_children(f, &chart, None, 1)?;
             if chart.has_rows_from_any() {
-                writeln!(
-                    f,
-                    "    {} [label=\"any state\", style=\"rounded,dashed\"]",
-                    Node::ANY
-                )?;
+                writeln!(f, "    {} [label=\"any state\", style=\"rounded,dashed\"]", Node::ANY)?;
             }
-            chart
-                .arrows()
-                .try_for_each(|arrow| write_arrow(f, &chart, arrow))?;
+            chart.arrows().try_for_each(|arrow| write_arrow(f, &chart, arrow))?;
             writeln!(f, "}}")
         })
     }
@@ -69,16 +63,10 @@ fn write_children(
             writeln!(f, "{pad}}}")?;
         } else {
             let borders = if state.kind == Kind::Final { 2 } else { 1 };
-            writeln!(
-                f,
-                "{pad}{node} [label=\"{name}\", peripheries={borders}, penwidth={width}]"
-            )?;
+            writeln!(f, "{pad}{node} [label=\"{name}\", peripheries={borders}, penwidth={width}]")?;
         }
         if state.initial {
-            writeln!(
-                f,
-                "{pad}start_{node} [shape=point, width=0.15, fillcolor=black]"
-            )?;
+            writeln!(f, "{pad}start_{node} [shape=point, width=0.15, fillcolor=black]")?;
             write!(f, "{pad}start_{node} -> {node}")?;
             if is_cluster(chart, child) {
                 write!(f, " [lhead=cluster_{node}]")?;

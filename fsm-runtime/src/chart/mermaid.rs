@@ -90,13 +90,8 @@ fn write_arrows(f: &mut Formatter, chart: &Chart) -> fmt::Result {
     for (position, arrow) in chart.arrows().enumerate() {
         let (tail, head) = (arrow.tail(), arrow.head());
         if tail != head {
-            let [from, to] = [(tail, head), (head, tail)].map(|(end, other)| {
-                if chart.holds(end, other) {
-                    STAND_IN
-                } else {
-                    ""
-                }
-            });
+            let [from, to] = [(tail, head), (head, tail)]
+                .map(|(end, other)| if chart.holds(end, other) { STAND_IN } else { "" });
             writeln!(f, "    {from}{tail} --> {to}{head} : {}", text(arrow))?;
             continue;
         }
@@ -114,9 +109,8 @@ fn write_arrows(f: &mut Formatter, chart: &Chart) -> fmt::Result {
 }
 
 fn write_accepting(f: &mut Formatter, chart: &Chart) -> fmt::Result {
-    let mut accepting = (0..chart.states.len())
-        .filter(|&state| chart.states[state].accept)
-        .peekable();
+    let mut accepting =
+        (0..chart.states.len()).filter(|&state| chart.states[state].accept).peekable();
     if accepting.peek().is_some() {
         writeln!(f, "    classDef accept stroke-width:4px")?;
     }
@@ -129,10 +123,7 @@ fn text(text: impl Display) -> impl Display {
     escaped(text, move |f, letter| {
         let is_plain = match letter {
             // Mermaid takes any line with `direction LR` in it for a command.
-            ' ' => !latest
-                .iter()
-                .map(char::to_ascii_lowercase)
-                .eq("direction".chars()),
+            ' ' => !latest.iter().map(char::to_ascii_lowercase).eq("direction".chars()),
             // Emphasis cannot open inside a word, and a link needs `www.` or `](`.
             '_' => latest[8].is_alphanumeric(),
             '.' => latest[6..] != ['w'; 3],
@@ -141,10 +132,6 @@ fn text(text: impl Display) -> impl Display {
         };
         latest.rotate_left(1);
         latest[8] = letter;
-        if is_plain {
-            f.write_char(letter)
-        } else {
-            write!(f, "#{};", u32::from(letter))
-        }
+        if is_plain { f.write_char(letter) } else { write!(f, "#{};", u32::from(letter)) }
     })
 }

@@ -23,9 +23,8 @@ impl Chart {
                 Target::Best(options) => (None, "best", options),
                 Target::Weighted(options) => (None, "weighted", options),
             };
-            let options = options
-                .iter()
-                .map(move |&(score, place)| (Some(place), Some((word, score))));
+            let options =
+                options.iter().map(move |&(score, place)| (Some(place), Some((word, score))));
             let all = only.map(|to| (to, None)).into_iter().chain(options);
             all.map(move |(to, choice)| Arrow { row, to, choice })
         })
@@ -33,13 +32,10 @@ impl Chart {
 
     /// The marks for a state's history that some row leads to, each with its text.
     pub(super) fn history_marks(&self, state: usize) -> impl Iterator<Item = (Node, &'static str)> {
-        [
-            (Place::History(state), "H"),
-            (Place::DeepHistory(state), "H*"),
-        ]
-        .into_iter()
-        .filter(|&(place, _)| self.arrows().any(|arrow| arrow.to == Some(place)))
-        .map(|(place, text)| (Node(Some(place)), text))
+        [(Place::History(state), "H"), (Place::DeepHistory(state), "H*")]
+            .into_iter()
+            .filter(|&(place, _)| self.arrows().any(|arrow| arrow.to == Some(place)))
+            .map(|(place, text)| (Node(Some(place)), text))
     }
 
     /// Whether `outer` is a state that has the other node inside its box.
@@ -101,11 +97,7 @@ impl Display for Arrow {
             Trigger::Condition => {}
         }
         if let Some(guard) = self.row.guard {
-            let gap = if self.row.trigger == Trigger::Condition {
-                ""
-            } else {
-                " "
-            };
+            let gap = if self.row.trigger == Trigger::Condition { "" } else { " " };
             write!(f, "{gap}[{guard}]")?;
         }
         match (self.row.target, self.choice) {
@@ -127,9 +119,8 @@ where
     impl<W: FnMut(&mut fmt::Formatter, char) -> fmt::Result> Write for Escaper<'_, '_, W> {
         fn write_str(&mut self, text: &str) -> fmt::Result {
             // A string literal in a guard may span lines.
-            let mut letters = text
-                .chars()
-                .map(|letter| if letter.is_control() { ' ' } else { letter });
+            let mut letters =
+                text.chars().map(|letter| if letter.is_control() { ' ' } else { letter });
             letters.try_for_each(|letter| (self.1)(self.0, letter))
         }
     }

@@ -152,13 +152,7 @@ impl<M: Machine, D> Batch<'_, M, D> {
                     if sleeper.due <= frame.end {
                         let slept = frame.start - mem::replace(&mut sleeper.since, frame.end);
                         let dt = Duration::from_nanos(slept).saturating_add(frame.dt);
-                        run_agents(
-                            slice::from_mut(&mut sleeper.agent),
-                            None,
-                            dt,
-                            update,
-                            leavers,
-                        );
+                        run_agents(slice::from_mut(&mut sleeper.agent), None, dt, update, leavers);
                         leavers.push(offset);
                     }
                 }

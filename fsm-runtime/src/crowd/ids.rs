@@ -71,12 +71,7 @@ pub(super) struct Ids {
 
 impl Ids {
     pub const fn new() -> Self {
-        Self {
-            slots: Vec::new(),
-            free: Vec::new(),
-            len: 0,
-            notes: Vec::new(),
-        }
+        Self { slots: Vec::new(), free: Vec::new(), len: 0, notes: Vec::new() }
     }
 
     pub const fn len(&self) -> usize {
@@ -88,10 +83,7 @@ impl Ids {
     pub fn allocate(&mut self) -> AgentId {
         let slot = self.free.pop().unwrap_or_else(|| {
             let slot = u32::try_from(self.slots.len()).expect("a crowd holds at most 2^32 agents");
-            self.slots.push(Slot {
-                generation: NonZeroU32::MIN,
-                place: None,
-            });
+            self.slots.push(Slot { generation: NonZeroU32::MIN, place: None });
             slot
         });
         self.len += 1;
@@ -101,10 +93,7 @@ impl Ids {
     #[inline]
     pub fn release(&mut self, id: AgentId) {
         let generation = id.generation.saturating_add(1);
-        self.slots[id.index()] = Slot {
-            generation,
-            place: None,
-        };
+        self.slots[id.index()] = Slot { generation, place: None };
         if generation != RETIRED {
             self.free.push(id.slot);
         }
@@ -162,10 +151,7 @@ impl Ids {
             let Some(slot @ None) = slots.get_mut(id.index()) else {
                 return Err(id);
             };
-            *slot = Some(Slot {
-                generation: id.generation,
-                place: None,
-            });
+            *slot = Some(Slot { generation: id.generation, place: None });
         }
         let usable = vacant.iter().filter(|id| id.generation != RETIRED);
         Ok(Self {

@@ -115,11 +115,7 @@ impl<M, D> Crowd<M, D> {
     /// Every agent, with the time that its clocks have reached.
     fn agents(&self) -> impl Iterator<Item = (&Agent<M, D>, u64)> {
         let awake = self.leaves.iter().flat_map(|leaf| &leaf.awake);
-        let asleep = self
-            .wheel
-            .buckets
-            .iter()
-            .flat_map(|bucket| &bucket.sleepers);
+        let asleep = self.wheel.buckets.iter().flat_map(|bucket| &bucket.sleepers);
         let awake = awake.map(|agent| (agent, self.now));
         awake.chain(asleep.map(|sleeper| (&sleeper.agent, sleeper.since)))
     }
@@ -134,11 +130,7 @@ impl<M: Machine, D> Crowd<M, D> {
     pub fn insert(&mut self, machine: M, data: D) -> AgentId {
         let id = self.ids.allocate();
         let slot = id.slot;
-        self.put(Agent {
-            machine,
-            data,
-            slot,
-        });
+        self.put(Agent { machine, data, slot });
         self.ids.apply_notes();
         id
     }
@@ -191,9 +183,7 @@ impl<M: Machine, D> Crowd<M, D> {
         let is_parallel = |state: usize| chart.states[state].kind == Kind::Parallel;
         if self.lent || chart.ancestors(index).any(is_parallel) {
             let agents = self.agents();
-            return agents
-                .filter(|(agent, _)| agent.machine.is_in(state))
-                .count();
+            return agents.filter(|(agent, _)| agent.machine.is_in(state)).count();
         }
         // A state's descendants follow it directly.
         let is_inside = |leaf: usize| leaf == index || chart.states[leaf].parent >= Some(index);

@@ -86,11 +86,7 @@ impl<'de, M: Machine + Deserialize<'de>, D: Deserialize<'de>> Deserialize<'de> f
             let id = id.to_bits();
             Error::custom(format_args!("agent id {id} is repeated or out of range"))
         })?;
-        let mut crowd = Self {
-            ids,
-            now,
-            ..Self::new()
-        };
+        let mut crowd = Self { ids, now, ..Self::new() };
         for saved in saved.agents {
             let Some(mut since) = now.checked_sub(saved.slept) else {
                 return Err(Error::custom(format_args!(
@@ -104,14 +100,7 @@ impl<'de, M: Machine + Deserialize<'de>, D: Deserialize<'de>> Deserialize<'de> f
                 machine.skip(Duration::from_nanos(saved.slept));
                 since = now;
             }
-            crowd.put_behind(
-                Agent {
-                    machine,
-                    data,
-                    slot,
-                },
-                since,
-            );
+            crowd.put_behind(Agent { machine, data, slot }, since);
         }
         crowd.ids.apply_notes();
         Ok(crowd)

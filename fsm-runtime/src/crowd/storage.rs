@@ -27,10 +27,7 @@ pub(super) struct Leaf<M, D> {
 pub(super) fn leaf_of<M: Machine>(machine: &M) -> u16 {
     const {
         let states = M::CHART.states.len();
-        assert!(
-            states <= 1 << 16,
-            "a crowd's machine has at most 65,536 states"
-        );
+        assert!(states <= 1 << 16, "a crowd's machine has at most 65,536 states");
     }
     machine.leaf().index() as u16
 }
@@ -97,12 +94,8 @@ impl<M: Machine, D> Crowd<M, D> {
             }
             Some(due) => {
                 *asleep += 1;
-                let (bucket, position) = self.wheel.push(Sleeper {
-                    agent,
-                    since,
-                    due: due.max(self.now),
-                    leaf,
-                });
+                let (bucket, position) =
+                    self.wheel.push(Sleeper { agent, since, due: due.max(self.now), leaf });
                 (Group::Asleep(bucket), position)
             }
         };
@@ -112,10 +105,7 @@ impl<M: Machine, D> Crowd<M, D> {
 
     #[cold]
     fn add_leaves(&mut self) {
-        self.leaves.resize_with(M::CHART.states.len(), || Leaf {
-            awake: Vec::new(),
-            asleep: 0,
-        });
+        self.leaves.resize_with(M::CHART.states.len(), || Leaf { awake: Vec::new(), asleep: 0 });
     }
 
     /// Takes an agent out. The last of its array fills the gap.

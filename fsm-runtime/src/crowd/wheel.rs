@@ -54,9 +54,7 @@ pub(super) struct Wheel<M, D> {
 
 impl<M, D> Wheel<M, D> {
     pub const fn new() -> Self {
-        Self {
-            buckets: Vec::new(),
-        }
+        Self { buckets: Vec::new() }
     }
 
     /// Adds a sleeper that is not overdue, and returns its bucket and its position there.

@@ -3,10 +3,7 @@
 /// The position of the highest score, the first on a tie. NaN never wins.
 #[inline]
 pub fn best(scores: &[f32]) -> Option<usize> {
-    let contenders = scores
-        .iter()
-        .enumerate()
-        .filter(|(_, score)| !score.is_nan());
+    let contenders = scores.iter().enumerate().filter(|(_, score)| !score.is_nan());
     let winner = contenders.reduce(|best, next| if next.1 > best.1 { next } else { best });
     winner.map(|(position, _)| position)
 }

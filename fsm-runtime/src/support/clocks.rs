@@ -32,19 +32,12 @@ const fn nanos(time: Duration) -> u64 {
     }
     core::hint::cold_path();
     let nanos = time.as_nanos();
-    if nanos < LONGEST as u128 {
-        nanos as u64
-    } else {
-        LONGEST
-    }
+    if nanos < LONGEST as u128 { nanos as u64 } else { LONGEST }
 }
 
 impl<const TIMERS: usize, const WATCHES: usize> Clocks<TIMERS, WATCHES> {
     /// Nothing is running.
-    pub const STOPPED: Self = Self {
-        timers: [OFF; TIMERS],
-        watches: [OFF; WATCHES],
-    };
+    pub const STOPPED: Self = Self { timers: [OFF; TIMERS], watches: [OFF; WATCHES] };
 
     /// Starts a timer, or starts it again.
     #[inline]
@@ -138,10 +131,7 @@ impl<const TIMERS: usize, const WATCHES: usize> Clocks<TIMERS, WATCHES> {
     #[inline]
     pub fn advance_short_of_deadlines(&mut self, dt: Duration) -> bool {
         let dt = nanos(dt);
-        let is_clear = self
-            .timers
-            .iter()
-            .all(|&left| dt < left && left != UNSTARTED);
+        let is_clear = self.timers.iter().all(|&left| dt < left && left != UNSTARTED);
         if is_clear {
             for left in &mut self.timers {
                 *left -= if *left == OFF { 0 } else { dt };

@@ -19,11 +19,7 @@ pub struct Picks {
 
 impl Picks {
     /// Nothing is picked.
-    pub const NONE: Self = Self {
-        picked_below: 0,
-        exited_below: 0,
-        outcome: Outcome::Ignored,
-    };
+    pub const NONE: Self = Self { picked_below: 0, exited_below: 0, outcome: Outcome::Ignored };
 
     /// Whether neither this state nor a descendant has picked a row.
     #[inline]

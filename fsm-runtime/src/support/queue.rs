@@ -82,11 +82,7 @@ impl<T, const N: usize> Ring<T, N> {
 impl<T, const N: usize> Queue for Ring<T, N> {
     type Item = T;
 
-    const EMPTY: Self = Self {
-        slots: [const { None }; N],
-        head: 0,
-        len: 0,
-    };
+    const EMPTY: Self = Self { slots: [const { None }; N], head: 0, len: 0 };
 
     #[inline]
     fn waiting(&self) -> usize {
@@ -173,10 +169,7 @@ mod tests {
             assert!(!ring.has_room());
             ring.rewind(1);
             assert!(ring.items().eq(&[3, 1, 2]));
-            assert_eq!(
-                [(); 4].map(|()| ring.pop()),
-                [Some(3), Some(1), Some(2), None]
-            );
+            assert_eq!([(); 4].map(|()| ring.pop()), [Some(3), Some(1), Some(2), None]);
             assert_eq!(ring, Ring::EMPTY);
         }
     }

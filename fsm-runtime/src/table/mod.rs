@@ -17,12 +17,8 @@ use crate::Outcome;
 /// Plain numbers, because a large table of them is quick to compile.
 pub type Steps<const STATES: usize, const EVENTS: usize> = [[u32; STATES]; EVENTS];
 
-const OUTCOMES: [Outcome; 4] = [
-    Outcome::Ignored,
-    Outcome::Deferred,
-    Outcome::Handled,
-    Outcome::Transitioned,
-];
+const OUTCOMES: [Outcome; 4] =
+    [Outcome::Ignored, Outcome::Deferred, Outcome::Handled, Outcome::Transitioned];
 
 /// Serves `handle`. It holds the states themselves, so one load separates a step from the next.
 pub struct Table<State, const STATES: usize, const EVENTS: usize> {

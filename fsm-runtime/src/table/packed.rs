@@ -82,9 +82,8 @@ impl<const EVENTS: usize> Packed<EVENTS> {
         #[cfg(feature = "simd")]
         if events.size_hint().0 >= MIN_BLOCK {
             let mut events = events;
-            let (state, ignored) = self
-                .shuffles
-                .take_blocks::<true>(machine.to_index(), &mut events);
+            let (state, ignored) =
+                self.shuffles.take_blocks::<true>(machine.to_index(), &mut events);
             *machine = numbered(state);
             return ignored + self.handle_singly(machine, events);
         }
@@ -99,10 +98,7 @@ impl<const EVENTS: usize> Packed<EVENTS> {
     ) -> usize {
         let start = (Cursor::at(machine.to_index()), 0);
         let (end, ignored) = events.fold(start, |(at, ignored), event| {
-            (
-                self.step(at, event),
-                ignored + usize::from(self.ignores(at, event)),
-            )
+            (self.step(at, event), ignored + usize::from(self.ignores(at, event)))
         });
         *machine = numbered(end.state());
         ignored

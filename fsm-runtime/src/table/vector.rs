@@ -51,9 +51,7 @@ impl Shuffles {
             let len = events.size_hint().0.min(MAX_BLOCK);
             let block = &mut buffer[..len - len % (RUNS * WORD)];
             for event in &mut *block {
-                *event = events
-                    .next()
-                    .expect("the events end before their `size_hint`");
+                *event = events.next().expect("the events end before their `size_hint`");
             }
             let (ends, counts) = self.follow_runs::<COUNT>(block);
             for run in 0..RUNS {
@@ -79,10 +77,7 @@ impl Shuffles {
     ) -> ([u8; LANES], [u8; LANES]) {
         let words = block.as_chunks::<WORD>().0;
         let (front, back) = words.split_at(words.len() / 2);
-        let ((a, b), (c, d)) = (
-            front.split_at(front.len() / 2),
-            back.split_at(back.len() / 2),
-        );
+        let ((a, b), (c, d)) = (front.split_at(front.len() / 2), back.split_at(back.len() / 2));
         let mut states = u8x64::from_fn(simd, |lane| lane as u8 & STATE);
         let mut ignored = u8x64::splat(simd, 0);
         for ((a, b), (c, d)) in zip(zip(a, b), zip(c, d)) {
@@ -93,11 +88,7 @@ impl Shuffles {
                 let high = self.row(simd, c).combine(self.row(simd, d));
                 let steps = low.combine(high).swizzle_dyn_within_blocks(states);
                 states = steps & STATE;
-                ignored = if COUNT {
-                    ignored + (steps >> 4)
-                } else {
-                    ignored | steps
-                };
+                ignored = if COUNT { ignored + (steps >> 4) } else { ignored | steps };
             }
         }
         let ignored = if COUNT { ignored } else { ignored & IGNORED };
@@ -120,10 +111,7 @@ impl Shuffles {
         map_states(
             machines,
             #[inline(always)]
-            |states| {
-                row.swizzle_dyn_within_blocks(u8x64::simd_from(simd, states))
-                    .into()
-            },
+            |states| row.swizzle_dyn_within_blocks(u8x64::simd_from(simd, states)).into(),
         );
     }
 

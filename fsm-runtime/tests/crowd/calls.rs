@@ -99,10 +99,7 @@ fn a_sleeper_whose_closure_does_not_update_it_waits_again() {
     let mut ovens = Ovens::new();
     let id = add(&mut ovens, Some(OvenEvent::Bake));
     ovens.update(60 * SECOND, |_, _, _| {});
-    assert_eq!(
-        ovens.with(id, |oven, _| oven.next_wake()),
-        Some(Wake::After(60 * SECOND))
-    );
+    assert_eq!(ovens.with(id, |oven, _| oven.next_wake()), Some(Wake::After(60 * SECOND)));
 }
 
 #[test]

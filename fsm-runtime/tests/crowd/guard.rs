@@ -15,20 +15,12 @@ pub struct Body {
 
 impl Body {
     pub fn new(seed: u64) -> Self {
-        Self {
-            seed,
-            walked: Duration::ZERO,
-            waited: Duration::ZERO,
-            rounds: 0,
-        }
+        Self { seed, walked: Duration::ZERO, waited: Duration::ZERO, rounds: 0 }
     }
 
     /// From a millisecond to an hour: within one bucket of the wheel, up to many of its turns.
     fn wait(&mut self) -> Duration {
-        self.seed = self
-            .seed
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1);
+        self.seed = self.seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         let bits = 20 + (self.seed >> 40) % 23;
         Duration::from_nanos(1_000_000 + (self.seed >> 8) % (1 << bits))
     }

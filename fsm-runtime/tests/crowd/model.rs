@@ -81,13 +81,8 @@ impl Pair {
             }
             Action::Handle(at, event) => {
                 let (id, agent) = at.get_mut(model);
-                let expected = agent
-                    .as_mut()
-                    .map(|(guard, body)| guard.handle(event, body));
-                assert_eq!(
-                    crowd.with(*id, |guard, body| guard.handle(event, body)),
-                    expected
-                );
+                let expected = agent.as_mut().map(|(guard, body)| guard.handle(event, body));
+                assert_eq!(crowd.with(*id, |guard, body| guard.handle(event, body)), expected);
             }
             Action::UpdateUntilDue(at) => {
                 if let (_, Some((guard, _))) = at.get(model)
@@ -109,11 +104,7 @@ impl Pair {
         }
         assert!(clone.is_empty());
 
-        let living = || {
-            self.model
-                .iter()
-                .filter_map(|(id, agent)| Some((*id, &agent.as_ref()?.0)))
-        };
+        let living = || self.model.iter().filter_map(|(id, agent)| Some((*id, &agent.as_ref()?.0)));
         let mut listed: Vec<_> = self.crowd.iter().map(|(id, ..)| id).collect();
         let mut expected: Vec<_> = living().map(|(id, _)| id).collect();
         listed.sort();

@@ -49,11 +49,7 @@ fn a_damaged_save_is_refused_with_the_cause() {
         ("/clock", json!(0), "slept for longer"),
         ("/agents/0/id", json!(7), "7 is no agent's id"),
         ("/agents/0/id", json!(id(1, 0)), "repeated or out of range"),
-        (
-            "/vacant/0",
-            json!(id(1, 4_000_000_000)),
-            "repeated or out of range",
-        ),
+        ("/vacant/0", json!(id(1, 4_000_000_000)), "repeated or out of range"),
     ] {
         let mut save: Value = serde_json::from_str(FORMAT_1).unwrap();
         *save.pointer_mut(path).unwrap() = value;

@@ -2,11 +2,7 @@
 //!
 //! `FSM_SEED` and `FSM_CHARTS` choose other and more machines.
 
-#![allow(
-    dead_code,
-    unused_imports,
-    reason = "only a part of the compiler is used"
-)]
+#![allow(dead_code, unused_imports, reason = "only a part of the compiler is used")]
 
 #[path = "../../../fsm-macros/src/chart/mod.rs"]
 mod chart;
@@ -38,13 +34,7 @@ fn main() {
             .collect();
         let warnings = findings.warnings.into_iter();
         let warnings: Vec<_> = warnings
-            .map(|found| {
-                (
-                    found.lint,
-                    found.span.source_text().unwrap(),
-                    found.span.start().line,
-                )
-            })
+            .map(|found| (found.lint, found.span.source_text().unwrap(), found.span.start().line))
             .collect();
         modules += &format!(
             "mod chart{seed} {{ use super::*; fsm! {{ #[fsm(allow(all))] {source} }} subject!(); }}\n"
@@ -54,11 +44,7 @@ fn main() {
         );
     }
     let file = Path::new(&env::var("OUT_DIR").unwrap()).join("cases.rs");
-    fs::write(
-        file,
-        format!("{modules} pub const CASES: &[Case] = &[{cases}];"),
-    )
-    .unwrap();
+    fs::write(file, format!("{modules} pub const CASES: &[Case] = &[{cases}];")).unwrap();
 }
 
 fn setting(name: &str, default: u64) -> u64 {
@@ -73,13 +59,10 @@ fn judge(source: &str) -> (check::Findings, BTreeMap<usize, String>) {
     let chart = chart::Chart::new(&machine, &mut errors);
     assert!(errors.is_empty(), "{source}\n{}", errors.into_tokens());
     let findings = check::run(&chart, &mut errors);
-    let messages = errors
-        .into_tokens()
-        .into_iter()
-        .filter_map(|token| match token {
-            TokenTree::Group(message) => syn::parse2::<syn::LitStr>(message.stream()).ok(),
-            _ => None,
-        });
+    let messages = errors.into_tokens().into_iter().filter_map(|token| match token {
+        TokenTree::Group(message) => syn::parse2::<syn::LitStr>(message.stream()).ok(),
+        _ => None,
+    });
     let messages = messages.map(|message| (message.span().start().line, message.value()));
     (findings, messages.collect())
 }

@@ -48,9 +48,8 @@ impl RandomChart {
         let count = maker.rng.usize(maker.count..=2 * maker.count);
         let rows: Vec<_> = (0..count).map(|row| maker.row(FIRST_ROW + row)).collect();
 
-        let mut claims: Vec<_> = (0..maker.count)
-            .map(|state| format!("never(S{state});"))
-            .collect();
+        let mut claims: Vec<_> =
+            (0..maker.count).map(|state| format!("never(S{state});")).collect();
         for _ in 0..6 {
             claims.push(format!("never({}, {});", maker.state(), maker.state()));
         }
@@ -70,12 +69,7 @@ impl RandomChart {
     /// Each claim has a line, starting with the last line of the source that has none.
     pub fn source(&self, claims: &[String]) -> String {
         let claims = claims.join("\n");
-        let Self {
-            states,
-            rows,
-            observers,
-            ..
-        } = self;
+        let Self { states, rows, observers, .. } = self;
         format!(
             "pub machine M(dice: &Dice) {{ states {{ {states} }}\n\
              events {{ Go, Stop, Key(u8) }} transitions {{\n{rows}\n\
@@ -116,10 +110,7 @@ impl Maker {
                 self.parents.push(id);
                 members += &self.children(depth + 1, is_parallel);
             }
-            format!(
-                "{} S{id} {{ {members} }}",
-                if is_parallel { "parallel" } else { "" }
-            )
+            format!("{} S{id} {{ {members} }}", if is_parallel { "parallel" } else { "" })
         });
         children.collect::<Vec<_>>().join(", ")
     }
@@ -178,11 +169,7 @@ impl Maker {
             ),
             _ => format!("=> {}", self.place()),
         };
-        let reenter = if !target.is_empty() && self.one_in(12) {
-            "#[fsm(reenter)]"
-        } else {
-            ""
-        };
+        let reenter = if !target.is_empty() && self.one_in(12) { "#[fsm(reenter)]" } else { "" };
         format!(
             "{reenter} {source} {trigger} {guard} {target} do {{ dice.fired({line}); {} }};",
             self.raise()

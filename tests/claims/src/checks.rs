@@ -16,11 +16,7 @@ struct Verdict {
 fn verdicts(kind: &str, passes: bool, at_least: usize) -> Vec<Verdict> {
     let all = SEARCHES.iter().flat_map(|search| {
         let verdicts = search.case.verdicts.iter();
-        verdicts.map(move |&(claim, failure)| Verdict {
-            search,
-            claim,
-            failure,
-        })
+        verdicts.map(move |&(claim, failure)| Verdict { search, claim, failure })
     });
     // A search that was cut short can break a claim, but may lack the way that a trace takes.
     let wanted: Vec<_> = all
@@ -35,17 +31,11 @@ impl Verdict {
     #[track_caller]
     fn assert(&self, holds: bool) {
         let failure = self.failure.unwrap_or("passed");
-        assert!(
-            holds,
-            "{}\n{}\n{failure}",
-            self.search.case.source, self.claim
-        );
+        assert!(holds, "{}\n{}\n{failure}", self.search.case.source, self.claim);
     }
 
     fn states(&self) -> impl Iterator<Item = &'static str> {
-        self.claim
-            .split(['(', ',', ' ', ')'])
-            .filter(|word| word.starts_with('S'))
+        self.claim.split(['(', ',', ' ', ')']).filter(|word| word.starts_with('S'))
     }
 
     fn has_all_states(&self, node: &Node) -> bool {
@@ -69,16 +59,11 @@ impl Verdict {
                 None => self.search.starts.iter().collect(),
                 Some(input) => {
                     let moves = places.iter().flat_map(|&node: &usize| &nodes[node].moves);
-                    moves
-                        .filter(|(given, _)| *given == input)
-                        .map(|(_, made)| made)
-                        .collect()
+                    moves.filter(|(given, _)| *given == input).map(|(_, made)| made).collect()
                 }
             };
             let next = next.into_iter().filter_map(|made| made.to);
-            places = next
-                .filter(|&node| nodes[node].leaves.join(", ") == leaves)
-                .collect();
+            places = next.filter(|&node| nodes[node].leaves.join(", ") == leaves).collect();
         }
         places
     }
@@ -86,10 +71,7 @@ impl Verdict {
     /// Whether a path leads from each node to the claim's state.
     fn has_path(&self) -> Vec<bool> {
         let (nodes, goal) = (&self.search.nodes, self.states().next().unwrap());
-        let mut has_path: Vec<_> = nodes
-            .iter()
-            .map(|node| node.active.contains(&goal))
-            .collect();
+        let mut has_path: Vec<_> = nodes.iter().map(|node| node.active.contains(&goal)).collect();
         let leads_there = |node: &Node, has_path: &[bool]| {
             let mut moves = node.moves.iter();
             moves.any(|(_, made)| {
@@ -123,13 +105,7 @@ fn input(label: &str) -> Option<Input> {
 #[test]
 fn a_never_that_passes_is_broken_by_no_events() {
     for verdict in verdicts("never", true, 300) {
-        verdict.assert(
-            !verdict
-                .search
-                .nodes
-                .iter()
-                .any(|node| verdict.has_all_states(node)),
-        );
+        verdict.assert(!verdict.search.nodes.iter().any(|node| verdict.has_all_states(node)));
     }
 }
 
@@ -137,19 +113,10 @@ fn a_never_that_passes_is_broken_by_no_events() {
 fn a_never_that_fails_shows_the_shortest_real_run() {
     for verdict in verdicts("never", false, 300) {
         let (nodes, ends) = (&verdict.search.nodes, verdict.replay());
-        verdict.assert(
-            ends.iter()
-                .any(|&node| verdict.has_all_states(&nodes[node])),
-        );
+        verdict.assert(ends.iter().any(|&node| verdict.has_all_states(&nodes[node])));
         // One real call can both run an `update` and fire a timer, or take a deferred event too.
-        if !["(1s)", "defer"]
-            .iter()
-            .any(|word| verdict.search.case.source.contains(word))
-        {
-            let nearest = nodes
-                .iter()
-                .find(|node| verdict.has_all_states(node))
-                .unwrap();
+        if !["(1s)", "defer"].iter().any(|word| verdict.search.case.source.contains(word)) {
+            let nearest = nodes.iter().find(|node| verdict.has_all_states(node)).unwrap();
             verdict.assert(nearest.distance + 1 == verdict.steps().count());
         }
     }

@@ -8,12 +8,7 @@ use crate::search::{FRAME, SEARCHES, Search};
 fn assert_warnings(lint: &str, at_least: usize, holds: impl Fn(&Search, &str, usize) -> bool) {
     let mut count = 0;
     for search in SEARCHES.iter() {
-        for &(_, token, line) in search
-            .case
-            .warnings
-            .iter()
-            .filter(|(found, ..)| *found == lint)
-        {
+        for &(_, token, line) in search.case.warnings.iter().filter(|(found, ..)| *found == lint) {
             assert!(
                 holds(search, token, line),
                 "{lint} at `{token}` on line {line} of\n{}",
@@ -39,10 +34,7 @@ fn an_unreachable_state_is_never_entered() {
 #[test]
 fn nothing_happens_in_a_dead_end() {
     assert_warnings("dead_end", 3, |search, state, _| {
-        let nodes = search
-            .nodes
-            .iter()
-            .filter(|node| node.active.contains(&state));
+        let nodes = search.nodes.iter().filter(|node| node.active.contains(&state));
         let mut moves = nodes.flat_map(|node| &node.moves);
         moves.all(|(_, made)| made.outcome == Outcome::Ignored && made.fired.is_empty())
     });
@@ -71,18 +63,16 @@ fn an_unused_event_is_always_ignored() {
 fn an_endless_loop_goes_round_again_on_the_next_call() {
     assert_warnings("endless_loop", 3, |search, _, line| {
         // These can pull the machine out of a ring, which is a mistake all the same.
-        let can_escape = ["parallel", "is_in!", "done"]
-            .iter()
-            .any(|word| search.case.source.contains(word));
+        let can_escape =
+            ["parallel", "is_in!", "done"].iter().any(|word| search.case.source.contains(word));
         let frames = |node: usize| {
             let moves = search.nodes[node].moves.iter();
             moves
                 .filter(|(input, made)| *input == FRAME && made.all_guards_failed)
                 .map(|(_, made)| made)
         };
-        let rounds = (0..search.nodes.len())
-            .flat_map(frames)
-            .filter(|made| made.fired.contains(&line));
+        let rounds =
+            (0..search.nodes.len()).flat_map(frames).filter(|made| made.fired.contains(&line));
         can_escape
             || rounds
                 .filter_map(|made| made.to)

@@ -66,12 +66,7 @@ struct Searcher {
 impl Search {
     fn new(case: &'static Case) -> Self {
         let mut searcher = Searcher {
-            search: Self {
-                case,
-                starts: Vec::new(),
-                nodes: Vec::new(),
-                is_complete: true,
-            },
+            search: Self { case, starts: Vec::new(), nodes: Vec::new(), is_complete: true },
             calls: 0,
             ids: HashMap::new(),
             waiting: VecDeque::new(),
@@ -111,10 +106,7 @@ impl Searcher {
         while moves.len() < MAX_SCRIPTS
             && let Some(script) = scripts.pop_front()
         {
-            let dice = Dice {
-                script,
-                ..Dice::default()
-            };
+            let dice = Dice { script, ..Dice::default() };
             let (to, outcome) = match catch_unwind(AssertUnwindSafe(|| call(&dice))) {
                 Ok((machine, outcome)) => (Some(self.reach(machine, distance)), outcome),
                 Err(panic) if panic.is::<Endless>() => (None, Outcome::Ignored),

@@ -2,13 +2,7 @@
 
 #![no_std]
 #![forbid(unsafe_code)]
-#![deny(
-    missing_docs,
-    unused,
-    unreachable_pub,
-    rust_2018_idioms,
-    clippy::pedantic
-)]
+#![deny(missing_docs, unused, unreachable_pub, rust_2018_idioms, clippy::pedantic)]
 
 /// Machines among names that would capture any path that generated code left relative.
 #[no_implicit_prelude]

@@ -74,19 +74,13 @@ fn a_row_in_one_region_runs_no_hook_in_another() {
 
 #[test]
 fn a_row_into_one_region_enters_the_others_too() {
-    assert_eq!(
-        traces([ToL2]),
-        ["-Outside, +Both, +Left, +L2, +Right, +Up, +U1, +Down, +D1"]
-    );
+    assert_eq!(traces([ToL2]), ["-Outside, +Both, +Left, +L2, +Right, +Up, +U1, +Down, +D1"]);
 }
 
 #[test]
 fn a_parallel_state_is_done_once_when_all_its_regions_are() {
-    for endings in [
-        [EndLeft, EndUp, EndDown],
-        [EndUp, EndDown, EndLeft],
-        [EndDown, EndLeft, EndUp],
-    ] {
+    for endings in [[EndLeft, EndUp, EndDown], [EndUp, EndDown, EndLeft], [EndDown, EndLeft, EndUp]]
+    {
         let [a, b, c] = endings;
         let dones = traces([ToL2, a, b, c, c]).map(|trace| trace.matches("done").count());
         assert_eq!(dones, [0, 0, 0, 1, 0]);
@@ -111,11 +105,7 @@ fn deferred_events_come_back_in_order_or_are_dropped_as_ignored() {
     }
     let log = Log::default();
     let mut printer = Printer::start(&log);
-    for event in [
-        PrinterEvent::Print(1),
-        PrinterEvent::Scan,
-        PrinterEvent::Print(2),
-    ] {
+    for event in [PrinterEvent::Print(1), PrinterEvent::Scan, PrinterEvent::Print(2)] {
         assert_eq!(printer.handle(event, &log), Outcome::Deferred);
     }
     printer.handle(PrinterEvent::Warm, &log);
@@ -131,10 +121,7 @@ fn two_conditions_that_undo_each_other_do_not_hang() {
         }
     }
     let mut flicker = Flicker::start(false);
-    assert_eq!(
-        flicker.update(Duration::from_millis(16), true),
-        Outcome::Transitioned
-    );
+    assert_eq!(flicker.update(Duration::from_millis(16), true), Outcome::Transitioned);
     assert!(flicker.is_in(FlickerId::A));
 }
 

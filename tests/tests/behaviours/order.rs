@@ -78,10 +78,9 @@ fn a_parent_s_row_to_itself_restarts_it() {
 
 #[test]
 fn only_a_row_with_a_target_runs_hooks_and_restarts_timers() {
-    for (event, effects, a_second_later) in [
-        (WalkEvent::Hit, "hit", "timer"),
-        (WalkEvent::Rehit, "exit A, enter A", ""),
-    ] {
+    for (event, effects, a_second_later) in
+        [(WalkEvent::Hit, "hit", "timer"), (WalkEvent::Rehit, "exit A, enter A", "")]
+    {
         let log = Log::default();
         let mut walk = Walk::start(&log);
         walk.update(Duration::from_secs(1), &log);
@@ -119,10 +118,7 @@ fn a_row_without_a_target_blocks_a_wildcard_also_beside_a_region() {
 
 #[test]
 fn an_entry_that_raises_its_own_way_back_is_exited_once() {
-    assert_eq!(
-        trace(&[WalkEvent::Jump]),
-        "exit A, enter Bounce, exit Bounce, enter A"
-    );
+    assert_eq!(trace(&[WalkEvent::Jump]), "exit A, enter Bounce, exit Bounce, enter A");
 }
 
 #[test]

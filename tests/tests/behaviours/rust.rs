@@ -29,13 +29,9 @@ fsm! {
 #[test]
 fn start_in_begins_in_any_state() {
     let log = &Log::default();
-    let link = Link::start_in(
-        LinkState::Online {
-            child: LinkOnlineState::Talking { topic: 3 },
-        },
-        log,
-    )
-    .unwrap();
+    let link =
+        Link::start_in(LinkState::Online { child: LinkOnlineState::Talking { topic: 3 } }, log)
+            .unwrap();
     assert_eq!(log.take(), "enter Online, enter Talking 3");
     assert_eq!(link.next_wake(), Wake::After(Duration::from_secs(1)));
 }
@@ -44,10 +40,7 @@ fn start_in_begins_in_any_state() {
 fn a_guard_s_error_leaves_the_state_as_it_was() {
     let log = &Log::default();
     let mut link = Link::start_in(LinkState::Idle { tries: 2 }, log).unwrap();
-    assert_eq!(
-        link.handle(LinkEvent::Connect(Err("refused")), log),
-        Err("refused")
-    );
+    assert_eq!(link.handle(LinkEvent::Connect(Err("refused")), log), Err("refused"));
     assert!(matches!(link.state(), LinkState::Idle { tries: 2 }));
     assert_eq!(log.take(), "");
 }
@@ -96,10 +89,7 @@ fsm! {
 
 #[test]
 fn fields_and_payloads_need_no_traits() {
-    assert_eq!(
-        Relay::start().handle(RelayEvent::Take(Bare(Vec::new()))),
-        Outcome::Transitioned
-    );
+    assert_eq!(Relay::start().handle(RelayEvent::Take(Bare(Vec::new()))), Outcome::Transitioned);
 }
 
 #[test]
@@ -121,14 +111,8 @@ fn rows_match_on_payloads() {
         }
     }
     use PickyEvent::{Hit, Key, Level};
-    assert_eq!(
-        Picky::start().handle_all([Key('q'), Hit { damage: 0 }, Level(9)]),
-        0
-    );
-    assert_eq!(
-        Picky::start().handle_all([Key('r'), Hit { damage: 1 }, Level(10)]),
-        3
-    );
+    assert_eq!(Picky::start().handle_all([Key('q'), Hit { damage: 0 }, Level(9)]), 0);
+    assert_eq!(Picky::start().handle_all([Key('r'), Hit { damage: 1 }, Level(10)]), 3);
 }
 
 #[test]
@@ -169,9 +153,7 @@ fn an_async_machine_runs_under_tokio_spawn() {
         fetch.handle(FetchEvent::Get("/".into()), &mut steps).await;
         (steps, fetch.is_in(FetchId::Done))
     };
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .build()
-        .unwrap();
+    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
     assert_eq!(runtime.block_on(runtime.spawn(task)).unwrap(), (3, true));
 }
 

@@ -57,13 +57,7 @@ fn an_error_hands_the_machine_back() {
     block_on(async {
         let empty = Slot::<u8, 2>::start_typed(2).await.unwrap();
         let full: TypedSlot<u8, 2, slot_state::Full> = empty.fill(7, 2).await.unwrap();
-        let (error, slot) = full
-            .clear("why", 2)
-            .await
-            .unwrap()
-            .fill(9, 1)
-            .await
-            .unwrap_err();
+        let (error, slot) = full.clear("why", 2).await.unwrap().fill(9, 1).await.unwrap_err();
         assert_eq!(error, "too many");
         assert!(matches!(slot.state(), SlotState::Full { items: [9, 9] }));
     });

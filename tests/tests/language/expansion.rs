@@ -70,12 +70,7 @@ fn a_machine_without_code_becomes_a_table() {
             transitions { Off + Flip => On; On + Flip => Off; }
         }
     }
-    for call in [
-        "__TABLE.step",
-        "__PACKED.handle_all",
-        "__PACKED.handle_each",
-        ".follow(",
-    ] {
+    for call in ["__TABLE.step", "__PACKED.handle_all", "__PACKED.handle_each", ".follow("] {
         let code: String = Switch::EXPANSION.split_whitespace().collect();
         assert!(code.contains(call), "{call}");
     }

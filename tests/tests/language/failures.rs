@@ -15,11 +15,7 @@ const SECOND: Duration = Duration::from_secs(1);
 /// Logs a step, and fails if it is one of those that are `broken`.
 fn attempt(log: &Log, broken: &str, step: &'static str) -> io::Result<()> {
     log.push(step);
-    if broken.split(' ').any(|name| name == step) {
-        Err(io::Error::other(step))
-    } else {
-        Ok(())
-    }
+    if broken.split(' ').any(|name| name == step) { Err(io::Error::other(step)) } else { Ok(()) }
 }
 
 fsm! {
@@ -58,24 +54,14 @@ fn flaky() -> (Flaky, Log) {
 
 #[test]
 fn a_start_that_fails_returns_no_machine() {
-    assert_eq!(
-        Flaky::start(&Log::default(), "start")
-            .unwrap_err()
-            .to_string(),
-        "start"
-    );
+    assert_eq!(Flaky::start(&Log::default(), "start").unwrap_err().to_string(), "start");
 }
 
 #[test]
 fn a_transition_completes_and_settles_and_then_returns_the_first_error() {
     let (mut flaky, log) = flaky();
-    let error = flaky
-        .handle(FlakyEvent::Go, &log, "exit action enter")
-        .unwrap_err();
-    assert_eq!(
-        (error.to_string().as_str(), log.take().as_str()),
-        ("exit", "exit, action, enter")
-    );
+    let error = flaky.handle(FlakyEvent::Go, &log, "exit action enter").unwrap_err();
+    assert_eq!((error.to_string().as_str(), log.take().as_str()), ("exit", "exit, action, enter"));
     assert!(flaky.is_in(FlakyId::C));
 }
 
@@ -83,9 +69,7 @@ fn a_transition_completes_and_settles_and_then_returns_the_first_error() {
 fn the_rest_of_dt_passes_after_an_error() {
     let (mut flaky, log) = flaky();
     flaky.handle(FlakyEvent::Go, &log, "").unwrap();
-    let error = flaky
-        .update(3 * SECOND / 2, &log, "timer update")
-        .unwrap_err();
+    let error = flaky.update(3 * SECOND / 2, &log, "timer update").unwrap_err();
     assert_eq!(error.to_string(), "timer");
     flaky.update(SECOND / 2, &log, "").unwrap();
     assert!(flaky.is_in(FlakyId::A));
@@ -94,35 +78,15 @@ fn the_rest_of_dt_passes_after_an_error() {
 #[test]
 fn a_deferred_event_whose_guard_fails_is_dropped_and_the_next_is_offered() {
     let (mut flaky, log) = flaky();
-    let events = [
-        FlakyEvent::Job(1),
-        FlakyEvent::Job(2),
-        FlakyEvent::Go,
-        FlakyEvent::Job(3),
-    ];
-    assert_eq!(
-        flaky
-            .handle_all(events, &log, "guard")
-            .unwrap_err()
-            .to_string(),
-        "guard"
-    );
-    assert_eq!(
-        log.take(),
-        "exit, action, enter, entered, guard, guard, guard"
-    );
+    let events = [FlakyEvent::Job(1), FlakyEvent::Job(2), FlakyEvent::Go, FlakyEvent::Job(3)];
+    assert_eq!(flaky.handle_all(events, &log, "guard").unwrap_err().to_string(), "guard");
+    assert_eq!(log.take(), "exit, action, enter, entered, guard, guard, guard");
 }
 
 #[test]
 fn return_ends_only_its_block() {
     let (mut flaky, log) = flaky();
-    assert_eq!(
-        flaky
-            .handle(FlakyEvent::Doom, &log, "")
-            .unwrap_err()
-            .to_string(),
-        "always"
-    );
+    assert_eq!(flaky.handle(FlakyEvent::Doom, &log, "").unwrap_err().to_string(), "always");
     assert!(flaky.is_in(FlakyId::E));
 }
 
@@ -165,16 +129,10 @@ fn after_a_panic_the_machine_is_legal_or_says_that_it_is_not() {
     }
     let log = &Log::default();
     let mut risky = Risky::start(log);
-    assert_eq!(
-        panic_message(|| _ = risky.handle(RiskyEvent::Keep, log)),
-        "in place"
-    );
+    assert_eq!(panic_message(|| _ = risky.handle(RiskyEvent::Keep, log)), "in place");
     assert!(risky.is_in(RiskyId::Holding));
 
-    assert_eq!(
-        panic_message(|| _ = risky.handle(RiskyEvent::Give, log)),
-        "token"
-    );
+    assert_eq!(panic_message(|| _ = risky.handle(RiskyEvent::Give, log)), "token");
     assert!(panic_message(|| _ = risky.handle(RiskyEvent::Keep, log)).contains("interrupted"));
     assert!(panic_message(|| _ = risky.is_in(RiskyId::Free)).contains("interrupted"));
     assert!(panic_message(|| risky.stop(log)).contains("interrupted"));
@@ -262,10 +220,7 @@ fn a_raise_that_does_not_fit_names_the_attribute() {
             }
         }
     }
-    assert_eq!(
-        Tight::start().handle(TightEvent::Burst(2)),
-        Outcome::Handled
-    );
+    assert_eq!(Tight::start().handle(TightEvent::Burst(2)), Outcome::Handled);
     assert!(
         panic_message(|| _ = Tight::start().handle(TightEvent::Burst(3)))
             .contains("#[fsm(queue = N)]")

@@ -56,10 +56,7 @@ fn a_default_is_made_as_its_state_is_entered() {
 fn a_named_field_moves_and_the_others_drop_after_the_action() {
     let (mut loader, log) = loader();
     loader.handle(LoaderEvent::Loaded, &log);
-    assert_eq!(
-        log.take(),
-        "exit Loading with bytes, bytes, drop spare, enter Ready"
-    );
+    assert_eq!(log.take(), "exit Loading with bytes, bytes, drop spare, enter Ready");
     assert_eq!(loader.loads, 1);
     assert!(matches!(
         loader.state(),
@@ -81,10 +78,7 @@ fn old_fields_are_dropped_before_new_ones_are_made() {
 fn a_parent_s_field_moves_while_its_children_drop() {
     let (mut loader, log) = loader();
     loader.handle(LoaderEvent::Close, &log);
-    assert_eq!(
-        log.take(),
-        "exit Loading with bytes, drop bytes, drop spare"
-    );
+    assert_eq!(log.take(), "exit Loading with bytes, drop bytes, drop spare");
     loader.handle(LoaderEvent::Reset, &log);
     assert!(log.take().starts_with("drop key, make key"));
 }
@@ -113,10 +107,7 @@ fsm! {
 fn a_block_borrows_only_the_fields_that_it_names() {
     let mut seen = Vec::new();
     let mut patrol = Patrol::start(&mut seen, 7);
-    assert_eq!(
-        patrol.handle(PatrolEvent::Peek, &mut seen, 0),
-        Outcome::Handled
-    );
+    assert_eq!(patrol.handle(PatrolEvent::Peek, &mut seen, 0), Outcome::Handled);
     patrol.update(Duration::from_secs(1), &mut seen, 0);
     assert_eq!(seen, ["gate", "8 1s"]);
 }
@@ -126,19 +117,11 @@ fn a_binding_hides_a_field_or_a_parameter() {
     let seen = &mut Vec::new();
     let mut patrol = Patrol::start(seen, 1);
     patrol.handle_all(
-        [
-            PatrolEvent::Go,
-            PatrolEvent::Named("well".into()),
-            PatrolEvent::Faster(5),
-        ],
+        [PatrolEvent::Go, PatrolEvent::Named("well".into()), PatrolEvent::Faster(5)],
         seen,
         0,
     );
-    let PatrolState::Route {
-        visits,
-        child: PatrolRouteState::Walking { to },
-        ..
-    } = patrol.state()
+    let PatrolState::Route { visits, child: PatrolRouteState::Walking { to }, .. } = patrol.state()
     else {
         panic!("not walking");
     };

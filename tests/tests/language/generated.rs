@@ -39,15 +39,9 @@ fn start_is_const_where_it_runs_no_user_code() {
 #[test]
 fn ids_are_ordered_named_and_parsed() {
     assert!(Name::ALL.is_sorted() && Name::ALL.len() == 8);
-    assert_eq!(
-        format!("{:>3}|{:?}|{}", Name::A, Name::B, Name::C.name()),
-        "  A|B|C"
-    );
+    assert_eq!(format!("{:>3}|{:?}|{}", Name::A, Name::B, Name::C.name()), "  A|B|C");
     assert_eq!("H".parse(), Ok(Name::H));
-    assert_eq!(
-        "h".parse::<Name>().unwrap_err().to_string(),
-        "`Flat` has no state of that name"
-    );
+    assert_eq!("h".parse::<Name>().unwrap_err().to_string(), "`Flat` has no state of that name");
 }
 
 #[test]
@@ -87,16 +81,9 @@ fsm! {
 fn a_parallel_state_has_a_field_for_each_region() {
     let mut door = Door::start();
     assert_eq!(door.handle(DoorEvent::Mend), Outcome::Transitioned);
-    let wiring = DoorWiringRegion {
-        power: DoorPowerState::Off,
-        bell: DoorBellRegion,
-    };
-    let expected = DoorState::Whole {
-        r#move: DoorMoveState::Open {
-            child: DoorOpenState::Wide,
-        },
-        wiring,
-    };
+    let wiring = DoorWiringRegion { power: DoorPowerState::Off, bell: DoorBellRegion };
+    let expected =
+        DoorState::Whole { r#move: DoorMoveState::Open { child: DoorOpenState::Wide }, wiring };
     assert_eq!(*door.state(), expected);
     assert_eq!(door, Door::start_in(expected));
 }
@@ -104,10 +91,7 @@ fn a_parallel_state_has_a_field_for_each_region() {
 #[test]
 fn every_configuration_has_its_own_number() {
     let doors: Vec<_> = (0..).map_while(Door::from_index).collect();
-    assert_eq!(
-        (Door::COUNT, doors.iter().collect::<HashSet<_>>().len()),
-        (7, 7)
-    );
+    assert_eq!((Door::COUNT, doors.iter().collect::<HashSet<_>>().len()), (7, 7));
     assert!(doors.iter().map(Door::to_index).eq(0..7));
 }
 
@@ -120,8 +104,5 @@ fn the_chart_has_a_row_for_each_source() {
     );
     assert_eq!(rows[2].trigger, Trigger::Event("Knock(1..=3)"));
     assert_eq!(rows[2].guard, Some("is_in!(Bell) && !is_in!(On)"));
-    assert_eq!(
-        rows[2].target,
-        Target::To(Place::State(DoorId::Whole as usize))
-    );
+    assert_eq!(rows[2].target, Target::To(Place::State(DoorId::Whole as usize)));
 }

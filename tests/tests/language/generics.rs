@@ -69,10 +69,7 @@ fn a_borrowed_event_can_be_raised_and_an_outside_type_can_borrow() {
         }
     }
     let count = &mut 0;
-    assert_eq!(
-        Words::start(count).handle(&String::from("a b c"), count),
-        Outcome::Handled
-    );
+    assert_eq!(Words::start(count).handle(&String::from("a b c"), count), Outcome::Handled);
     assert_eq!(*count, 3);
 }
 
@@ -85,8 +82,5 @@ fn a_field_may_name_an_associated_type() {
             transitions { Waiting if let Some(item) = source.next() => Holding { item }; }
         }
     }
-    assert!(matches!(
-        Peek::start(&mut "x".chars()).state(),
-        PeekState::Holding { item: 'x' }
-    ));
+    assert!(matches!(Peek::start(&mut "x".chars()).state(), PeekState::Holding { item: 'x' }));
 }

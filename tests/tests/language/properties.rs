@@ -19,10 +19,7 @@ struct World {
 
 impl World {
     fn field(&self) -> Field {
-        Field {
-            mark: self.log.len(),
-            _alive: Arc::clone(&self.fields),
-        }
+        Field { mark: self.log.len(), _alive: Arc::clone(&self.fields) }
     }
 }
 
@@ -91,24 +88,16 @@ enum Input {
 
 fn inputs() -> impl Strategy<Value = Vec<Input>> {
     // Round numbers land exactly on deadlines, and others between them.
-    let piece = prop_oneof![
-        (0..12_u64).prop_map(|count| count * 50_000_000),
-        0..600_000_000_u64
-    ];
+    let piece = prop_oneof![(0..12_u64).prop_map(|count| count * 50_000_000), 0..600_000_000_u64];
     let time = vec(piece.prop_map(Duration::from_nanos), 1..5).prop_map(Input::Time);
-    vec(
-        prop_oneof![3 => (0..7_u8).prop_map(Input::Event), 1 => time],
-        0..60,
-    )
+    vec(prop_oneof![3 => (0..7_u8).prop_map(Input::Event), 1 => time], 0..60)
 }
 
 fn give(works: &mut Works, input: &Input, world: &mut World) {
     use WorksEvent::{Jam, Job, Load, Mend, Push, Start};
     match *input {
         Input::Event(number) => {
-            let event = [Start, Load, Push, Jam, Mend]
-                .into_iter()
-                .nth(number.into());
+            let event = [Start, Load, Push, Jam, Mend].into_iter().nth(number.into());
             works.handle(event.unwrap_or(Job(number)), world);
         }
         Input::Time(ref pieces) => pieces.iter().for_each(|&dt| _ = works.update(dt, world)),

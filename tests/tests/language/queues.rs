@@ -31,11 +31,7 @@ use ShopEvent::*;
 fn deferred_events_keep_their_order_across_passes() {
     let log = &Log::default();
     let mut shop = Shop::start(log, false);
-    shop.handle_all(
-        [Buy(1), Buy(2), Usher, Browse(3), Buy(4), Unlock],
-        log,
-        false,
-    );
+    shop.handle_all([Buy(1), Buy(2), Usher, Browse(3), Buy(4), Unlock], log, false);
     assert_eq!(log.take(), "buy 1, browse 3");
     shop.handle_all([Next, Next, Next, Next], log, false);
     assert_eq!(log.take(), "buy 2, buy 4, buy 99");
@@ -46,9 +42,7 @@ fn queues_grow_and_a_long_backlog_is_not_an_endless_step() {
     let log = &Log::default();
     let mut shop = Shop::start(log, false);
     shop.handle_all([Rush(9000), Rush(9000), Rush(9000), Unlock], log, false);
-    let expected: Vec<_> = (0..27_000)
-        .map(|number| format!("browse {}", number % 9000))
-        .collect();
+    let expected: Vec<_> = (0..27_000).map(|number| format!("browse {}", number % 9000)).collect();
     assert!(log.take() == expected.join(", "));
 }
 
@@ -57,10 +51,7 @@ fn a_deferred_event_does_not_keep_conditions_firing() {
     let log = &Log::default();
     let mut shop = Shop::start(log, false);
     shop.handle(Buy(1), log, false);
-    assert_eq!(
-        shop.update(Duration::ZERO, log, true),
-        Outcome::Transitioned
-    );
+    assert_eq!(shop.update(Duration::ZERO, log, true), Outcome::Transitioned);
     assert!(shop.is_in(ShopId::Closed));
 }
 
@@ -114,12 +105,7 @@ fn a_row_that_takes_an_event_beats_one_that_defers_it() {
     let outcomes = events.map(|event| desk.handle(event, log));
     assert_eq!(
         outcomes,
-        [
-            Outcome::Handled,
-            Outcome::Transitioned,
-            Outcome::Deferred,
-            Outcome::Transitioned
-        ]
+        [Outcome::Handled, Outcome::Transitioned, Outcome::Deferred, Outcome::Transitioned]
     );
     assert_eq!(log.take(), "clerk a, office b");
 }

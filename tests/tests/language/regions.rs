@@ -48,21 +48,14 @@ fn both() -> (Both, Log) {
 #[test]
 fn a_field_moves_inside_a_region_while_another_fires() {
     let (mut both, log) = both();
-    assert_eq!(
-        both.handle(BothEvent::Say("hi".into()), &log),
-        Outcome::Transitioned
-    );
+    assert_eq!(both.handle(BothEvent::Say("hi".into()), &log), Outcome::Transitioned);
     assert_eq!(
         log.take(),
         "exit Quiet, exit Full, left hi, h, drop spare, enter Holding, enter Loud hi"
     );
     assert!(matches!(
         both.state(),
-        BothState::Busy {
-            shared: 2,
-            left: BothLeftState::Holding { .. },
-            ..
-        }
+        BothState::Busy { shared: 2, left: BothLeftState::Holding { .. }, .. }
     ));
 }
 
@@ -70,10 +63,7 @@ fn a_field_moves_inside_a_region_while_another_fires() {
 fn an_action_still_has_its_fields_when_another_region_leaves() {
     let (mut both, log) = both();
     both.handle(BothEvent::Leave, &log);
-    assert_eq!(
-        log.take(),
-        "exit Quiet, exit Full, leave, 10, drop spare, enter Gone"
-    );
+    assert_eq!(log.take(), "exit Quiet, exit Full, leave, 10, drop spare, enter Gone");
 }
 
 #[test]
@@ -82,8 +72,5 @@ fn a_payload_that_only_one_region_can_take_needs_no_clone() {
     both.handle(BothEvent::Pick(2, log.token("two")), &log);
     assert_eq!(log.take(), "make two, two, drop two");
     both.handle(BothEvent::Give(log.token("gift")), &log);
-    assert_eq!(
-        log.take(),
-        "make gift, exit Full, drop spare, drop load, enter Holding"
-    );
+    assert_eq!(log.take(), "make gift, exit Full, drop spare, drop load, enter Holding");
 }

@@ -20,10 +20,7 @@ fn is_in_follows_the_transition_as_it_runs() {
     }
     let log = &Log::default();
     Mirror::start(log).handle(MirrorEvent::Go, log);
-    assert_eq!(
-        log.take(),
-        "exit true false, act false false, enter true false"
-    );
+    assert_eq!(log.take(), "exit true false, act false false, enter true false");
 }
 
 #[test]
@@ -51,10 +48,7 @@ fn observers_stand_outside_a_state_s_own_hooks() {
     let mut seen = Seen::start(log);
     assert_eq!(log.take(), "machine in, +Outer, +A");
     seen.handle_all([SeenEvent::Go; 2], log);
-    assert_eq!(
-        log.take(),
-        "own exit, -A, -Outer, A>B, action, +B, own enter, ignored Go"
-    );
+    assert_eq!(log.take(), "own exit, -A, -Outer, A>B, action, +B, own enter, ignored Go");
     seen.stop(log);
     assert_eq!(log.take(), "-B, machine out");
 }
@@ -70,10 +64,7 @@ fn return_ends_a_hook_or_an_action_and_nothing_more() {
         }
     }
     let log = &Log::default();
-    assert_eq!(
-        Early::start(log, true).handle(EarlyEvent::Go, log, true),
-        Outcome::Transitioned
-    );
+    assert_eq!(Early::start(log, true).handle(EarlyEvent::Go, log, true), Outcome::Transitioned);
     assert_eq!(log.take(), "enter");
 }
 
@@ -160,8 +151,5 @@ fn a_machine_can_come_from_the_user_s_own_macro() {
     let total = &mut 0;
     let mut tally = Tally::start(total);
     assert_eq!(tally.handle_all([1, 3, 2, 1], total), 2);
-    assert_eq!(
-        tally.update(Duration::from_secs(1), total),
-        Outcome::Transitioned
-    );
+    assert_eq!(tally.update(Duration::from_secs(1), total), Outcome::Transitioned);
 }

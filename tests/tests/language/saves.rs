@@ -60,26 +60,16 @@ fn fixture() -> Value {
 }
 
 fn refusal<M: DeserializeOwned>(save: Value) -> String {
-    serde_json::from_value::<M>(save)
-        .err()
-        .expect("it loaded")
-        .to_string()
+    serde_json::from_value::<M>(save).err().expect("it loaded").to_string()
 }
 
 fn names(machine: &impl Machine) -> String {
-    machine
-        .active()
-        .map(|id| id.to_string())
-        .collect::<Vec<_>>()
-        .join(" ")
+    machine.active().map(|id| id.to_string()).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
 fn the_format_is_as_documented() {
-    assert_eq!(
-        serde_json::to_value(napping(&Log::default())).unwrap(),
-        fixture()
-    );
+    assert_eq!(serde_json::to_value(napping(&Log::default())).unwrap(), fixture());
 }
 
 #[test]
@@ -139,10 +129,7 @@ fn log_length(log: &Log) -> Duration {
 fn a_save_loads_after_states_and_rows_were_added_and_reordered() {
     let log = Log::default();
     let mut veteran: Veteran = serde_json::from_str(FORMAT_1).unwrap();
-    assert_eq!(
-        names(&veteran),
-        "OffDuty Resting Phone Muted Mind Musing Body Napping Dozing"
-    );
+    assert_eq!(names(&veteran), "OffDuty Resting Phone Muted Mind Musing Body Napping Dozing");
     assert_eq!((veteran.trips, veteran.rank), (1, 0));
 
     assert_eq!(veteran.next_wake(), Wake::After(Duration::ZERO));
@@ -160,47 +147,24 @@ fn a_timer_that_is_yet_to_start_stays_so_through_another_save() {
         serde_json::from_value(serde_json::to_value(&veteran).unwrap()).unwrap();
     let log = Log::default();
     again.handle(VeteranEvent::Wake, &log);
-    assert_eq!(
-        (log.take().as_str(), again.next_wake()),
-        ("roll", Wake::After(millis(100)))
-    );
+    assert_eq!((log.take().as_str(), again.next_wake()), ("roll", Wake::After(millis(100))));
 }
 
 #[test]
 fn a_save_that_does_not_fit_names_the_cause() {
     for (key, value, cause) in [
         ("format", json!(2), "saved in format 2"),
-        (
-            "active",
-            json!(["Resting", "Body", "Dozing"]),
-            "unknown variant `Dozing`",
-        ),
+        ("active", json!(["Resting", "Body", "Dozing"]), "unknown variant `Dozing`"),
         (
             "active",
             json!(["Resting", "Body", "Napping", "Mind"]),
             "the leaf `Dreaming` is not among",
         ),
-        (
-            "leaves",
-            json!(["Napping"]),
-            "`Mind` is active without a child",
-        ),
-        (
-            "fields",
-            json!({ "_": { "trips": 1 } }),
-            "no fields for `Dreaming`: missing field `of`",
-        ),
-        (
-            "history",
-            json!({ "Working": "Napping" }),
-            "`Napping`, which is not inside it",
-        ),
+        ("leaves", json!(["Napping"]), "`Mind` is active without a child"),
+        ("fields", json!({ "_": { "trips": 1 } }), "no fields for `Dreaming`: missing field `of`"),
+        ("history", json!({ "Working": "Napping" }), "`Napping`, which is not inside it"),
         ("deferred", json!(["Go"]), "unknown variant `Go`"),
-        (
-            "timers",
-            json!({ "Napping + after(2s)": -1 }),
-            "invalid value",
-        ),
+        ("timers", json!({ "Napping + after(2s)": -1 }), "invalid value"),
     ] {
         let mut save = fixture();
         save[key] = value;
@@ -210,14 +174,8 @@ fn a_save_that_does_not_fit_names_the_cause() {
 
     for (states, cause) in [
         (json!([]), "no state is active"),
-        (
-            json!(["Napping", "Stretching"]),
-            "`Napping` and `Stretching` cannot both be active",
-        ),
-        (
-            json!(["Loading", "Napping"]),
-            "`Working` and `Resting` cannot both be active",
-        ),
+        (json!(["Napping", "Stretching"]), "`Napping` and `Stretching` cannot both be active"),
+        (json!(["Loading", "Napping"]), "`Working` and `Resting` cannot both be active"),
     ] {
         let mut save = fixture();
         (save["active"], save["leaves"]) = (states.clone(), states);
@@ -278,10 +236,7 @@ fn a_generic_machine_saves_without_needless_bounds() {
     let mut mailbox = Mailbox::<u8, Unsaved>::start();
     mailbox.handle(MailboxEvent::Post(4));
     let mut save = serde_json::to_value(&mailbox).unwrap();
-    assert_eq!(
-        serde_json::from_value::<Mailbox<u8, Unsaved>>(save.clone()).unwrap(),
-        mailbox
-    );
+    assert_eq!(serde_json::from_value::<Mailbox<u8, Unsaved>>(save.clone()).unwrap(), mailbox);
 
     save["deferred"] = json!([{ "Post": 1 }, { "Post": 2 }]);
     assert!(refusal::<Mailbox<u8, Unsaved>>(save).contains("more deferred events than the 1"));

@@ -31,10 +31,7 @@ fsm! {
 #[test]
 fn each_state_is_given_exactly_its_share_of_dt() {
     let log = &Log::default();
-    assert_eq!(
-        Chain::start(log).update(millis(2500), log),
-        Outcome::Transitioned
-    );
+    assert_eq!(Chain::start(log).update(millis(2500), log), Outcome::Transitioned);
     assert_eq!(log.take(), "A 1s, C 500ms 500ms");
 }
 
@@ -55,15 +52,9 @@ fn next_wake_says_when_update_has_work() {
     assert_eq!(chain.next_wake(), Wake::EveryFrame);
     chain.update(millis(1250), log);
     assert_eq!(chain.next_wake(), Wake::After(millis(750)));
-    assert_eq!(
-        chain.timers().collect::<Vec<_>>(),
-        [(1, millis(750)), (3, millis(3_598_750))]
-    );
+    assert_eq!(chain.timers().collect::<Vec<_>>(), [(1, millis(750)), (3, millis(3_598_750))]);
     chain.handle(ChainEvent::End, log);
-    assert_eq!(
-        (chain.next_wake(), chain.timers().count()),
-        (Wake::Never, 0)
-    );
+    assert_eq!((chain.next_wake(), chain.timers().count()), (Wake::Never, 0));
 }
 
 #[test]

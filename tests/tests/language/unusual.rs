@@ -30,11 +30,7 @@ fn names_may_look_like_the_language_s_words() {
         };
     }
     let mut words = Words::start(4, 5);
-    let events = [
-        WordsEvent::Done,
-        WordsEvent::After(8),
-        WordsEvent::Move { r#in: 1, to: 0 },
-    ];
+    let events = [WordsEvent::Done, WordsEvent::After(8), WordsEvent::Move { r#in: 1, to: 0 }];
     assert_eq!(words.handle_all(events, 4, 5), 0);
     assert!(words.is_in(WordsId::History));
 }
@@ -69,10 +65,7 @@ fn closures_and_items_keep_their_own_effects() {
     }
     let mut out = String::new();
     Inner::start(&mut out);
-    assert_eq!(
-        out,
-        "(Some(2), Some(98), Some(5), 7, Some(4), 0) (1.., 2.0, ..)"
-    );
+    assert_eq!(out, "(Some(2), Some(98), Some(5), 7, Some(4), 0) (1.., 2.0, ..)");
 }
 
 #[test]
@@ -112,13 +105,7 @@ fn another_macro_may_supply_every_part() {
     let mut n = 0;
     let mut toggle = Toggle::start(&mut n).unwrap();
     assert_eq!(toggle.count, 6);
-    assert_eq!(
-        toggle.handle(ToggleEvent::Go(2), &mut n),
-        Ok(Outcome::Transitioned)
-    );
-    assert_eq!(
-        toggle.update(Duration::from_secs(1), &mut n),
-        Ok(Outcome::Transitioned)
-    );
+    assert_eq!(toggle.handle(ToggleEvent::Go(2), &mut n), Ok(Outcome::Transitioned));
+    assert_eq!(toggle.update(Duration::from_secs(1), &mut n), Ok(Outcome::Transitioned));
     assert_eq!(n, 2);
 }

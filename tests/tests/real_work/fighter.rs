@@ -101,12 +101,9 @@ fn recovering(hit: bool, frames: u32) -> Fighter {
 
 #[test]
 fn only_a_hit_opens_the_cancel_window_and_only_for_four_frames() {
-    for (hit, frames, cancels) in [
-        (true, 0, true),
-        (true, 3, true),
-        (true, 4, false),
-        (false, 0, false),
-    ] {
+    for (hit, frames, cancels) in
+        [(true, 0, true), (true, 3, true), (true, 4, false), (false, 0, false)]
+    {
         let mut fighter = recovering(hit, frames);
         fighter.handle(Strong);
         assert_eq!(fighter.is_in(FighterId::Heavy), cancels, "{hit} {frames}");
@@ -123,14 +120,9 @@ fn the_stick_is_read_while_the_body_is_busy() {
 /// One frame of a match. The same frame always has the same input.
 fn input(frame: u64) -> Option<FighterEvent> {
     let mut dice = fastrand::Rng::with_seed(frame);
-    let often = [
-        Centre, Forward, Forward, Back, Duck, Duck, Up, Light, Light, Strong, Connect, Connect,
-    ];
-    if dice.u8(..40) == 0 {
-        Some(Hit(15))
-    } else {
-        dice.choice(often)
-    }
+    let often =
+        [Centre, Forward, Forward, Back, Duck, Duck, Up, Light, Light, Strong, Connect, Connect];
+    if dice.u8(..40) == 0 { Some(Hit(15)) } else { dice.choice(often) }
 }
 
 fn play(fighter: &mut Fighter, input: Option<FighterEvent>) {

@@ -59,18 +59,7 @@ fn knows_the_usual_traps() {
     for text in ["0", "-0.0e-0", "1E400", r#""""#, r#""é\u00e9\/""#] {
         assert!(Scalar::accepts(text.bytes()), "{text}");
     }
-    for text in [
-        "",
-        "01",
-        "1.",
-        ".5",
-        "+1",
-        "1e",
-        r#""\x""#,
-        r#""\u12""#,
-        "\"\n\"",
-        r#""a"b"#,
-    ] {
+    for text in ["", "01", "1.", ".5", "+1", "1e", r#""\x""#, r#""\u12""#, "\"\n\"", r#""a"b"#] {
         assert!(!Scalar::accepts(text.bytes()), "{text}");
     }
 }

@@ -17,12 +17,7 @@ struct Flags {
     rst: bool,
 }
 
-const NONE: Flags = Flags {
-    syn: false,
-    ack: false,
-    fin: false,
-    rst: false,
-};
+const NONE: Flags = Flags { syn: false, ack: false, fin: false, rst: false };
 const SYN: Flags = Flags { syn: true, ..NONE };
 const ACK: Flags = Flags { ack: true, ..NONE };
 const SYN_ACK: Flags = Flags { ack: true, ..SYN };
@@ -110,10 +105,7 @@ struct Peer {
 impl Peer {
     fn new() -> Self {
         let mut host = Host::default();
-        Self {
-            tcp: Tcp::start(&mut host),
-            host,
-        }
+        Self { tcp: Tcp::start(&mut host), host }
     }
 
     fn handle(&mut self, event: TcpEvent) -> Outcome {
@@ -124,15 +116,10 @@ impl Peer {
 /// Carries segments both ways until the wire is quiet.
 fn exchange(a: &mut Peer, b: &mut Peer) {
     while !(a.host.sent.is_empty() && b.host.sent.is_empty()) {
-        let (to_b, to_a) = (
-            std::mem::take(&mut a.host.sent),
-            std::mem::take(&mut b.host.sent),
-        );
+        let (to_b, to_a) = (std::mem::take(&mut a.host.sent), std::mem::take(&mut b.host.sent));
         for (peer, segments) in [(&mut *a, to_a), (&mut *b, to_b)] {
             peer.tcp.handle_all(
-                segments
-                    .into_iter()
-                    .map(|flags| TcpEvent::Segment(flags, &[])),
+                segments.into_iter().map(|flags| TcpEvent::Segment(flags, &[])),
                 &mut peer.host,
             );
         }
@@ -199,11 +186,7 @@ fn an_unanswered_syn_backs_off_and_gives_up() {
 #[test]
 fn a_reset_during_a_passive_open_goes_back_to_listening() {
     let mut server = Peer::new();
-    for event in [
-        TcpEvent::PassiveOpen,
-        TcpEvent::Segment(SYN, &[]),
-        TcpEvent::Segment(RST, &[]),
-    ] {
+    for event in [TcpEvent::PassiveOpen, TcpEvent::Segment(SYN, &[]), TcpEvent::Segment(RST, &[])] {
         assert_eq!(server.handle(event), Outcome::Transitioned);
     }
     assert!(server.tcp.is_in(TcpId::Listen));

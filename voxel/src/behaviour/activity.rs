@@ -59,17 +59,12 @@ impl Default for Activity {
 
 impl Activity {
     pub fn tell(&mut self, pos: IVec3, source: IVec3, message: Message) {
-        self.queue.push_back(Change {
-            pos,
-            source,
-            action: Action::Tell(message),
-        });
+        self.queue.push_back(Change { pos, source, action: Action::Tell(message) });
     }
 
     /// Queues the changes that waited for a chunk.
     pub fn unpark(&mut self, chunk: ChunkPos) {
-        self.queue
-            .extend(self.parked.remove(&chunk).into_iter().flatten());
+        self.queue.extend(self.parked.remove(&chunk).into_iter().flatten());
     }
 }
 
@@ -97,9 +92,7 @@ impl World {
     fn deliver(&mut self, pos: IVec3, source: IVec3, message: Message) -> Outcome {
         self.role_at(pos)
             .map(|role| role.deliver)
-            .map_or(Outcome::Ignored, |deliver| {
-                deliver(self, pos, source, message)
-            })
+            .map_or(Outcome::Ignored, |deliver| deliver(self, pos, source, message))
     }
 
     /// Makes the changes in the queue, as far as the budget goes.
@@ -124,9 +117,7 @@ impl World {
                 self.activity.parked.entry(chunk).or_default().push(change)
             }
             Action::Set(block) => {
-                let tile = self
-                    .place(pos, block)
-                    .expect("the place and the block were checked");
+                let tile = self.place(pos, block).expect("the place and the block were checked");
                 self.activity.dropped.extend(tile.map(|tile| (pos, tile)));
             }
             Action::Tell(message) => _ = self.deliver(pos, change.source, message),
@@ -143,10 +134,7 @@ impl World {
         }
         if self.registry().any_hears_neighbours() {
             for neighbour in SIDES.map(|side| pos + side) {
-                if self
-                    .role_at(neighbour)
-                    .is_some_and(|role| role.hears_neighbours)
-                {
+                if self.role_at(neighbour).is_some_and(|role| role.hears_neighbours) {
                     self.activity.tell(neighbour, pos, Message::Neighbour);
                 }
             }
@@ -172,15 +160,9 @@ impl World {
         if !self.registry().any_hears_neighbours() {
             return Vec::new();
         }
-        let hears = |block| {
-            self.registry()
-                .role(block)
-                .is_some_and(|role| role.hears_neighbours)
-        };
+        let hears = |block| self.registry().role(block).is_some_and(|role| role.hears_neighbours);
         let found = self.find(bounds.grown(1), hears).into_iter();
-        found
-            .map(|(pos, block)| (pos, block, SIDES.map(|side| self.get(pos + side))))
-            .collect()
+        found.map(|(pos, block)| (pos, block, SIDES.map(|side| self.get(pos + side)))).collect()
     }
 
     /// Tells the [`listeners`](Self::listeners) that outlived an edit of each neighbour that it changed.

@@ -39,9 +39,8 @@ impl World {
         let activity = &self.activity;
         let mut changes = Vec::new();
         for change in activity.parked.values().flatten().chain(&activity.queue) {
-            let action = save(&change.action, self.registry())
-                .transpose()
-                .map_err(Error::Activity)?;
+            let action =
+                save(&change.action, self.registry()).transpose().map_err(Error::Activity)?;
             changes.extend(action.map(|action| (change.pos.into(), change.source.into(), action)));
         }
         let saved = Saved {
@@ -103,9 +102,7 @@ fn load(action: SavedAction, registry: &Registry) -> Result<Option<Action>, Erro
         SavedAction::Neighbour => Action::Tell(Message::Neighbour),
         SavedAction::RandomTick => Action::Tell(Message::RandomTick),
         SavedAction::Event(kind, bytes) => {
-            let Some((_, role)) = registry
-                .roles()
-                .find(|&(block, _)| registry.kind(block) == kind)
+            let Some((_, role)) = registry.roles().find(|&(block, _)| registry.kind(block) == kind)
             else {
                 return Ok(None);
             };

@@ -55,11 +55,7 @@ impl<'a> Site<'a> {
     /// # Panics
     /// If the id is from another registry.
     pub fn set(&mut self, pos: IVec3, block: BlockId) {
-        assert!(
-            self.world.registry().contains(block),
-            "{}",
-            crate::Error::UnknownBlock(block)
-        );
+        assert!(self.world.registry().contains(block), "{}", crate::Error::UnknownBlock(block));
         self.request(pos, Action::Set(block));
     }
 
@@ -69,11 +65,7 @@ impl<'a> Site<'a> {
     }
 
     fn request(&mut self, pos: IVec3, action: Action) {
-        self.requests.push(Change {
-            pos,
-            source: self.pos,
-            action,
-        });
+        self.requests.push(Change { pos, source: self.pos, action });
     }
 }
 
@@ -85,17 +77,10 @@ impl World {
         source: IVec3,
         run: impl FnOnce(&mut Site) -> R,
     ) -> R {
-        let mut site = Site {
-            world: self,
-            pos,
-            source,
-            random: self.activity.random,
-            requests: Vec::new(),
-        };
+        let mut site =
+            Site { world: self, pos, source, random: self.activity.random, requests: Vec::new() };
         let result = run(&mut site);
-        let Site {
-            random, requests, ..
-        } = site;
+        let Site { random, requests, .. } = site;
         self.activity.random = random;
         self.activity.queue.extend(requests);
         result

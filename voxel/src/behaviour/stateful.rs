@@ -31,16 +31,9 @@ impl Registry {
         let states = machines()
             .map(|machine| (format!("{name}[{}]", keys(&machine)), properties(&machine)))
             .collect();
-        let initial = machines()
-            .position(|machine| is_initial(&machine))
-            .unwrap_or_default();
+        let initial = machines().position(|machine| is_initial(&machine)).unwrap_or_default();
         let inspect = |world: &World, pos| world.state::<M>(pos).as_ref().map(Inspection::of);
-        self.add_kind(
-            name,
-            states,
-            initial,
-            Role::of::<M>(deliver::<M>, inspect, None),
-        )
+        self.add_kind(name, states, initial, Role::of::<M>(deliver::<M>, inspect, None))
     }
 
     /// The machine that a block stands for, if it is a stateful block of an `M`.
@@ -56,9 +49,7 @@ impl Registry {
         block: BlockId,
         machine: &M,
     ) -> Option<BlockId> {
-        Some(BlockId(
-            self.first_state_of::<M>(block)?.0 + machine.to_index() as u16,
-        ))
+        Some(BlockId(self.first_state_of::<M>(block)?.0 + machine.to_index() as u16))
     }
 
     #[inline]
@@ -84,20 +75,14 @@ fn deliver<M: Behaviour + Enumerable>(
     message: Message,
 ) -> Outcome {
     let block = world.get(pos);
-    let (Some(event), Some(mut machine)) = (
-        message.into_event::<M>(),
-        world.registry().state::<M>(block),
-    ) else {
+    let (Some(event), Some(mut machine)) =
+        (message.into_event::<M>(), world.registry().state::<M>(block))
+    else {
         return Outcome::Ignored;
     };
     let outcome = world.at_site(pos, source, |site| machine.on_event(event, site));
-    let next = world
-        .registry()
-        .with_state(block, &machine)
-        .expect("it was read from this block");
-    world
-        .place(pos, next)
-        .expect("the block is in a loaded chunk");
+    let next = world.registry().with_state(block, &machine).expect("it was read from this block");
+    world.place(pos, next).expect("the block is in a loaded chunk");
     outcome
 }
 
@@ -112,20 +97,14 @@ fn keys<M: Machine>(machine: &M) -> String {
             .chain(M::CHART.ancestors(leaf))
             .find(|&state| is_region::<M>(state));
         let key = region.map_or("state", |region| states[region].name);
-        format!(
-            "{}={}",
-            key.to_snake_case(),
-            states[leaf].name.to_snake_case()
-        )
+        format!("{}={}", key.to_snake_case(), states[leaf].name.to_snake_case())
     });
     pairs.collect::<Vec<_>>().join(",")
 }
 
 fn is_region<M: Machine>(state: usize) -> bool {
     let states = M::CHART.states;
-    states[state]
-        .parent
-        .is_some_and(|parent| states[parent].kind == Kind::Parallel)
+    states[state].parent.is_some_and(|parent| states[parent].kind == Kind::Parallel)
 }
 
 fn is_initial<M: Machine>(machine: &M) -> bool {

@@ -70,9 +70,7 @@ impl World {
 
     #[inline]
     pub(crate) fn hears_random_ticks(&self, block: BlockId) -> bool {
-        self.registry()
-            .role(block)
-            .is_some_and(|role| role.hears_random_ticks)
+        self.registry().role(block).is_some_and(|role| role.hears_random_ticks)
     }
 
     /// Time is cut into rounds, in each of which every section draws one block. The draw depends
@@ -99,9 +97,7 @@ impl World {
             let seed = at
                 .to_array()
                 .into_iter()
-                .fold(self.activity.seed, |seed, along| {
-                    Random::hash(seed, along as u64)
-                });
+                .fold(self.activity.seed, |seed, along| Random::hash(seed, along as u64));
             for round in start..end {
                 let pos = at * 16 + Section::position(Random::hash(seed, round as u64) as usize);
                 if self.hears_random_ticks(section.get(pos)) {
@@ -109,9 +105,7 @@ impl World {
                 }
             }
         }
-        barren
-            .into_iter()
-            .for_each(|at| self.activity.ticking.remove(at));
+        barren.into_iter().for_each(|at| self.activity.ticking.remove(at));
         hits.sort_by_key(|&(round, _)| round);
         for (_, pos) in hits {
             self.activity.tell(pos, pos, Message::RandomTick);

@@ -44,19 +44,15 @@ pub(crate) struct Crowds {
 
 impl Crowds {
     fn find<M: TileEntity>(&self) -> Option<&Crowd<M, Post>> {
-        self.all
-            .iter()
-            .find_map(|crowd| (&**crowd as &dyn Any).downcast_ref())
+        self.all.iter().find_map(|crowd| (&**crowd as &dyn Any).downcast_ref())
     }
 
     fn of<M: TileEntity>(&mut self) -> &mut Crowd<M, Post> {
         if self.find::<M>().is_none() {
             self.all.push(Box::new(Crowd::<M, Post>::new()));
         }
-        let found = self
-            .all
-            .iter_mut()
-            .find_map(|crowd| (&mut **crowd as &mut dyn Any).downcast_mut());
+        let found =
+            self.all.iter_mut().find_map(|crowd| (&mut **crowd as &mut dyn Any).downcast_mut());
         found.expect("it was just added")
     }
 }
@@ -83,9 +79,7 @@ impl<M: TileEntity> TileType for Typed<M> {
     }
 
     fn update(&self, world: &mut World, pos: IVec3, dt: Duration) {
-        world.step(pos, pos, |machine: &mut M, site| {
-            machine.on_update(dt, site)
-        });
+        world.step(pos, pos, |machine: &mut M, site| machine.on_update(dt, site));
     }
 
     fn insert(&self, world: &mut World, pos: IVec3, machine: AnyMachine) {
@@ -133,9 +127,7 @@ impl Registry {
         let deliver = |world: &mut World, pos, source, message: Message| {
             let event = message.into_event::<M>();
             let outcome = event.and_then(|event| {
-                world.step(pos, source, |machine: &mut M, site| {
-                    machine.on_event(event, site)
-                })
+                world.step(pos, source, |machine: &mut M, site| machine.on_event(event, site))
             });
             outcome.unwrap_or(Outcome::Ignored)
         };
@@ -176,10 +168,7 @@ impl World {
     pub(super) fn update_tiles(&mut self, dt: Duration) {
         let mut due = Vec::new();
         self.crowds.time = self.crowds.time.saturating_add(dt);
-        self.crowds
-            .all
-            .iter_mut()
-            .for_each(|crowd| crowd.wake(dt, &mut due));
+        self.crowds.all.iter_mut().for_each(|crowd| crowd.wake(dt, &mut due));
         due.sort_unstable_by_key(|(pos, _)| pos.to_array());
         for (pos, slept) in due {
             if let Some(tile) = self.role_at(pos).and_then(|role| role.tile) {
@@ -190,8 +179,7 @@ impl World {
 
     fn agent_id<M: TileEntity>(&self, pos: IVec3) -> Option<AgentId> {
         // An id means something only to its own crowd.
-        self.role_at(pos)
-            .filter(|role| role.machine == std::any::TypeId::of::<M>())?;
+        self.role_at(pos).filter(|role| role.machine == std::any::TypeId::of::<M>())?;
         self.agent_at(pos)
     }
 
@@ -225,11 +213,7 @@ impl World {
     }
 
     fn enlist<M: TileEntity>(&mut self, pos: IVec3, machine: M) {
-        let post = Post {
-            pos,
-            since: self.crowds.time,
-            ages: OnceLock::new(),
-        };
+        let post = Post { pos, since: self.crowds.time, ages: OnceLock::new() };
         let agent = self.crowds.of().insert(machine, post);
         self.set_agent_at(pos, agent);
     }

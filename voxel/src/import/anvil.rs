@@ -86,10 +86,8 @@ pub(super) fn import(path: &Path, registry: &Registry) -> Result<Import, Cause> 
     let mut import = Import::default();
     // In batches, so that the first bad chunk ends the work and is the one that gets named.
     for slots in region.slots.chunks(32) {
-        let chunks: Vec<_> = slots
-            .par_iter()
-            .map(|&slot| read(&region.read(slot)?, registry))
-            .collect();
+        let chunks: Vec<_> =
+            slots.par_iter().map(|&slot| read(&region.read(slot)?, registry)).collect();
         for (&slot, chunk) in slots.iter().zip(chunks) {
             let (pos, chunk, left_out) =
                 chunk.map_err(|cause| format!("{}: {cause}", region.describe(slot)))?;
@@ -127,40 +125,28 @@ fn read(document: &[u8], registry: &Registry) -> Result<(ChunkPos, Chunk, LeftOu
     let mut chunk = Chunk::new();
     for section in level.sections {
         let y = section.y;
-        let blocks = section
-            .blocks(version, registry)
-            .map_err(|cause| format!("section {y}: {cause}"))?;
+        let blocks =
+            section.blocks(version, registry).map_err(|cause| format!("section {y}: {cause}"))?;
         if let Some(blocks) = blocks {
             chunk.set_section(y, blocks)?;
         }
     }
 
     let list = |names: [&str; 2]| {
-        names
-            .map(|name| body.get(name))
-            .into_iter()
-            .flatten()
-            .flat_map(Value::items)
+        names.map(|name| body.get(name)).into_iter().flatten().flat_map(Value::items)
     };
     let mut left_out = LeftOut::default();
     left_out.add(
         "chunks' biomes, light, structures and scheduled ticks, with any mobs in `entities` files",
         1,
     );
-    left_out.add(
-        "mobs and other entities",
-        list(["entities", "Entities"]).count(),
-    );
+    left_out.add("mobs and other entities", list(["entities", "Entities"]).count());
     let mut strays = 0;
     for tile in list(["block_entities", "TileEntities"]) {
         let bytes = tile.to_document();
         let is_kept = match decode(&bytes) {
             Ok(TileHead { id: name, x, y, z }) if Chunk::SECTIONS.contains(&(y >> 4)) => {
-                let tile = TileData {
-                    name,
-                    format: TileFormat::Foreign,
-                    bytes,
-                };
+                let tile = TileData { name, format: TileFormat::Foreign, bytes };
                 chunk.set_tile(ivec3(x, y, z), tile).is_none()
             }
             _ => false,
@@ -185,9 +171,7 @@ fn too_old(version: Option<i32>) -> String {
         Some(_) => "1.9",
         None => "1.8 or earlier",
     };
-    let number = version
-        .map(|version| format!(" (data version {version})"))
-        .unwrap_or_default();
+    let number = version.map(|version| format!(" (data version {version})")).unwrap_or_default();
     format!(
         "it is from Minecraft {release}{number}, which numbers its blocks; \
          convert the world with \"Optimize World\" in 1.13 or later"
@@ -202,10 +186,8 @@ impl Section<'_> {
             None => (self.old_palette.unwrap_or_default(), self.old_words),
         };
         let words = words.as_deref().unwrap_or(&[]);
-        let palette: Vec<_> = states
-            .iter()
-            .map(|state| state.intern(registry))
-            .collect::<Result<_, _>>()?;
+        let palette: Vec<_> =
+            states.iter().map(|state| state.intern(registry)).collect::<Result<_, _>>()?;
         Ok(match palette[..] {
             [] if words.iter().all(|&word| word == 0) => None,
             [block] => Some(crate::Section::uniform(block)),
@@ -236,11 +218,7 @@ impl State<'_> {
 fn unpack(words: &[i64], states: usize, version: i32) -> Result<[u16; 4096], String> {
     let bits = states.next_power_of_two().ilog2().max(4) as usize;
     let padded = version >= PADDED_WORDS;
-    let expected = if padded {
-        4096usize.div_ceil(64 / bits)
-    } else {
-        64 * bits
-    };
+    let expected = if padded { 4096usize.div_ceil(64 / bits) } else { 64 * bits };
     if words.len() != expected {
         return Err(format!(
             "it has {} words of blocks, where {states} states need {expected}",

@@ -32,10 +32,7 @@ impl LeftOut {
 
 impl fmt::Display for LeftOut {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let items: Vec<_> = self
-            .iter()
-            .map(|(what, count)| format!("{what}: {count}"))
-            .collect();
+        let items: Vec<_> = self.iter().map(|(what, count)| format!("{what}: {count}")).collect();
         f.write_str(&items.join("\n"))
     }
 }

@@ -38,10 +38,7 @@ pub struct ImportError {
 
 impl ImportError {
     fn new(path: &Path, cause: impl Into<Cause>) -> Self {
-        Self {
-            path: path.to_owned(),
-            cause: cause.into(),
-        }
+        Self { path: path.to_owned(), cause: cause.into() }
     }
 }
 
@@ -90,9 +87,8 @@ impl Import {
             }
             for (y, section) in chunk.sections() {
                 let places = Bounds::of_section([pos.x, y, pos.z].into()).positions();
-                for (place, block) in places
-                    .zip(section.to_blocks())
-                    .filter(|(_, block)| !block.is_air())
+                for (place, block) in
+                    places.zip(section.to_blocks()).filter(|(_, block)| !block.is_air())
                 {
                     world.set(place, block)?;
                 }
@@ -114,17 +110,13 @@ pub fn files(path: impl AsRef<Path>) -> Result<Vec<PathBuf>, ImportError> {
         return Ok(vec![path.to_owned()]);
     }
     let inner = ["dimensions/minecraft/overworld/region", "region"].map(|inner| path.join(inner));
-    let folder = inner
-        .iter()
-        .find(|folder| folder.is_dir())
-        .map_or(path, PathBuf::as_path);
+    let folder = inner.iter().find(|folder| folder.is_dir()).map_or(path, PathBuf::as_path);
     let mut files: Vec<PathBuf> = fs::read_dir(folder)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
         .map_err(|error| ImportError::new(folder, error))?;
     // macOS leaves a `._` file beside each file that it copies to another kind of disk.
     let is_hidden = |file: &Path| {
-        file.file_name()
-            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+        file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
     };
     files.retain(|file| region::has_extension(file) && !is_hidden(file));
     files.sort();

@@ -53,9 +53,7 @@ fn take<'a>(rest: &mut &'a [u8], len: usize) -> Result<&'a [u8], &'static str> {
 }
 
 fn length(rest: &mut &[u8], width: usize) -> Result<usize, &'static str> {
-    Ok(take(rest, width)?
-        .iter()
-        .fold(0, |len, &byte| len << 8 | usize::from(byte)))
+    Ok(take(rest, width)?.iter().fold(0, |len, &byte| len << 8 | usize::from(byte)))
 }
 
 fn array<'a>(rest: &mut &'a [u8], width: usize, item: usize) -> Result<&'a [u8], &'static str> {
@@ -98,8 +96,5 @@ fn value<'a>(rest: &mut &'a [u8], tag: u8, depth: usize) -> Result<Value<'a>, &'
         COMPOUND => while entry(rest, depth + 1)?.is_some() {},
         _ => return Err("its NBT data has an unknown tag"),
     }
-    Ok(Value {
-        tag,
-        payload: &start[..start.len() - rest.len()],
-    })
+    Ok(Value { tag, payload: &start[..start.len() - rest.len()] })
 }

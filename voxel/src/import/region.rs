@@ -46,8 +46,7 @@ pub(super) struct Slot {
 }
 
 pub(super) fn has_extension(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("mca"))
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mca"))
 }
 
 impl<'a> Region<'a> {
@@ -63,11 +62,7 @@ impl<'a> Region<'a> {
             .filter(|(_, entry)| **entry != [0; 4])
             .map(|(index, &entry)| {
                 let start = u64::from(u32::from_be_bytes(entry) >> 8) * SECTOR;
-                Slot {
-                    at: IVec2::new(index % 32, index / 32),
-                    start,
-                    end: len,
-                }
+                Slot { at: IVec2::new(index % 32, index / 32), start, end: len }
             })
             .collect();
         slots.sort_by_key(|slot| slot.start);
@@ -80,18 +75,13 @@ impl<'a> Region<'a> {
         let has_chunk = slots.iter().any(|slot| (HEADER..len).contains(&slot.start));
         match len {
             0 if !has_extension(path) => Err(io::Error::other("the file is empty")),
-            _ if !has_extension(path) && !has_chunk => Err(io::Error::other(
-                "it is neither a Minecraft region nor a MagicaVoxel model",
-            )),
+            _ if !has_extension(path) && !has_chunk => {
+                Err(io::Error::other("it is neither a Minecraft region nor a MagicaVoxel model"))
+            }
             1..HEADER => Err(io::Error::other(
                 "it is cut short, or no region: it ends inside the table of chunks",
             )),
-            _ => Ok(Self {
-                path,
-                file: file.into(),
-                allowance: BASE_ALLOWANCE.into(),
-                slots,
-            }),
+            _ => Ok(Self { path, file: file.into(), allowance: BASE_ALLOWANCE.into(), slots }),
         }
     }
 
@@ -106,9 +96,7 @@ impl<'a> Region<'a> {
             4 if lz4_blocks_fit(&stored) => read_bounded(Lz4BlockInput::new(&stored[..]))?,
             4 => return Err(io::Error::other("its LZ4 data ends early")),
             _ => {
-                return Err(io::Error::other(format!(
-                    "it uses the unknown compression {scheme}"
-                )));
+                return Err(io::Error::other(format!("it uses the unknown compression {scheme}")));
             }
         };
         let spent = nbt.len() as i64 - earned;
@@ -180,9 +168,7 @@ fn read_bounded(reader: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if reader.take(MAX_CHUNK_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_CHUNK_BYTES {
         let limit = MAX_CHUNK_BYTES >> 20;
-        return Err(io::Error::other(format!(
-            "it is larger than the limit of {limit} MiB"
-        )));
+        return Err(io::Error::other(format!("it is larger than the limit of {limit} MiB")));
     }
     Ok(bytes)
 }

@@ -19,68 +19,48 @@ const MAX_FILE_BYTES: u64 = 512 << 20;
 
 pub(super) fn import(path: &Path, registry: &Registry) -> Result<Import, Cause> {
     if fs::metadata(path)?.len() > MAX_FILE_BYTES {
-        return Err(format!(
-            "it is larger than the limit of {} MiB",
-            MAX_FILE_BYTES >> 20
-        )
-        .into());
+        return Err(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20).into());
     }
     let scene = Scene::read(&fs::read(path)?)?;
     let mut blocks = [None; 256];
     let mut sections: FxHashMap<IVec3, Vec<(u16, BlockId)>> = FxHashMap::default();
     for (place, colour) in scene.voxels() {
-        let pos = IVec3::try_from(place)
-            .ok()
-            .filter(|&pos| Bounds::WORLD.contains(pos));
+        let pos = IVec3::try_from(place).ok().filter(|&pos| Bounds::WORLD.contains(pos));
         let pos = pos.ok_or_else(|| {
-            format!(
-                "a voxel at {place} is outside the world, which spans {}",
-                Bounds::WORLD
-            )
+            format!("a voxel at {place} is outside the world, which spans {}", Bounds::WORLD)
         })?;
         let block = match &mut blocks[usize::from(colour)] {
             Some(block) => *block,
             unmet => *unmet.insert(registry.intern(&scene.block_name(colour)?)?),
         };
-        sections
-            .entry(pos >> 4)
-            .or_default()
-            .push((Section::index(pos) as u16, block));
+        sections.entry(pos >> 4).or_default().push((Section::index(pos) as u16, block));
         if sections.len() > MAX_SECTIONS {
             break;
         }
     }
     if span(sections.keys()) > MAX_SECTIONS {
         return Err(
-            format!("its scene spans more than {MAX_SECTIONS} sections of 16³ blocks").into(),
+            format!("its scene spans more than {MAX_SECTIONS} sections of 16³ blocks").into()
         );
     }
 
-    let mut import = Import {
-        is_overlay: true,
-        ..Import::default()
-    };
+    let mut import = Import { is_overlay: true, ..Import::default() };
     for (at, voxels) in sections {
         let mut blocks = [BlockId::AIR; Section::VOLUME];
-        voxels
-            .into_iter()
-            .for_each(|(index, block)| blocks[usize::from(index)] = block);
+        voxels.into_iter().for_each(|(index, block)| blocks[usize::from(index)] = block);
         let chunk = import.chunks.entry(ChunkPos::new(at.x, at.z)).or_default();
         chunk.set_section(at.y, Section::from_blocks(&blocks))?;
     }
-    let special = scene.data.materials.iter().filter(|material| {
-        material
-            .material_type()
-            .is_some_and(|kind| kind != "_diffuse")
-    });
-    import.left_out.add(
-        "materials such as glass and metal, whose colours are kept",
-        special.count(),
-    );
-    import.left_out.add("hidden objects", scene.hidden);
+    let special = scene
+        .data
+        .materials
+        .iter()
+        .filter(|material| material.material_type().is_some_and(|kind| kind != "_diffuse"));
     import
         .left_out
-        .add("frames of animations, after the first", scene.frames);
+        .add("materials such as glass and metal, whose colours are kept", special.count());
+    import.left_out.add("hidden objects", scene.hidden);
+    import.left_out.add("frames of animations, after the first", scene.frames);
     Ok(import)
 }
 
@@ -91,10 +71,7 @@ fn span<'a>(sections: impl Iterator<Item = &'a IVec3>) -> usize {
         let (low, high) = columns.entry((at.x, at.z)).or_insert((at.y, at.y));
         (*low, *high) = (at.y.min(*low), at.y.max(*high));
     }
-    columns
-        .values()
-        .map(|(low, high)| (high - low) as usize + 1)
-        .sum()
+    columns.values().map(|(low, high)| (high - low) as usize + 1).sum()
 }
 
 /// The visible models of a file, each in its place.
@@ -115,10 +92,7 @@ struct Transform {
 }
 
 impl Transform {
-    const IDENTITY: Self = Self {
-        rows: I64Vec3::AXES,
-        shift: I64Vec3::ZERO,
-    };
+    const IDENTITY: Self = Self { rows: I64Vec3::AXES, shift: I64Vec3::ZERO };
 
     fn rotate(&self, v: I64Vec3) -> I64Vec3 {
         self.rows.map(|row| row.dot(v)).into()
@@ -136,10 +110,8 @@ impl Transform {
     fn parse(frame: &Dict) -> Option<Self> {
         let mut transform = Self::IDENTITY;
         if let Some(text) = frame.get("_t") {
-            let numbers: Vec<i32> = text
-                .split_whitespace()
-                .map(|n| n.parse().ok())
-                .collect::<Option<_>>()?;
+            let numbers: Vec<i32> =
+                text.split_whitespace().map(|n| n.parse().ok()).collect::<Option<_>>()?;
             transform.shift = IVec3::from_array(numbers.try_into().ok()?).into();
         }
         if let Some(text) = frame.get("_r") {
@@ -183,9 +155,7 @@ impl Outline {
         let mut outline = Self::default();
         while !rest.is_empty() {
             let (id, content, children) = part(&mut rest).ok_or(SHORT)?;
-            let number = content
-                .first_chunk()
-                .map_or(0, |&bytes| u32::from_le_bytes(bytes));
+            let number = content.first_chunk().map_or(0, |&bytes| u32::from_le_bytes(bytes));
             if !children.is_empty() || !id.is_ascii() {
                 return Err(format!("its part `{}` is damaged", id.escape_ascii()));
             }
@@ -212,52 +182,30 @@ impl Scene {
             ("layer", data.layers.len(), outline.layer_ids.len()),
         ] {
             if found != listed {
-                return Err(format!(
-                    "a {what} is damaged, or claims more data than the file has"
-                ));
+                return Err(format!("a {what} is damaged, or claims more data than the file has"));
             }
         }
-        if let Some(model) = data
-            .models
-            .iter()
-            .find(|model| size(model).max_element() > 2048)
-        {
+        if let Some(model) = data.models.iter().find(|model| size(model).max_element() > 2048) {
             return Err(format!(
                 "a model claims the size {}; the limit is 2,048 a side",
                 size(model)
             ));
         }
-        let mut scene = Self {
-            data,
-            instances: Vec::new(),
-            hidden: 0,
-            frames: 0,
-        };
+        let mut scene = Self { data, instances: Vec::new(), hidden: 0, frames: 0 };
         match scene.data.models.first() {
             // Files from before there were scenes hold the frames of one animation.
             Some(model) if outline.node_ids.is_empty() => {
                 let shift = size(model) / 2 - I64Vec3::Y * size(model);
-                scene.instances.push((
-                    0,
-                    Transform {
-                        shift,
-                        ..Transform::IDENTITY
-                    },
-                ));
+                scene.instances.push((0, Transform { shift, ..Transform::IDENTITY }));
                 scene.frames = scene.data.models.len() - 1;
             }
             Some(_) => scene.walk(&outline)?,
             None => {}
         }
-        let voxels: usize = scene
-            .instances
-            .iter()
-            .map(|&(model, _)| scene.data.models[model].voxels.len())
-            .sum();
+        let voxels: usize =
+            scene.instances.iter().map(|&(model, _)| scene.data.models[model].voxels.len()).sum();
         if voxels > MAX_VOXELS {
-            return Err(format!(
-                "its scene has {voxels} voxels; the limit is {MAX_VOXELS}"
-            ));
+            return Err(format!("its scene has {voxels} voxels; the limit is {MAX_VOXELS}"));
         }
         Ok(scene)
     }
@@ -265,11 +213,7 @@ impl Scene {
     fn walk(&mut self, outline: &Outline) -> Result<(), String> {
         let nodes: HashMap<_, _> = outline.node_ids.iter().zip(&self.data.scenes).collect();
         let layers: HashMap<_, _> = outline.layer_ids.iter().zip(&self.data.layers).collect();
-        let root = if nodes.contains_key(&0) {
-            0
-        } else {
-            outline.node_ids[0]
-        };
+        let root = if nodes.contains_key(&0) { 0 } else { outline.node_ids[0] };
         let mut pending = vec![(root, Transform::IDENTITY)];
         let mut visits = 0;
         while let Some((id, outer)) = pending.pop() {
@@ -279,18 +223,10 @@ impl Scene {
                     "its scene contains itself, or has more than {MAX_NODE_VISITS} nodes"
                 ));
             }
-            match nodes
-                .get(&id)
-                .ok_or_else(|| format!("its scene lacks node {id}"))?
-            {
-                SceneNode::Transform {
-                    attributes,
-                    layer_id,
-                    ..
-                } if attributes
-                    .get("_hidden")
-                    .is_some_and(|hidden| hidden == "1")
-                    || layers.get(layer_id).is_some_and(|layer| layer.hidden()) =>
+            match nodes.get(&id).ok_or_else(|| format!("its scene lacks node {id}"))? {
+                SceneNode::Transform { attributes, layer_id, .. }
+                    if attributes.get("_hidden").is_some_and(|hidden| hidden == "1")
+                        || layers.get(layer_id).is_some_and(|layer| layer.hidden()) =>
                 {
                     self.hidden += 1;
                 }
@@ -311,9 +247,7 @@ impl Scene {
                         continue;
                     };
                     if model >= self.data.models.len() {
-                        return Err(format!(
-                            "node {id} shows model {model}, which the file lacks"
-                        ));
+                        return Err(format!("node {id} shows model {model}, which the file lacks"));
                     }
                     self.instances.push((model, outer));
                     self.frames += models.len() - 1;
@@ -350,9 +284,5 @@ impl Scene {
 }
 
 fn size(model: &Model) -> I64Vec3 {
-    I64Vec3::new(
-        model.size.x.into(),
-        model.size.y.into(),
-        model.size.z.into(),
-    )
+    I64Vec3::new(model.size.x.into(), model.size.y.into(), model.size.z.into())
 }

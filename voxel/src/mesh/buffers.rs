@@ -19,11 +19,7 @@ impl Quad {
     /// Its corners, counter-clockwise as seen from outside. On a wall the first is the lower left.
     #[inline]
     pub fn corners(&self) -> [Vec3; 4] {
-        let up = if self.normal.y == 0 {
-            IVec3::Y
-        } else {
-            IVec3::NEG_Z
-        };
+        let up = if self.normal.y == 0 { IVec3::Y } else { IVec3::NEG_Z };
         let right = up.cross(self.normal);
         let (min, max) = (self.blocks.min(), self.blocks.max() + 1);
         [-right - up, right - up, right + up, up - right].map(|towards| {
@@ -71,16 +67,14 @@ impl Buffers {
         let first = self.vertices.len() as u32;
         let [width, height] = size;
         let uvs = [[0.0, height], [width, height], [width, 0.0], [0.0, 0.0]];
-        self.vertices
-            .extend(std::array::from_fn::<_, 4, _>(|corner| Vertex {
-                position: corners[corner].into(),
-                normal: normal.into(),
-                uv: uvs[corner],
-                colour,
-                block: block.raw().into(),
-            }));
-        self.indices
-            .extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+        self.vertices.extend(std::array::from_fn::<_, 4, _>(|corner| Vertex {
+            position: corners[corner].into(),
+            normal: normal.into(),
+            uv: uvs[corner],
+            colour,
+            block: block.raw().into(),
+        }));
+        self.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
     }
 
     #[inline]

@@ -53,42 +53,29 @@ impl Mesher {
     /// The mesh of a section, given as block coordinates divided by 16.
     pub fn mesh(&mut self, world: &World, section: IVec3) -> Mesh {
         let registry = world.registry();
-        let mut mesh = Mesh {
-            origin: Bounds::of_section(section).min(),
-            ..Mesh::default()
-        };
+        let mut mesh = Mesh { origin: Bounds::of_section(section).min(), ..Mesh::default() };
         self.merge_faces(world, section);
         let opaque = self.looks.is(Class::Opaque);
         let raw = || self.greedy.quads.iter().flatten();
         let count = raw().count();
-        let opaque_count = raw()
-            .filter(|quad| opaque(BlockId(quad.voxel_id() as u16)))
-            .count();
-        for (buffers, quads) in [
-            (&mut mesh.opaque, opaque_count),
-            (&mut mesh.see_through, count - opaque_count),
-        ] {
+        let opaque_count = raw().filter(|quad| opaque(BlockId(quad.voxel_id() as u16))).count();
+        for (buffers, quads) in
+            [(&mut mesh.opaque, opaque_count), (&mut mesh.see_through, count - opaque_count)]
+        {
             buffers.vertices.reserve_exact(4 * quads);
             buffers.indices.reserve_exact(6 * quads);
         }
         self.merged().for_each(|quad| {
-            let buffers = if opaque(quad.block) {
-                &mut mesh.opaque
-            } else {
-                &mut mesh.see_through
-            };
+            let buffers = if opaque(quad.block) { &mut mesh.opaque } else { &mut mesh.see_through };
             buffers.push_quad(quad, registry.properties(quad.block).colour);
         });
         let mut plants = Vec::new();
-        world
-            .section(section)
-            .find(Section::WHOLE, self.looks.is(Class::Plant), |pos, block| {
-                plants.push((pos, block))
-            });
+        world.section(section).find(Section::WHOLE, self.looks.is(Class::Plant), |pos, block| {
+            plants.push((pos, block))
+        });
         plants.sort_unstable_by_key(|&(pos, _)| Section::index(pos));
         for (pos, block) in plants {
-            mesh.plants
-                .push_plant(pos, block, registry.properties(block).colour);
+            mesh.plants.push_plant(pos, block, registry.properties(block).colour);
         }
         mesh
     }
@@ -152,11 +139,7 @@ const FACES: [Face; 6] = [
 
 impl Face {
     const fn new(normal: IVec3, width: IVec3, height: IVec3) -> Self {
-        Self {
-            normal,
-            width,
-            height,
-        }
+        Self { normal, width, height }
     }
 
     #[inline(always)]

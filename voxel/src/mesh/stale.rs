@@ -36,10 +36,7 @@ impl World {
     pub fn take_stale_sections(&mut self) -> Vec<IVec3> {
         let mut sections: Vec<_> = match self.stale.0.replace(FxHashSet::default()) {
             Some(stale) => stale.into_iter().collect(),
-            None => self
-                .chunks()
-                .flat_map(|(pos, _)| self.sections_of(pos))
-                .collect(),
+            None => self.chunks().flat_map(|(pos, _)| self.sections_of(pos)).collect(),
         };
         sections.sort_unstable_by_key(|section| (section.x, section.z, section.y));
         sections

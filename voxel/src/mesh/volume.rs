@@ -80,10 +80,7 @@ fn row_start(index: usize) -> IVec3 {
 
 /// The layer of a neighbour that touches the section in the middle, as a part of the neighbour.
 fn facing_layer(side: IVec3) -> Bounds {
-    Bounds::new(
-        (-side).max(IVec3::ZERO) * 15,
-        15 - side.max(IVec3::ZERO) * 15,
-    )
+    Bounds::new((-side).max(IVec3::ZERO) * 15, 15 - side.max(IVec3::ZERO) * 15)
 }
 
 impl Volume {
@@ -161,14 +158,10 @@ impl Volume {
     ) {
         let drawn_as = |block: BlockId| looks.drawn_as[block.index()];
         if section.may_hold(|block| drawn_as(block) != block) {
-            self.blocks
-                .iter_mut()
-                .for_each(|block| *block = drawn_as(*block));
+            self.blocks.iter_mut().for_each(|block| *block = drawn_as(*block));
         }
-        for (index, bits) in section
-            .rows(Section::WHOLE, looks.is(Class::SeeThrough))
-            .into_iter()
-            .enumerate()
+        for (index, bits) in
+            section.rows(Section::WHOLE, looks.is(Class::SeeThrough)).into_iter().enumerate()
         {
             let start = row_start(index);
             self.see_through[row(start)] = u64::from(bits) << 1;

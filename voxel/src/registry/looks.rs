@@ -62,41 +62,23 @@ const CLEAR: &[&str] = &["glass", "pane", "bars", "slime_block", "honey_block"];
 
 /// A guess from the name alone. What it does not know is a solid cube, in a colour of its own.
 pub(super) fn guess(kind: &str) -> Properties {
-    if let Some(colour) = kind
-        .strip_prefix("vox:")
-        .and_then(|hex| u32::from_str_radix(hex, 16).ok())
+    if let Some(colour) =
+        kind.strip_prefix("vox:").and_then(|hex| u32::from_str_radix(hex, 16).ok())
     {
         return Properties::solid(rgb(colour));
     }
     let name = kind.rsplit(':').next().unwrap_or(kind);
     let words = format!("_{name}_");
     let has = |word: &str| words.contains(&format!("_{word}_"));
-    let is = |list: &[&str]| {
-        list.iter()
-            .any(|word| words.ends_with(&format!("_{word}_")))
-    };
-    let known = COLOURS
-        .iter()
-        .find(|(word, _)| has(word))
-        .map(|&(_, colour)| rgb(colour));
-    let colour @ [red, green, blue] = known.unwrap_or_else(|| {
-        if is(PLANTS) {
-            rgb(0x5c9838)
-        } else {
-            muted(name)
-        }
-    });
+    let is = |list: &[&str]| list.iter().any(|word| words.ends_with(&format!("_{word}_")));
+    let known = COLOURS.iter().find(|(word, _)| has(word)).map(|&(_, colour)| rgb(colour));
+    let colour @ [red, green, blue] =
+        known.unwrap_or_else(|| if is(PLANTS) { rgb(0x5c9838) } else { muted(name) });
 
     match name {
         _ if INVISIBLE.contains(&name) => Properties::EMPTY,
-        "barrier" => Properties {
-            solid: true,
-            ..Properties::EMPTY
-        },
-        "lava" => Properties {
-            solid: false,
-            ..Properties::solid(colour)
-        },
+        "barrier" => Properties { solid: true, ..Properties::EMPTY },
+        "lava" => Properties { solid: false, ..Properties::solid(colour) },
         "ice" => Properties::see_through([red, green, blue, 190]),
         "mangrove_roots" | "muddy_mangrove_roots" => Properties::solid(colour),
         _ if is(LIQUIDS) || is(WATER_PLANTS) => Properties::liquid([red, green, blue, 170]),
@@ -113,8 +95,7 @@ fn rgb(colour: u32) -> [u8; 3] {
 
 /// A colour near grey that is always the same for a name.
 fn muted(name: &str) -> [u8; 3] {
-    let hash = name.bytes().fold(0_u32, |hash, byte| {
-        (hash ^ u32::from(byte)).wrapping_mul(0x9e37_79b1)
-    });
+    let hash =
+        name.bytes().fold(0_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x9e37_79b1));
     rgb(hash >> 8).map(|channel| 110 + channel / 4)
 }

@@ -27,10 +27,8 @@ impl Registry {
         role: Role,
     ) -> Result<BlockId, Error> {
         let kind = StateName::parse(name)?.kind;
-        let parsed = states
-            .iter()
-            .map(|(name, _)| StateName::parse(name))
-            .collect::<Result<Vec<_>, _>>()?;
+        let parsed =
+            states.iter().map(|(name, _)| StateName::parse(name)).collect::<Result<Vec<_>, _>>()?;
         let mut seen = HashSet::new();
         if let Some(twice) = parsed.iter().find(|state| !seen.insert(&state.pairs)) {
             return Err(Error::DuplicateBlock(twice.to_string()));
@@ -44,8 +42,7 @@ impl Registry {
             return Err(Error::TooManyBlocks(kind.to_owned()));
         }
 
-        self.any_hears_neighbours
-            .fetch_or(role.hears_neighbours, Relaxed);
+        self.any_hears_neighbours.fetch_or(role.hears_neighbours, Relaxed);
         let role = Arc::new(role);
         for (name, (_, properties)) in parsed.iter().zip(&states) {
             self.push(&mut names, name, properties.clone(), Some(role.clone()))?;
@@ -64,17 +61,10 @@ impl Registry {
     /// initial one as can be. So `door` is a door, and a save outlives the adding of a region.
     pub(super) fn complete(&self, names: &Names, name: &StateName) -> Option<BlockId> {
         let kind = self.machine_kind(names, name)?;
-        let pairs = |id| {
-            StateName::parse(self.name(id))
-                .map(|name| name.pairs)
-                .unwrap_or_default()
-        };
+        let pairs = |id| StateName::parse(self.name(id)).map(|name| name.pairs).unwrap_or_default();
         let initial = pairs(kind.initial);
-        let states = self
-            .ids()
-            .skip(kind.first.index())
-            .take(kind.states)
-            .map(|id| (id, pairs(id)));
+        let states =
+            self.ids().skip(kind.first.index()).take(kind.states).map(|id| (id, pairs(id)));
         let fitting =
             states.filter(|(_, pairs)| name.pairs.iter().all(|pair| pairs.contains(pair)));
         let unlike = |(_, pairs): &(BlockId, Vec<_>)| {
@@ -85,10 +75,7 @@ impl Registry {
 
     /// The properties for an unknown state of a kind with a machine.
     pub(super) fn looks_of_kind(&self, name: &StateName) -> Option<Properties> {
-        Some(
-            self.properties(self.machine_kind(&self.names(), name)?.initial)
-                .clone(),
-        )
+        Some(self.properties(self.machine_kind(&self.names(), name)?.initial).clone())
     }
 
     /// The role that a later state of a kind takes on: that of a tile entity, but not that of a
@@ -102,10 +89,7 @@ impl Registry {
 
     fn machine_kind(&self, names: &Names, name: &StateName) -> Option<&MachineKind> {
         let first = *names.kinds.get(name.kind)?;
-        self.machines
-            .iter()
-            .map(|(_, kind)| kind)
-            .find(|kind| kind.first == first)
+        self.machines.iter().map(|(_, kind)| kind).find(|kind| kind.first == first)
     }
 
     #[inline]
@@ -115,9 +99,7 @@ impl Registry {
 
     /// Each kind with a machine, as its initial state.
     pub(crate) fn roles(&self) -> impl Iterator<Item = (BlockId, &Role)> {
-        self.machines
-            .iter()
-            .map(|(_, kind)| (kind.initial, &*kind.role))
+        self.machines.iter().map(|(_, kind)| (kind.initial, &*kind.role))
     }
 
     #[inline]

@@ -48,9 +48,7 @@ impl Registry {
             machines: boxcar::Vec::new(),
             any_hears_neighbours: AtomicBool::new(false),
         };
-        registry
-            .add("air", Properties::EMPTY)
-            .expect("an empty registry has room for air");
+        registry.add("air", Properties::EMPTY).expect("an empty registry has room for air");
         registry
     }
 
@@ -91,8 +89,7 @@ impl Registry {
         let properties = self.looks_of_kind(&name).unwrap_or_else(properties);
         let mut names = self.names_mut();
         // Another thread may have met the same name meanwhile.
-        self.find(&names, &name)
-            .map_or_else(|| self.push_state(&mut names, &name, properties), Ok)
+        self.find(&names, &name).map_or_else(|| self.push_state(&mut names, &name, properties), Ok)
     }
 
     /// The block of this name. Keys may be in any order, and those of a stateful block that are
@@ -152,9 +149,7 @@ impl Registry {
 
     #[inline]
     fn entry(&self, id: BlockId) -> &Entry {
-        self.entries
-            .get(id.index())
-            .expect("the block id is from another registry")
+        self.entries.get(id.index()).expect("the block id is from another registry")
     }
 
     fn find(&self, names: &Names, name: &StateName) -> Option<BlockId> {
@@ -185,12 +180,7 @@ impl Registry {
         };
         let kind = *names.kinds.entry(name.kind.into()).or_insert(id);
         names.states.insert(text.as_str().into(), id);
-        self.entries.push(Entry {
-            name: text.into(),
-            kind,
-            properties,
-            role,
-        });
+        self.entries.push(Entry { name: text.into(), kind, properties, role });
         Ok(id)
     }
 
@@ -212,8 +202,6 @@ impl Default for Registry {
 
 impl fmt::Debug for Registry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list()
-            .entries(self.ids().map(|id| self.name(id)))
-            .finish()
+        f.debug_list().entries(self.ids().map(|id| self.name(id))).finish()
     }
 }

@@ -27,10 +27,7 @@ impl<'a> StateName<'a> {
         }
         pairs.sort_unstable();
         let repeats = pairs.windows(2).any(|pair| pair[0].0 == pair[1].0);
-        (!repeats).then_some(Self {
-            kind: word(kind)?,
-            pairs,
-        })
+        (!repeats).then_some(Self { kind: word(kind)?, pairs })
     }
 }
 

@@ -37,9 +37,7 @@ impl Section {
     pub(crate) fn replace(&mut self, part: Bounds, from: BlockId, to: BlockId) -> bool {
         let mut changed = 0;
         if from != to && self.may_hold(|block| block == from) {
-            self.count(part, |block, count| {
-                changed += if block == from { count } else { 0 }
-            });
+            self.count(part, |block, count| changed += if block == from { count } else { 0 });
         }
         if changed == Self::VOLUME as u64 {
             *self = Self::uniform(to);
@@ -60,18 +58,14 @@ impl Section {
         if part.volume() > 400 {
             self.unpack(blocks);
         } else {
-            runs(part)
-                .flatten()
-                .for_each(|index| blocks[index] = self.at(index));
+            runs(part).flatten().for_each(|index| blocks[index] = self.at(index));
         }
     }
 
     fn for_each(&self, part: Bounds, mut visit: impl FnMut(usize, BlockId)) {
         let mut blocks = [BlockId::AIR; Self::VOLUME];
         self.unpack_part(part, &mut blocks);
-        runs(part)
-            .flatten()
-            .for_each(|index| visit(index, blocks[index]));
+        runs(part).flatten().for_each(|index| visit(index, blocks[index]));
     }
 
     /// Reports how many of each block a part holds. A block may be reported several times.
@@ -80,9 +74,7 @@ impl Section {
         match &self.0 {
             &Form::Uniform(block) => add(block, part.volume() as u64),
             Form::Bricks(bricks) => cells::for_each_brick(part, |brick, inside| {
-                for (block, cells) in bricks
-                    .layers(brick)
-                    .filter(|(_, cells)| cells & inside != 0)
+                for (block, cells) in bricks.layers(brick).filter(|(_, cells)| cells & inside != 0)
                 {
                     add(block, (cells & inside).count_ones().into());
                 }

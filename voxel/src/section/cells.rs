@@ -57,10 +57,7 @@ pub(super) fn for_each_brick(part: Bounds, mut visit: impl FnMut(usize, u64)) {
         let (min, max) = (part.min()[axis], part.max()[axis]);
         (min >> 2..(max >> 2) + 1).map(move |brick| {
             let layers = (min - 4 * brick).max(0)..(max - 4 * brick).min(3) + 1;
-            (
-                brick as usize,
-                layers.fold(0, |cells, layer| cells | first << (stride * layer)),
-            )
+            (brick as usize, layers.fold(0, |cells, layer| cells | first << (stride * layer)))
         })
     };
     for (y, along_y) in slabs(1, 16, 0xffff) {
@@ -126,12 +123,7 @@ static LANES: [[u16; 8]; 256] = {
 /// XORs `difference` into the chosen cells, eight at a time.
 #[inline]
 pub(super) fn toggle(cells: &mut Cells, chosen: u64, difference: u16) {
-    for (cells, byte) in cells
-        .as_chunks_mut::<8>()
-        .0
-        .iter_mut()
-        .zip(chosen.to_le_bytes())
-    {
+    for (cells, byte) in cells.as_chunks_mut::<8>().0.iter_mut().zip(chosen.to_le_bytes()) {
         let lanes = &LANES[usize::from(byte)];
         *cells = std::array::from_fn(|lane| BlockId(cells[lane].0 ^ (lanes[lane] & difference)));
     }

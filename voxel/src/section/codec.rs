@@ -37,11 +37,7 @@ impl Section {
                 out.extend((0..64).map(|brick| {
                     let header = bricks.header(brick);
                     let first = bricks.brick(header).slots[0];
-                    if header.width == 0 {
-                        first
-                    } else {
-                        WIDE + header.width as u8
-                    }
+                    if header.width == 0 { first } else { WIDE + header.width as u8 }
                 }));
                 out.extend_from_slice(bricks.body());
             }
@@ -82,10 +78,7 @@ impl Section {
             DENSE => {
                 let mut blocks = Box::new([BlockId::AIR; Self::VOLUME]);
                 reader.blocks(&mut *blocks)?;
-                Self(Form::Dense {
-                    blocks,
-                    wear: Wear::PACKED,
-                })
+                Self(Form::Dense { blocks, wear: Wear::PACKED })
             }
             _ => return Err(Error::DamagedSection("its form is unknown")),
         })
@@ -95,11 +88,7 @@ impl Section {
 pub(super) const PAST_PALETTE: &str = "an index is past the palette's end";
 
 pub(super) fn ensure(holds: bool, otherwise: &'static str) -> Result<(), Error> {
-    if holds {
-        Ok(())
-    } else {
-        Err(Error::DamagedSection(otherwise))
-    }
+    if holds { Ok(()) } else { Err(Error::DamagedSection(otherwise)) }
 }
 
 struct Reader<'a, 'b> {
@@ -129,39 +118,24 @@ impl<'b> Reader<'_, 'b> {
     }
 
     fn bricks(&mut self, entries: &[BlockId]) -> Result<Bricks, Error> {
-        ensure(
-            entries.len() <= bricks::MAX_ENTRIES,
-            "its palette is too long",
-        )?;
+        ensure(entries.len() <= bricks::MAX_ENTRIES, "its palette is too long")?;
         let mut headers = [Header::default(); 64];
         let (mut size, mut wide, mut highest) = (0, 0, 0);
         // Uniform and mixed bricks alternate at random, so this loop chooses without branching.
         for (brick, &descriptor) in self.take(64)?.iter().enumerate() {
             let width = usize::from(descriptor.saturating_sub(WIDE));
             ensure(width <= bricks::MAX_WIDTH, "a brick is too wide")?;
-            let mixed = Header {
-                offset: size,
-                width,
-            };
+            let mixed = Header { offset: size, width };
             (headers[brick], size, highest) = std::hint::select_unpredictable(
                 width == 0,
-                (
-                    Header {
-                        offset: descriptor.into(),
-                        width,
-                    },
-                    size,
-                    highest.max(descriptor),
-                ),
+                (Header { offset: descriptor.into(), width }, size, highest.max(descriptor)),
                 (mixed, mixed.end(), highest),
             );
             wide |= u64::from(width != 0) << brick;
         }
         let body = self.take(size)?;
         for header in bits::ones(wide).map(|brick| headers[brick as usize]) {
-            highest = body[header.slots()..header.end()]
-                .iter()
-                .fold(highest, |a, &b| a.max(b));
+            highest = body[header.slots()..header.end()].iter().fold(highest, |a, &b| a.max(b));
         }
         ensure(usize::from(highest) < entries.len(), PAST_PALETTE)?;
         Ok(Bricks::assemble(entries, &headers, body))

@@ -32,18 +32,11 @@ impl Flat {
     pub fn assemble(palette: &[BlockId], indices: &[u8]) -> Self {
         let width = bits::width_for(palette.len());
         let mut bytes = Vec::with_capacity(Self::size(palette.len()));
-        let padded = palette
-            .iter()
-            .chain(std::iter::repeat(&palette[0]))
-            .take(1 << width);
+        let padded = palette.iter().chain(std::iter::repeat(&palette[0])).take(1 << width);
         bytes.extend(padded.flat_map(|block| block.0.to_le_bytes()));
         bytes.extend_from_slice(indices);
         bytes.extend([0; PADDING]);
-        Self {
-            bytes: bytes.into(),
-            width: width as u8,
-            wear: Wear::PACKED,
-        }
+        Self { bytes: bytes.into(), width: width as u8, wear: Wear::PACKED }
     }
 
     /// Packs an array of at least two kinds of block, unless it has too many.
@@ -61,16 +54,10 @@ impl Flat {
         let mut indices = [0; Section::VOLUME + PADDING];
         for (group, blocks) in blocks.as_chunks::<8>().0.iter().enumerate() {
             let number = |block: &BlockId| u64::from(numbers[block.index()].unwrap_or_default());
-            let word = blocks
-                .iter()
-                .rev()
-                .fold(0, |word, block| word << width | number(block));
+            let word = blocks.iter().rev().fold(0, |word, block| word << width | number(block));
             indices[group * width..][..8].copy_from_slice(&word.to_le_bytes());
         }
-        Some(Self::assemble(
-            &palette,
-            &indices[..Self::indices_len(width)],
-        ))
+        Some(Self::assemble(&palette, &indices[..Self::indices_len(width)]))
     }
 
     pub fn resident_bytes(&self) -> usize {
@@ -113,17 +100,11 @@ impl Flat {
 
     pub fn unpack(&self, blocks: &mut Blocks) {
         let mut palette = [BlockId::AIR; 1 << MAX_WIDTH];
-        palette
-            .iter_mut()
-            .zip(self.palette())
-            .for_each(|(place, block)| *place = block);
+        palette.iter_mut().zip(self.palette()).for_each(|(place, block)| *place = block);
         let indices = &self.bytes[2 << self.width..];
         let pairs = || {
             std::array::from_fn(|both| {
-                [
-                    palette[both & ((1 << self.width) - 1)],
-                    palette[both >> self.width],
-                ]
+                [palette[both & ((1 << self.width) - 1)], palette[both >> self.width]]
             })
         };
         // Narrow indices are looked up two at a time.

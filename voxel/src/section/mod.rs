@@ -60,11 +60,7 @@ impl Section {
     /// The position in `0..16` that has this [`index`](Self::index).
     #[inline]
     pub const fn position(index: usize) -> IVec3 {
-        ivec3(
-            index as i32 & 15,
-            index as i32 >> 8 & 15,
-            index as i32 >> 4 & 15,
-        )
+        ivec3(index as i32 & 15, index as i32 >> 8 & 15, index as i32 >> 4 & 15)
     }
 
     /// A section of one block.
@@ -74,11 +70,8 @@ impl Section {
 
     /// Packs an array of blocks.
     pub fn from_blocks(blocks: &[BlockId; Self::VOLUME]) -> Self {
-        let differs = |layer: &[BlockId]| {
-            layer
-                .iter()
-                .fold(false, |any, &block| any | (block != blocks[0]))
-        };
+        let differs =
+            |layer: &[BlockId]| layer.iter().fold(false, |any, &block| any | (block != blocks[0]));
         if !blocks.chunks_exact(256).any(differs) {
             return Self::uniform(blocks[0]);
         }
@@ -89,10 +82,9 @@ impl Section {
             .filter(pays)
             .map(Form::Bricks)
             .or_else(|| Flat::pack(blocks).map(Form::Flat));
-        Self(packed.unwrap_or_else(|| Form::Dense {
-            blocks: Box::new(*blocks),
-            wear: Wear::PACKED,
-        }))
+        Self(
+            packed.unwrap_or_else(|| Form::Dense { blocks: Box::new(*blocks), wear: Wear::PACKED }),
+        )
     }
 
     /// Packs indices into a palette, which may have unused and repeated entries.
@@ -102,9 +94,7 @@ impl Section {
     pub fn from_palette(palette: &[BlockId], indices: &[u16; Self::VOLUME]) -> Result<Self, Error> {
         let highest = indices.iter().fold(0, |a, &b| a.max(b));
         codec::ensure(usize::from(highest) < palette.len(), codec::PAST_PALETTE)?;
-        Ok(Self::from_blocks(&std::array::from_fn(|at| {
-            palette[usize::from(indices[at])]
-        })))
+        Ok(Self::from_blocks(&std::array::from_fn(|at| palette[usize::from(indices[at])])))
     }
 
     /// All its blocks.
@@ -184,9 +174,7 @@ impl Section {
         let (brick, cell) = cells::locate(Self::index(pos));
         self.edit(
             |bricks| {
-                bricks
-                    .entry_for(block)
-                    .and_then(|entry| bricks.paint(brick, 1 << cell, entry))
+                bricks.entry_for(block).and_then(|entry| bricks.paint(brick, 1 << cell, entry))
             },
             |blocks| blocks[Self::index(pos)] = block,
         );
@@ -230,10 +218,7 @@ impl Section {
                 bricks.wear = Wear::EDITED;
                 Form::Bricks(bricks)
             }
-            None => Form::Dense {
-                blocks,
-                wear: Wear::EDITED,
-            },
+            None => Form::Dense { blocks, wear: Wear::EDITED },
         };
     }
 

@@ -4,11 +4,7 @@ use crate::{BlockId, bits};
 
 #[inline]
 pub(super) fn blocks(bytes: &[u8], len: usize) -> impl ExactSizeIterator<Item = BlockId> + Clone {
-    bytes[..2 * len]
-        .as_chunks()
-        .0
-        .iter()
-        .map(|&block| BlockId(u16::from_le_bytes(block)))
+    bytes[..2 * len].as_chunks().0.iter().map(|&block| BlockId(u16::from_le_bytes(block)))
 }
 
 /// The first entry that holds a block. It reads 16 at once, so up to 30 bytes past the palette.

@@ -16,16 +16,8 @@ impl Wear {
     /// The strain of giving a brick another plane. That of writing a packed index is 1.
     pub const WIDENING: u16 = 8;
 
-    pub const PACKED: Self = Self {
-        loose: false,
-        busy: false,
-        strain: 0,
-    };
-    pub const EDITED: Self = Self {
-        loose: true,
-        busy: true,
-        strain: 0,
-    };
+    pub const PACKED: Self = Self { loose: false, busy: false, strain: 0 };
+    pub const EDITED: Self = Self { loose: true, busy: true, strain: 0 };
 
     #[inline]
     pub fn touch(&mut self) {

@@ -49,8 +49,7 @@ pub fn encode_chunk(
     }
 
     let mut out = Writer(Vec::with_capacity(sections.len() + 64 * palette.len()));
-    out.0
-        .extend([pos.x, pos.z].map(i32::to_le_bytes).as_flattened());
+    out.0.extend([pos.x, pos.z].map(i32::to_le_bytes).as_flattened());
     out.count(palette.len());
     for block in palette {
         if !registry.contains(block) {
@@ -62,10 +61,7 @@ pub fn encode_chunk(
     for (at, tile) in chunk.tiles() {
         let y = i16::try_from(at.y).map_err(|_| Error::OutOfRange(pos.origin() + at))?;
         out.0.extend(y.to_le_bytes());
-        out.0.extend([
-            (at.z << 4 | at.x) as u8,
-            u8::from(tile.format == TileFormat::Foreign),
-        ]);
+        out.0.extend([(at.z << 4 | at.x) as u8, u8::from(tile.format == TileFormat::Foreign)]);
         out.bytes(tile.name.as_bytes());
         out.bytes(&tile.bytes);
     }
@@ -81,15 +77,12 @@ pub fn encode_chunk(
 /// # Errors
 /// If the bytes are anything but the chunk at `pos`, or the registry is full. No input panics.
 pub fn decode_chunk(pos: ChunkPos, bytes: &[u8], registry: &Registry) -> Result<Chunk, StoreError> {
-    expand(bytes)
-        .and_then(|plain| parse(pos, Reader(&plain), registry))
-        .map_err(|fault| match fault {
+    expand(bytes).and_then(|plain| parse(pos, Reader(&plain), registry)).map_err(
+        |fault| match fault {
             Fault::World(full @ Error::TooManyBlocks(_)) => full.into(),
-            fault => StoreError::DamagedChunk {
-                pos,
-                cause: fault.to_string(),
-            },
-        })
+            fault => StoreError::DamagedChunk { pos, cause: fault.to_string() },
+        },
+    )
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -103,13 +96,9 @@ enum Fault {
 }
 
 fn expand(bytes: &[u8]) -> Result<Vec<u8>, Fault> {
-    let size = get_frame_content_size(bytes)
-        .ok()
-        .flatten()
-        .filter(|&size| size <= MAX_BYTES as u64);
-    let size = size.ok_or(Fault::Bytes(
-        "it does not start with a size within the limit",
-    ))?;
+    let size =
+        get_frame_content_size(bytes).ok().flatten().filter(|&size| size <= MAX_BYTES as u64);
+    let size = size.ok_or(Fault::Bytes("it does not start with a size within the limit"))?;
     Ok(DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress(bytes, size as usize))?)
 }
 
@@ -134,15 +123,8 @@ fn parse(pos: ChunkPos, mut input: Reader, registry: &Registry) -> Result<Chunk,
             [column, 1] => (i32::from(column), TileFormat::Foreign),
             _ => return Err(Fault::Bytes("a tile entity has an unknown format")),
         };
-        let tile = TileData {
-            name: input.text()?.into(),
-            format,
-            bytes: input.bytes()?.into(),
-        };
-        if chunk
-            .set_tile(ivec3(column & 15, y.into(), column >> 4), tile)
-            .is_some()
-        {
+        let tile = TileData { name: input.text()?.into(), format, bytes: input.bytes()?.into() };
+        if chunk.set_tile(ivec3(column & 15, y.into(), column >> 4), tile).is_some() {
             return Err(Fault::Bytes("two tile entities share a place"));
         }
     }

@@ -53,11 +53,7 @@ impl Disk {
     pub fn on_backend<B: StorageBackend>(
         backend: impl Fn() -> B + Send + Sync + 'static,
     ) -> Result<Self, StoreError> {
-        if backend()
-            .len()
-            .map_err(|error| fault(DatabaseError::from(error)))?
-            == 0
-        {
+        if backend().len().map_err(|error| fault(DatabaseError::from(error)))? == 0 {
             initialise(builder().create_with_backend(backend()).map_err(fault)?)?;
         }
         Self::new(move || {
@@ -70,11 +66,7 @@ impl Disk {
     fn new(
         open: impl Fn() -> Result<Handle, StoreError> + Send + Sync + 'static,
     ) -> Result<Self, StoreError> {
-        Ok(Self {
-            handle: Some(open()?).into(),
-            open: Box::new(open),
-            failed: false.into(),
-        })
+        Ok(Self { handle: Some(open()?).into(), open: Box::new(open), failed: false.into() })
     }
 
     pub fn read<T>(
@@ -99,11 +91,7 @@ impl Disk {
 
     pub fn compact(&mut self) -> Result<(), StoreError> {
         self.with_handle(|_| Ok(()))?;
-        let result = match self
-            .handle
-            .get_mut()
-            .unwrap_or_else(PoisonError::into_inner)
-        {
+        let result = match self.handle.get_mut().unwrap_or_else(PoisonError::into_inner) {
             Some(Handle::Writable(database)) => database.compact(CompactionMode::Maximum),
             _ => return Err(StoreError::ReadOnly),
         };
@@ -148,9 +136,7 @@ fn fault(error: impl Into<redb::Error>) -> StoreError {
 fn builder() -> Builder {
     let mut builder = Builder::new();
     // Without the check, a flipped bit can give a wrong value, a missing key or a panic.
-    builder
-        .set_cache_size(CACHE_BYTES)
-        .set_check_integrity_on_open(true);
+    builder.set_cache_size(CACHE_BYTES).set_check_integrity_on_open(true);
     builder
 }
 
@@ -168,10 +154,7 @@ fn open_read_only(path: &Path) -> Result<ReadOnlyDatabase, StoreError> {
     let database = match builder().open_read_only(path) {
         // The last program did not close the file, which only a writer can recover from.
         Err(DatabaseError::RepairAborted) => {
-            builder()
-                .open(path)
-                .and_then(Database::close)
-                .map_err(fault)?;
+            builder().open(path).and_then(Database::close).map_err(fault)?;
             builder().open_read_only(path)
         }
         opened => opened,
@@ -187,10 +170,7 @@ fn check_format(database: &impl ReadableDatabase) -> Result<(), StoreError> {
         table => table.map_err(|_| StoreError::NotAWorld)?,
     };
     let format = redb::ReadableTable::get(&meta, FORMAT_KEY).map_err(fault)?;
-    match format
-        .and_then(|bytes| bytes.value().try_into().ok())
-        .map(u32::from_le_bytes)
-    {
+    match format.and_then(|bytes| bytes.value().try_into().ok()).map(u32::from_le_bytes) {
         Some(FORMAT) => Ok(()),
         Some(newer @ FORMAT..) => Err(StoreError::NewerFormat(newer)),
         _ => Err(StoreError::NotAWorld),
@@ -202,9 +182,8 @@ fn create(path: &Path) -> Result<(), StoreError> {
     let path = std::path::absolute(path)?;
     let folder = path.parent().ok_or(StoreError::NotAWorld)?;
     // `make_in` gives the file the usual permissions, where `tempfile_in` would make it private.
-    let draft = tempfile::Builder::new()
-        .make_in(folder, |path| File::create_new(path))?
-        .into_temp_path();
+    let draft =
+        tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?.into_temp_path();
     initialise(builder().create(&draft).map_err(fault)?)?;
     match draft.persist_noclobber(&path) {
         Err(failure) if failure.error.kind() != io::ErrorKind::AlreadyExists => {
@@ -219,9 +198,7 @@ fn create(path: &Path) -> Result<(), StoreError> {
 
 fn initialise(database: Database) -> Result<(), redb::Error> {
     let transaction = begin_write(&database)?;
-    transaction
-        .open_table(META)?
-        .insert(FORMAT_KEY, &FORMAT.to_le_bytes()[..])?;
+    transaction.open_table(META)?.insert(FORMAT_KEY, &FORMAT.to_le_bytes()[..])?;
     transaction.open_table(CHUNKS)?;
     transaction.commit()?;
     Ok(database.close()?)

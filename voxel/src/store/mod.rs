@@ -87,9 +87,7 @@ impl Store {
 
     /// The seed of the world's terrain, if it has any.
     pub fn seed(&self) -> Result<Option<u64>, StoreError> {
-        self.meta(SEED_KEY)?
-            .map(|bytes| parse_seed(&bytes))
-            .transpose()
+        self.meta(SEED_KEY)?.map(|bytes| parse_seed(&bytes)).transpose()
     }
 
     /// One of the game's [`Values`].
@@ -99,22 +97,17 @@ impl Store {
     pub fn value<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, StoreError> {
         let bytes = self.meta(&format!("{VALUE_PREFIX}{name}"))?;
         let value = bytes.map(|bytes| from_cbor(&bytes)).transpose();
-        value.map_err(|cause| StoreError::Value {
-            name: name.into(),
-            cause,
-        })
+        value.map_err(|cause| StoreError::Value { name: name.into(), cause })
     }
 
     /// Every saved chunk, sorted.
     pub fn positions(&self) -> Result<Vec<ChunkPos>, StoreError> {
-        self.disk
-            .read(|file| Ok(tables::positions(&file.open_table(CHUNKS)?)?))
+        self.disk.read(|file| Ok(tables::positions(&file.open_table(CHUNKS)?)?))
     }
 
     /// Whether the chunk is saved.
     pub fn contains(&self, pos: ChunkPos) -> Result<bool, StoreError> {
-        self.disk
-            .read(|file| Ok(tables::has_chunk(&file.open_table(CHUNKS)?, pos)?))
+        self.disk.read(|file| Ok(tables::has_chunk(&file.open_table(CHUNKS)?, pos)?))
     }
 
     /// Reads one chunk, and registers the blocks that the registry lacks.
@@ -122,12 +115,9 @@ impl Store {
     /// # Errors
     /// If it is damaged. `None` means that it was never saved.
     pub fn chunk(&self, pos: ChunkPos, registry: &Registry) -> Result<Option<Chunk>, StoreError> {
-        let bytes = self
-            .disk
-            .read(|file| Ok(tables::read_chunk(&file.open_table(CHUNKS)?, pos)?))?;
-        bytes
-            .map(|bytes| decode_chunk(pos, &bytes, registry))
-            .transpose()
+        let bytes =
+            self.disk.read(|file| Ok(tables::read_chunk(&file.open_table(CHUNKS)?, pos)?))?;
+        bytes.map(|bytes| decode_chunk(pos, &bytes, registry)).transpose()
     }
 
     /// Loads every saved chunk that the world lacks.
@@ -177,9 +167,7 @@ impl Store {
             save.put_values(values)
         })?;
         let now = world.revision();
-        positions
-            .into_iter()
-            .for_each(|pos| world.mark_saved(pos, now));
+        positions.into_iter().for_each(|pos| world.mark_saved(pos, now));
         Ok(())
     }
 
@@ -207,33 +195,23 @@ impl Store {
         mut progress: impl FnMut(usize, usize),
     ) -> Result<Vec<StoreError>, StoreError> {
         let keys: Vec<String> = self.disk.read(|file| {
-            file.open_table(META)?
-                .iter()?
-                .map(|entry| Ok(entry?.0.value().to_owned()))
-                .collect()
+            file.open_table(META)?.iter()?.map(|entry| Ok(entry?.0.value().to_owned())).collect()
         })?;
         let names = keys.iter().filter_map(|key| key.strip_prefix(VALUE_PREFIX));
-        let mut faults: Vec<_> = names
-            .filter_map(|name| self.value::<IgnoredAny>(name).err())
-            .collect();
+        let mut faults: Vec<_> =
+            names.filter_map(|name| self.value::<IgnoredAny>(name).err()).collect();
         faults.extend(self.seed().err());
         let (positions, registry) = (self.positions()?, Registry::new());
         for (done, batch) in (0..).step_by(BATCH).zip(positions.chunks(BATCH)) {
             progress(done, positions.len());
-            faults.par_extend(
-                batch
-                    .par_iter()
-                    .filter_map(|&pos| self.chunk(pos, &registry).err()),
-            );
+            faults.par_extend(batch.par_iter().filter_map(|&pos| self.chunk(pos, &registry).err()));
         }
         Ok(faults)
     }
 
     /// Gives a world the tick count and the waiting changes of the last save.
     pub(crate) fn load_activity(&self, world: &mut World) -> Result<(), StoreError> {
-        Ok(self
-            .meta(ACTIVITY_KEY)?
-            .map_or(Ok(()), |bytes| world.load_activity(&bytes))?)
+        Ok(self.meta(ACTIVITY_KEY)?.map_or(Ok(()), |bytes| world.load_activity(&bytes))?)
     }
 
     fn load_each(&self, world: &mut World, mut positions: Vec<ChunkPos>) -> Result<(), StoreError> {
@@ -242,10 +220,8 @@ impl Store {
         }
         positions.retain(|&pos| world.chunk(pos).is_none());
         let registry = world.registry();
-        let chunks: Vec<_> = positions
-            .par_iter()
-            .map(|&pos| self.chunk(pos, registry))
-            .collect::<Result<_, _>>()?;
+        let chunks: Vec<_> =
+            positions.par_iter().map(|&pos| self.chunk(pos, registry)).collect::<Result<_, _>>()?;
         for (pos, chunk) in positions.into_iter().zip(chunks) {
             world.insert_chunk(pos, chunk.unwrap_or_default())?;
             world.mark_saved(pos, world.revision());
@@ -254,12 +230,8 @@ impl Store {
     }
 
     fn meta(&self, key: &str) -> Result<Option<Vec<u8>>, StoreError> {
-        self.disk.read(|file| {
-            Ok(file
-                .open_table(META)?
-                .get(key)?
-                .map(|bytes| bytes.value().to_vec()))
-        })
+        self.disk
+            .read(|file| Ok(file.open_table(META)?.get(key)?.map(|bytes| bytes.value().to_vec())))
     }
 }
 
@@ -270,8 +242,7 @@ impl fmt::Debug for Store {
 }
 
 fn parse_seed(bytes: &[u8]) -> Result<u64, StoreError> {
-    let bytes = bytes
-        .try_into()
-        .map_err(|_| StoreError::Damaged("its seed is not eight bytes".into()))?;
+    let bytes =
+        bytes.try_into().map_err(|_| StoreError::Damaged("its seed is not eight bytes".into()))?;
     Ok(u64::from_le_bytes(bytes))
 }

@@ -26,12 +26,7 @@ impl<'a> Save<'a> {
     ) -> Result<Self, StoreError> {
         let meta = disk.watch(transaction.open_table(META))?;
         let chunks = disk.watch(transaction.open_table(CHUNKS))?;
-        Ok(Self {
-            disk,
-            registry,
-            meta,
-            chunks,
-        })
+        Ok(Self { disk, registry, meta, chunks })
     }
 
     /// Whether the file, or this save, has the chunk.
@@ -42,9 +37,7 @@ impl<'a> Save<'a> {
     /// The chunk as this save has it, or else as the file does.
     pub fn chunk(&self, pos: ChunkPos) -> Result<Option<Chunk>, StoreError> {
         let bytes = self.disk.watch(tables::read_chunk(&self.chunks, pos))?;
-        bytes
-            .map(|bytes| decode_chunk(pos, &bytes, self.registry))
-            .transpose()
+        bytes.map(|bytes| decode_chunk(pos, &bytes, self.registry)).transpose()
     }
 
     /// Adds a chunk, in the place of any that is there.
@@ -55,22 +48,16 @@ impl<'a> Save<'a> {
     /// Like [`put`](Self::put) for each, but compresses them on all cores.
     pub fn put_all(&mut self, chunks: &[(ChunkPos, Chunk)]) -> Result<(), StoreError> {
         let registry = self.registry;
-        let encoded: Vec<_> = chunks
-            .par_iter()
-            .map(|(pos, chunk)| encode_chunk(*pos, chunk, registry))
-            .collect();
-        chunks
-            .iter()
-            .zip(encoded)
-            .try_for_each(|(&(pos, _), bytes)| self.put_encoded(pos, &bytes?))
+        let encoded: Vec<_> =
+            chunks.par_iter().map(|(pos, chunk)| encode_chunk(*pos, chunk, registry)).collect();
+        chunks.iter().zip(encoded).try_for_each(|(&(pos, _), bytes)| self.put_encoded(pos, &bytes?))
     }
 
     fn put_encoded(&mut self, pos: ChunkPos, bytes: &[u8]) -> Result<(), StoreError> {
         if !Bounds::WORLD.contains(pos.origin()) {
             return Err(Error::OutOfRange(pos.origin()).into());
         }
-        self.disk
-            .watch(tables::write_chunk(&mut self.chunks, pos, bytes))
+        self.disk.watch(tables::write_chunk(&mut self.chunks, pos, bytes))
     }
 
     /// Adds the game's values.
@@ -84,9 +71,7 @@ impl<'a> Save<'a> {
     /// The seed of the world's terrain, if it has any.
     pub fn seed(&self) -> Result<Option<u64>, StoreError> {
         let bytes = self.disk.watch(self.meta.get(SEED_KEY))?;
-        bytes
-            .map(|bytes| super::parse_seed(bytes.value()))
-            .transpose()
+        bytes.map(|bytes| super::parse_seed(bytes.value())).transpose()
     }
 
     /// Records the seed of the world's terrain.

@@ -32,9 +32,7 @@ pub(super) fn read_chunk(
 ) -> Result<Option<Vec<u8>>, StorageError> {
     let mut bytes = None;
     for piece in table.range((pos.x, pos.z, 0)..=(pos.x, pos.z, u32::MAX))? {
-        bytes
-            .get_or_insert_with(|| Vec::with_capacity(8 * PIECE))
-            .extend(piece?.1.value());
+        bytes.get_or_insert_with(|| Vec::with_capacity(8 * PIECE)).extend(piece?.1.value());
     }
     Ok(bytes)
 }

@@ -24,8 +24,7 @@ impl Values {
     pub fn with(mut self, name: &str, value: &(impl Serialize + ?Sized)) -> Self {
         // CBOR is read to a limited depth, and a value that cannot be loaded must not pass as saved.
         let readable = |bytes: Vec<u8>| from_cbor::<IgnoredAny>(&bytes).map(|_| bytes);
-        self.0
-            .push((name.into(), to_cbor(&value).and_then(readable)));
+        self.0.push((name.into(), to_cbor(&value).and_then(readable)));
         self
     }
 

@@ -48,12 +48,8 @@ impl Ledger {
     }
 
     fn all_in(&self, state: Id) -> Vec<ChunkPos> {
-        let mut all: Vec<_> = self
-            .lives
-            .iter()
-            .filter(|(_, life)| life.is_in(state))
-            .map(|(&pos, _)| pos)
-            .collect();
+        let mut all: Vec<_> =
+            self.lives.iter().filter(|(_, life)| life.is_in(state)).map(|(&pos, _)| pos).collect();
         all.sort_unstable();
         all
     }
@@ -79,8 +75,7 @@ impl Ledger {
     /// be under way, or they could be read back from before it.
     pub fn forget_removed(&mut self, world: &World) -> bool {
         let before = self.lives.len();
-        self.lives
-            .retain(|&pos, life| !life.is_in(Id::Ready) || world.chunk(pos).is_some());
+        self.lives.retain(|&pos, life| !life.is_in(Id::Ready) || world.chunk(pos).is_some());
         self.lives.len() < before
     }
 
@@ -182,10 +177,7 @@ impl Ledger {
     pub fn begin_save(&mut self, world: &World) -> Result<Vec<(ChunkPos, Arc<Chunk>)>, Error> {
         self.observe(world);
         let copy = |pos| {
-            self.parked
-                .get(&pos)
-                .cloned()
-                .map_or_else(|| world.snapshot(pos).map(Arc::new), Ok)
+            self.parked.get(&pos).cloned().map_or_else(|| world.snapshot(pos).map(Arc::new), Ok)
         };
         let chunks: Vec<_> = self
             .all_in(Id::Dirty)
@@ -201,10 +193,7 @@ impl Ledger {
     /// `committed` is the world's revision when the save began, unless it has failed.
     pub fn end_save(&mut self, world: &mut World, committed: Option<Revision>) {
         for pos in self.all_in(Id::Saving) {
-            self.tell(
-                pos,
-                committed.map_or(Event::SaveFailed, |_| Event::Committed),
-            );
+            self.tell(pos, committed.map_or(Event::SaveFailed, |_| Event::Committed));
             committed.inspect(|&revision| world.mark_saved(pos, revision));
         }
         for pos in self.all_in(Id::Unreadable) {

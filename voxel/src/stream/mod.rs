@@ -235,11 +235,7 @@ impl Streamer {
         (self.last_save, self.has_save_failed) = (Instant::now(), true);
         self.is_stale |= self.ledger.forget_removed(world);
         let activity = world.save_activity()?;
-        self.workers.saver.send(Batch {
-            chunks: self.ledger.begin_save(world)?,
-            activity,
-            values,
-        });
+        self.workers.saver.send(Batch { chunks: self.ledger.begin_save(world)?, activity, values });
         self.saving = Some(world.revision());
         Ok(())
     }
@@ -249,8 +245,7 @@ impl Streamer {
         let Some(result) = self.saving.and_then(|_| self.workers.saver.reply(wait)) else {
             return Ok(());
         };
-        self.ledger
-            .end_save(world, self.saving.take().filter(|_| result.is_ok()));
+        self.ledger.end_save(world, self.saving.take().filter(|_| result.is_ok()));
         (self.last_save, self.has_save_failed, self.is_stale) =
             (Instant::now(), result.is_err(), true);
         result

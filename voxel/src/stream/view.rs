@@ -18,10 +18,7 @@ pub struct Viewer {
 impl Viewer {
     /// One that stands at this block, and wants a disc of `radius` chunks around its own.
     pub const fn new(position: IVec3, radius: u8) -> Self {
-        Self {
-            centre: ChunkPos::of(position),
-            radius,
-        }
+        Self { centre: ChunkPos::of(position), radius }
     }
 
     /// Each chunk of a disc, with the square of its distance.
@@ -64,17 +61,12 @@ impl View {
             let nearest = distances.entry(pos).or_insert(distance);
             *nearest = distance.min(*nearest);
         }
-        let mut wanted: Vec<_> = distances
-            .into_iter()
-            .map(|(pos, distance)| (distance, pos))
-            .collect();
+        let mut wanted: Vec<_> =
+            distances.into_iter().map(|(pos, distance)| (distance, pos)).collect();
         wanted.sort_unstable();
         self.wanted = wanted.into_iter().map(|(_, pos)| pos).collect();
-        self.kept = viewers
-            .iter()
-            .flat_map(|viewer| viewer.disc(MARGIN))
-            .map(|(pos, _)| pos)
-            .collect();
+        self.kept =
+            viewers.iter().flat_map(|viewer| viewer.disc(MARGIN)).map(|(pos, _)| pos).collect();
         self.viewers = viewers;
         true
     }

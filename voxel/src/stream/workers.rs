@@ -47,34 +47,22 @@ impl Workers {
         let fetchers = Pool::start((cores - 1).clamp(1, MAX_FETCHERS), move |pos, reply| {
             let generate = || {
                 reply((pos, Fetch::Absent));
-                terrain
-                    .as_ref()
-                    .map(|terrain| terrain.chunk(pos))
-                    .unwrap_or_default()
+                terrain.as_ref().map(|terrain| terrain.chunk(pos)).unwrap_or_default()
             };
-            let chunk = file
-                .chunk(pos, &blocks)
-                .map(|saved| saved.unwrap_or_else(generate));
+            let chunk = file.chunk(pos, &blocks).map(|saved| saved.unwrap_or_else(generate));
             reply((pos, Fetch::Done(chunk)));
         })?;
 
         let (file, blocks) = (store.clone(), registry.clone());
         let saver = Pool::start(1, move |batch: Batch, reply| {
             reply(file.write(&blocks, |save| {
-                batch
-                    .chunks
-                    .iter()
-                    .try_for_each(|(pos, chunk)| save.put(*pos, chunk))?;
+                batch.chunks.iter().try_for_each(|(pos, chunk)| save.put(*pos, chunk))?;
                 seed.map_or(Ok(()), |seed| save.put_seed(seed))?;
                 save.put_activity(&batch.activity)?;
                 save.put_values(batch.values)
             }));
         })?;
-        Ok(Self {
-            fetchers,
-            saver,
-            store,
-        })
+        Ok(Self { fetchers, saver, store })
     }
 }
 
@@ -101,25 +89,19 @@ impl<Job: Send + 'static, Reply: Send + 'static> Pool<Job, Reply> {
         work: impl Fn(Job, &dyn Fn(Reply)) + Send + Sync + 'static,
     ) -> io::Result<Self> {
         let ((queue, jobs), (sender, replies)) = (mpsc::channel(), mpsc::channel());
-        let mut pool = Self {
-            queue,
-            replies: replies.into(),
-            threads: Vec::new(),
-        };
+        let mut pool = Self { queue, replies: replies.into(), threads: Vec::new() };
         let shared = Arc::new((Mutex::new(jobs), work, sender));
         for shared in std::iter::repeat_n(shared, count) {
-            let thread = thread::Builder::new()
-                .name("voxel stream".into())
-                .spawn(move || {
-                    let (jobs, work, sender) = &*shared;
-                    let next = || jobs.lock().ok()?.recv().ok();
-                    while let Some(job) = next() {
-                        let run = || work(job, &|reply| _ = sender.send(Ok(reply)));
-                        if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(run)) {
-                            _ = sender.send(Err(payload));
-                        }
+            let thread = thread::Builder::new().name("voxel stream".into()).spawn(move || {
+                let (jobs, work, sender) = &*shared;
+                let next = || jobs.lock().ok()?.recv().ok();
+                while let Some(job) = next() {
+                    let run = || work(job, &|reply| _ = sender.send(Ok(reply)));
+                    if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(run)) {
+                        _ = sender.send(Err(payload));
                     }
-                })?;
+                }
+            })?;
             pool.threads.push(Joined(Some(thread)));
         }
         Ok(pool)
@@ -131,15 +113,8 @@ impl<Job: Send + 'static, Reply: Send + 'static> Pool<Job, Reply> {
 
     /// The next reply. A panic in a worker, such as a biome's, goes on here.
     pub fn reply(&mut self, wait: bool) -> Option<Reply> {
-        let replies = self
-            .replies
-            .get_mut()
-            .unwrap_or_else(PoisonError::into_inner);
-        let reply = if wait {
-            replies.recv().ok()
-        } else {
-            replies.try_recv().ok()
-        };
+        let replies = self.replies.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let reply = if wait { replies.recv().ok() } else { replies.try_recv().ok() };
         reply.map(|reply| reply.unwrap_or_else(|payload| panic::resume_unwind(payload)))
     }
 }

@@ -25,15 +25,8 @@ impl Canvas {
         let (floor, ceiling) = (Bounds::WORLD.min().y, Bounds::WORLD.max().y);
         let bottom = heights.start.clamp(floor, ceiling) & !15;
         let top = heights.end.saturating_sub(1).clamp(bottom, ceiling) | 15;
-        let bounds = Bounds::new(
-            pos.origin().with_y(bottom),
-            pos.origin() + ivec3(15, top, 15),
-        );
-        Self {
-            seed,
-            bounds,
-            blocks: vec![BlockId::AIR; bounds.volume() as usize],
-        }
+        let bounds = Bounds::new(pos.origin().with_y(bottom), pos.origin() + ivec3(15, top, 15));
+        Self { seed, bounds, blocks: vec![BlockId::AIR; bounds.volume() as usize] }
     }
 
     pub(super) fn into_chunk(self) -> Chunk {
@@ -64,9 +57,7 @@ impl Canvas {
 
     /// The block at a position, if that is on the canvas.
     pub fn get(&self, pos: IVec3) -> Option<BlockId> {
-        self.bounds
-            .contains(pos)
-            .then(|| self.blocks[self.index(pos)])
+        self.bounds.contains(pos).then(|| self.blocks[self.index(pos)])
     }
 
     /// Paints one block.
@@ -79,12 +70,7 @@ impl Canvas {
 
     /// Paints a box.
     pub fn fill(&mut self, bounds: Bounds, block: BlockId) {
-        for pos in self
-            .bounds
-            .intersection(bounds)
-            .into_iter()
-            .flat_map(Bounds::positions)
-        {
+        for pos in self.bounds.intersection(bounds).into_iter().flat_map(Bounds::positions) {
             self.set(pos, block);
         }
     }
@@ -123,10 +109,7 @@ impl Canvas {
         for (y, layer) in heights.zip(self.blocks.as_chunks_mut::<LAYER>().0).rev() {
             // Most layers are all sky or all underground. These scans have no branch, so they vectorise.
             let count = |wanted: &BlockId| {
-                layer
-                    .iter()
-                    .map(|block| u16::from(block == wanted))
-                    .sum::<u16>()
+                layer.iter().map(|block| u16::from(block == wanted)).sum::<u16>()
             };
             if count(&base) == 0 && depths.iter().fold(0, |any, depth| any | depth) == 0
                 || open.iter().all(|block| count(block) == 0)

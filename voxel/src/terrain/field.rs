@@ -50,22 +50,17 @@ impl<'a> Field<'a> {
                 .map(|level| (value(level * STEP).clamp(-4096.0, 4096.0) * 4096.0) as i32)
                 .collect()
         };
-        Self {
-            levels,
-            sample: Box::new(sample),
-            columns: FxHashMap::default(),
-        }
+        Self { levels, sample: Box::new(sample), columns: FxHashMap::default() }
     }
 
     /// The Y of the shape's highest block in a column, which may be in any chunk.
     pub fn top(&mut self, x: i32, z: i32) -> Option<i32> {
-        self.cells(x, z)
-            .rev()
-            .filter(|(_, cell)| cell.all() != Some(false))
-            .find_map(|(bottom, cell)| {
+        self.cells(x, z).rev().filter(|(_, cell)| cell.all() != Some(false)).find_map(
+            |(bottom, cell)| {
                 let inside = |&y: &i32| cell.contains(IVec3::new(x, y, z));
                 (bottom..bottom + STEP).rev().find(inside)
-            })
+            },
+        )
     }
 
     /// The cells that a column passes through, each with its lowest Y.
@@ -76,22 +71,13 @@ impl<'a> Field<'a> {
     ) -> impl DoubleEndedIterator<Item = (i32, Cell)> + use<> {
         let corners = [0, STEP].map(|dz| {
             [0, STEP].map(|dx| {
-                let (x, z) = (
-                    (x & -STEP).saturating_add(dx),
-                    (z & -STEP).saturating_add(dz),
-                );
-                self.columns
-                    .entry((x, z))
-                    .or_insert_with(|| (self.sample)(x, z))
-                    .clone()
+                let (x, z) = ((x & -STEP).saturating_add(dx), (z & -STEP).saturating_add(dz));
+                self.columns.entry((x, z)).or_insert_with(|| (self.sample)(x, z)).clone()
             })
         });
         self.levels.clone().enumerate().map(move |(index, level)| {
-            let layer = |index: usize| {
-                corners
-                    .each_ref()
-                    .map(|[near, far]| [near[index], far[index]])
-            };
+            let layer =
+                |index: usize| corners.each_ref().map(|[near, far]| [near[index], far[index]]);
             (level * STEP, Cell([layer(index), layer(index + 1)]))
         })
     }
@@ -111,9 +97,6 @@ impl Cell {
     pub fn contains(&self, pos: IVec3) -> bool {
         let IVec3 { x, y, z } = pos & (STEP - 1);
         let blend = |[near, far]: [i32; 2], at| near * (STEP - at) + far * at;
-        blend(
-            self.0.map(|layer| blend(layer.map(|row| blend(row, x)), z)),
-            y,
-        ) > 0
+        blend(self.0.map(|layer| blend(layer.map(|row| blend(row, x)), z)), y) > 0
     }
 }

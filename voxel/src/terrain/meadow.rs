@@ -56,10 +56,7 @@ impl Meadow {
             apple: block("apple", Properties::solid([208, 44, 40]))?,
             orange: block("orange", Properties::solid([244, 150, 30]))?,
         };
-        Ok(Self {
-            blocks,
-            kept_out: Vec::new(),
-        })
+        Ok(Self { blocks, kept_out: Vec::new() })
     }
 
     /// Reserves a box, as for a house. It is filled with the invisible block `keep_out`, the
@@ -76,10 +73,8 @@ impl Meadow {
     }
 
     fn sow_weeds(&self, canvas: &mut Canvas, surface: &[IVec3]) {
-        let (dice, lushness) = (
-            canvas.seed().named("Weeds"),
-            canvas.seed().noise("Lushness", 48.0),
-        );
+        let (dice, lushness) =
+            (canvas.seed().named("Weeds"), canvas.seed().noise("Lushness", 48.0));
         for &ground in surface {
             let roll = dice.at(ground).roll();
             let is_free = |height| canvas.get(ground + IVec3::Y * height) == Some(BlockId::AIR);
@@ -99,10 +94,7 @@ impl Meadow {
     }
 
     fn plant_trees(&self, canvas: &mut Canvas, land: &mut Field) {
-        let (trees, forest) = (
-            canvas.seed().named("Trees"),
-            canvas.seed().noise("Forest", 160.0),
-        );
+        let (trees, forest) = (canvas.seed().named("Trees"), canvas.seed().noise("Forest", 160.0));
         for spot in trees.spots(canvas.surroundings(CROWN as u16), 8) {
             if trees.at(spot).roll() < 0.22 + 0.4 * forest.over(spot.x, spot.z)
                 && let Some(y) = land.top(spot.x, spot.z)
@@ -114,29 +106,13 @@ impl Meadow {
 
     /// Decides from the seed alone, so that each chunk under the crown paints the same tree.
     fn grow_tree(&self, canvas: &mut Canvas, ground: IVec3, dice: Seed) {
-        let MeadowBlocks {
-            log,
-            leaves,
-            apple,
-            orange,
-            weed,
-            tall_weed,
-            ..
-        } = self.blocks;
+        let MeadowBlocks { log, leaves, apple, orange, weed, tall_weed, .. } = self.blocks;
         let fork = ground + IVec3::Y * (4 + (dice.named("Height").roll() * 2.0) as i32);
         let whole = Bounds::new(ground - ivec3(CROWN, 0, CROWN), fork + CROWN);
-        if self
-            .kept_out
-            .iter()
-            .any(|kept| kept.intersection(whole).is_some())
-        {
+        if self.kept_out.iter().any(|kept| kept.intersection(whole).is_some()) {
             return;
         }
-        let fruit = if dice.named("Fruit").roll() < 0.5 {
-            apple
-        } else {
-            orange
-        };
+        let fruit = if dice.named("Fruit").roll() < 0.5 { apple } else { orange };
         let mut grow = |pos, block| {
             let yields = |old: BlockId| {
                 old.is_air()
@@ -154,22 +130,13 @@ impl Meadow {
                 }
             }
         }
-        Bounds::new(ground + IVec3::Y, fork)
-            .positions()
-            .for_each(|pos| grow(pos, log));
+        Bounds::new(ground + IVec3::Y, fork).positions().for_each(|pos| grow(pos, log));
     }
 }
 
 impl Biome for Meadow {
     fn paint(&self, canvas: &mut Canvas) {
-        let MeadowBlocks {
-            stone,
-            ore,
-            dirt,
-            grass,
-            keep_out,
-            ..
-        } = self.blocks;
+        let MeadowBlocks { stone, ore, dirt, grass, keep_out, .. } = self.blocks;
         let mut land = land(canvas.seed());
         canvas.replace(&mut land, BlockId::AIR, stone);
         canvas.replace(&mut veins(canvas.seed()), stone, ore);
@@ -188,10 +155,7 @@ impl Biome for Meadow {
 
 /// Hills, which "Terrain" pushes in and out by up to `relief` blocks: enough for overhangs in crags.
 fn land(seed: Seed) -> Field<'static> {
-    let (hills, crags) = (
-        seed.noise("Hills", 256.0).octaves(3),
-        seed.noise("Crags", 320.0),
-    );
+    let (hills, crags) = (seed.noise("Hills", 256.0).octaves(3), seed.noise("Crags", 320.0));
     let terrain = std::rc::Rc::new(seed.noise("Terrain", 44.0).octaves(2));
     Field::new(HEIGHTS, move |x, z| {
         let ruggedness = (crags.over(x, z) - 0.3).max(0.0);
@@ -201,11 +165,7 @@ fn land(seed: Seed) -> Field<'static> {
             let depth = height - y as f32;
             // Far from the surface the noise cannot change the sign, here or at the next sample.
             let is_near = depth.abs() < relief + 4.0;
-            if is_near {
-                depth + relief * terrain.at(ivec3(x, y, z))
-            } else {
-                depth
-            }
+            if is_near { depth + relief * terrain.at(ivec3(x, y, z)) } else { depth }
         }
     })
 }

@@ -59,10 +59,7 @@ pub struct Terrain {
 impl Terrain {
     /// The world that this biome paints from this seed.
     pub fn new(seed: u64, biome: impl Biome) -> Self {
-        Self {
-            seed,
-            biome: Arc::new(biome),
-        }
+        Self { seed, biome: Arc::new(biome) }
     }
 
     /// The seed that it was given.
@@ -86,9 +83,8 @@ impl Terrain {
     /// If the box reaches outside the world, or is too large to [fill](World::fill).
     pub fn generate(&self, world: &mut World, area: Bounds) -> Result<(), Error> {
         let floor = area.map(|pos| pos.with_y(0));
-        if let Some(pos) = [floor.min(), floor.max()]
-            .into_iter()
-            .find(|&pos| !Bounds::WORLD.contains(pos))
+        if let Some(pos) =
+            [floor.min(), floor.max()].into_iter().find(|&pos| !Bounds::WORLD.contains(pos))
         {
             return Err(Error::OutOfRange(pos));
         }
@@ -96,24 +92,14 @@ impl Terrain {
         if floor.map(|pos| pos >> 4).volume() * sections > World::FILL_LIMIT.into() {
             return Err(Error::TooLarge(area));
         }
-        let missing: Vec<_> = area
-            .chunks()
-            .filter(|&pos| world.chunk(pos).is_none())
-            .collect();
-        let chunks: Vec<_> = missing
-            .into_par_iter()
-            .map(|pos| (pos, self.chunk(pos)))
-            .collect();
-        chunks
-            .into_iter()
-            .try_for_each(|(pos, chunk)| world.insert_chunk(pos, chunk))
+        let missing: Vec<_> = area.chunks().filter(|&pos| world.chunk(pos).is_none()).collect();
+        let chunks: Vec<_> = missing.into_par_iter().map(|pos| (pos, self.chunk(pos))).collect();
+        chunks.into_iter().try_for_each(|(pos, chunk)| world.insert_chunk(pos, chunk))
     }
 }
 
 impl fmt::Debug for Terrain {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Terrain")
-            .field("seed", &self.seed)
-            .finish_non_exhaustive()
+        f.debug_struct("Terrain").field("seed", &self.seed).finish_non_exhaustive()
     }
 }

@@ -24,9 +24,7 @@ impl Seed {
     /// An unrelated source for each position.
     #[must_use]
     pub fn at(self, pos: IVec3) -> Self {
-        pos.to_array()
-            .into_iter()
-            .fold(self, |seed, axis| seed.mix(axis as u64))
+        pos.to_array().into_iter().fold(self, |seed, axis| seed.mix(axis as u64))
     }
 
     /// A number in `0.0..1.0`.
@@ -84,8 +82,7 @@ impl Noise {
 
     /// The value at a block.
     pub fn at(&self, pos: IVec3) -> f32 {
-        self.0
-            .get_noise_3d(pos.x.into(), pos.y.into(), pos.z.into())
+        self.0.get_noise_3d(pos.x.into(), pos.y.into(), pos.z.into())
     }
 
     /// The value of a whole column, as for a height map.

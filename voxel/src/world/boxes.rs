@@ -18,12 +18,7 @@ impl World {
         self.parts(bounds).flat_map(|(origin, section, part)| {
             let mut blocks = Box::new([BlockId::AIR; Section::VOLUME]);
             section.unpack_part(part, &mut blocks);
-            PartBlocks {
-                origin,
-                blocks,
-                runs: runs(part),
-                run: 0..0,
-            }
+            PartBlocks { origin, blocks, runs: runs(part), run: 0..0 }
         })
     }
 
@@ -50,18 +45,13 @@ impl World {
         // Air is what is left over, since most of it is not stored.
         let counted = |other: BlockId| (other == block) != block.is_air();
         let mut total = 0;
-        for (_, section, part) in self
-            .parts(bounds)
-            .filter(|(_, section, _)| section.may_hold(counted))
+        for (_, section, part) in
+            self.parts(bounds).filter(|(_, section, _)| section.may_hold(counted))
         {
-            section.count(part, |other, count| {
-                total += u64::from(counted(other)) * count
-            });
+            section.count(part, |other, count| total += u64::from(counted(other)) * count);
         }
         if block.is_air() {
-            (bounds.volume() - u128::from(total))
-                .try_into()
-                .unwrap_or(u64::MAX)
+            (bounds.volume() - u128::from(total)).try_into().unwrap_or(u64::MAX)
         } else {
             total
         }
@@ -87,8 +77,7 @@ impl World {
         z: i32,
         wanted: impl FnMut(BlockId) -> bool,
     ) -> Option<(i32, BlockId)> {
-        self.chunk(ChunkPos::of(IVec3::new(x, 0, z)))?
-            .top(x, z, wanted)
+        self.chunk(ChunkPos::of(IVec3::new(x, 0, z)))?.top(x, z, wanted)
     }
 
     /// The origin of each section in a box that is not plain air, the section, and the box's part of it.
@@ -105,17 +94,10 @@ impl World {
     pub(super) fn loaded_in(&self, bounds: Bounds) -> Vec<ChunkPos> {
         let columns = bounds.sections().map(|corner| corner.with_y(0));
         if columns.volume() <= self.chunks.len() as u128 {
-            return bounds
-                .chunks()
-                .filter(|pos| self.chunks.contains_key(pos))
-                .collect();
+            return bounds.chunks().filter(|pos| self.chunks.contains_key(pos)).collect();
         }
-        let mut loaded: Vec<_> = self
-            .chunks
-            .keys()
-            .copied()
-            .filter(|pos| columns.contains(pos.section(0)))
-            .collect();
+        let mut loaded: Vec<_> =
+            self.chunks.keys().copied().filter(|pos| columns.contains(pos.section(0))).collect();
         loaded.sort_unstable();
         loaded
     }
@@ -150,10 +132,8 @@ impl<R: Iterator<Item = std::ops::Range<usize>>> Iterator for PartBlocks<R> {
         for run in std::iter::once(self.run).chain(self.runs) {
             for (offset, &block) in self.blocks[run.clone()].iter().enumerate() {
                 if !block.is_air() {
-                    result = step(
-                        result,
-                        (self.origin + Section::position(run.start + offset), block),
-                    );
+                    result =
+                        step(result, (self.origin + Section::position(run.start + offset), block));
                 }
             }
         }

@@ -40,9 +40,7 @@ impl World {
 
     /// Every loaded chunk, in no particular order.
     pub fn chunks(&self) -> impl ExactSizeIterator<Item = (ChunkPos, &Chunk)> {
-        self.chunks
-            .iter()
-            .map(|(&pos, loaded)| (pos, &loaded.chunk))
+        self.chunks.iter().map(|(&pos, loaded)| (pos, &loaded.chunk))
     }
 
     /// Puts a whole chunk in the place of whatever was there. It is dirty until it is
@@ -73,14 +71,7 @@ impl World {
             self.packer.add(pos.section(y));
         }
         let changed = self.revision.advance();
-        self.put(
-            pos,
-            Loaded {
-                chunk,
-                changed,
-                ..Loaded::default()
-            },
-        );
+        self.put(pos, Loaded { chunk, changed, ..Loaded::default() });
         if self.registry.has_machines() {
             self.bring_to_life(pos, revived);
         }
@@ -89,10 +80,7 @@ impl World {
     }
 
     pub(super) fn put(&mut self, pos: ChunkPos, loaded: Loaded) {
-        self.extent = Some(
-            self.extent
-                .map_or(pos.bounds(), |extent| extent.union(pos.bounds())),
-        );
+        self.extent = Some(self.extent.map_or(pos.bounds(), |extent| extent.union(pos.bounds())));
         self.chunks.insert(pos, loaded);
         self.activity.unpark(pos);
     }
@@ -142,18 +130,13 @@ impl World {
 
     /// Every dirty chunk, in no particular order.
     pub fn dirty_chunks(&self) -> impl Iterator<Item = ChunkPos> {
-        self.chunks
-            .keys()
-            .copied()
-            .filter(|&pos| self.is_dirty(pos))
+        self.chunks.keys().copied().filter(|&pos| self.is_dirty(pos))
     }
 
     /// Whether an edit made the chunk out of nothing, and no save holds it yet. Such a chunk must
     /// not be saved over another.
     pub fn began_empty(&self, pos: ChunkPos) -> bool {
-        self.chunks
-            .get(&pos)
-            .is_some_and(|loaded| loaded.began_empty)
+        self.chunks.get(&pos).is_some_and(|loaded| loaded.began_empty)
     }
 
     /// Records that a save holds the chunk as it was at `revision`. Later edits keep it dirty.

@@ -37,10 +37,7 @@ impl World {
     pub fn set(&mut self, pos: IVec3, block: BlockId) -> Result<Replaced, Error> {
         let (old, has_effects) = self.write(pos, block)?;
         if !has_effects {
-            return Ok(Replaced {
-                block: old,
-                tile: None,
-            });
+            return Ok(Replaced { block: old, tile: None });
         }
         let tile = self.follow_up(pos, old, block);
         self.settle();
@@ -50,11 +47,7 @@ impl World {
     /// A [`set`](Self::set) that only queues the changes that follow.
     pub(crate) fn place(&mut self, pos: IVec3, block: BlockId) -> Result<Option<Tile>, Error> {
         let (old, has_effects) = self.write(pos, block)?;
-        Ok(if has_effects {
-            self.follow_up(pos, old, block)
-        } else {
-            None
-        })
+        Ok(if has_effects { self.follow_up(pos, old, block) } else { None })
     }
 
     /// Stores a block. Returns the old one, and whether a tile entity or a machine may be concerned.
@@ -100,12 +93,7 @@ impl World {
     /// As for [`set`](Self::set), or if the box is past [`FILL_LIMIT`](Self::FILL_LIMIT). A fill
     /// with air has no limit.
     pub fn fill(&mut self, bounds: Bounds, block: BlockId) -> Result<Vec<(IVec3, Tile)>, Error> {
-        self.edit_box(
-            bounds,
-            block,
-            |_| true,
-            |section, part| section.fill(part, block),
-        )
+        self.edit_box(bounds, block, |_| true, |section, part| section.fill(part, block))
     }
 
     /// Turns every `from` in a box into `to`, and returns the tile entities of those blocks.
@@ -148,15 +136,8 @@ impl World {
         let is_new = |old| replaces(old) && !self.registry.same_kind(old, block);
         let newcomers: Vec<_> = match (greets, builds) {
             (false, _) => Vec::new(),
-            (true, true) => bounds
-                .positions()
-                .filter(|&pos| is_new(self.get(pos)))
-                .collect(),
-            (true, false) => self
-                .find(bounds, is_new)
-                .into_iter()
-                .map(|(pos, _)| pos)
-                .collect(),
+            (true, true) => bounds.positions().filter(|&pos| is_new(self.get(pos))).collect(),
+            (true, false) => self.find(bounds, is_new).into_iter().map(|(pos, _)| pos).collect(),
         };
         let mut tiles = Vec::new();
         for pos in self.loaded_in(bounds) {
@@ -186,13 +167,7 @@ impl World {
                 match self.chunks.contains_key(&pos) {
                     true => {}
                     false if self.streamed => return Err(Error::NotLoaded(pos)),
-                    false => self.put(
-                        pos,
-                        Loaded {
-                            began_empty: true,
-                            ..Loaded::default()
-                        },
-                    ),
+                    false => self.put(pos, Loaded { began_empty: true, ..Loaded::default() }),
                 }
             }
         }
@@ -207,10 +182,7 @@ impl World {
         ticks: bool,
         edit: impl Fn(&mut Section, Bounds) -> bool,
     ) {
-        let loaded = self
-            .chunks
-            .get_mut(&pos)
-            .expect("the caller found it loaded");
+        let loaded = self.chunks.get_mut(&pos).expect("the caller found it loaded");
         if builds {
             // Growing to both ends first takes two allocations, however tall the box is.
             loaded.chunk.section_mut(bounds.min().y >> 4);
@@ -237,21 +209,13 @@ impl World {
 
     #[inline]
     pub(super) fn check_known(&self, block: BlockId) -> Result<(), Error> {
-        if self.registry.contains(block) {
-            Ok(())
-        } else {
-            Err(Error::UnknownBlock(block))
-        }
+        if self.registry.contains(block) { Ok(()) } else { Err(Error::UnknownBlock(block)) }
     }
 }
 
 #[inline]
 fn check_inside(pos: IVec3) -> Result<(), Error> {
-    if Bounds::WORLD.contains(pos) {
-        Ok(())
-    } else {
-        Err(Error::OutOfRange(pos))
-    }
+    if Bounds::WORLD.contains(pos) { Ok(()) } else { Err(Error::OutOfRange(pos)) }
 }
 
 /// Each stored section of a chunk that a box touches, with the box's part of it in `0..16`.

@@ -88,15 +88,13 @@ impl World {
     /// The block at a position: air where no chunk is loaded.
     #[inline]
     pub fn get(&self, pos: IVec3) -> BlockId {
-        self.chunk(ChunkPos::of(pos))
-            .map_or(BlockId::AIR, |chunk| chunk.get(pos))
+        self.chunk(ChunkPos::of(pos)).map_or(BlockId::AIR, |chunk| chunk.get(pos))
     }
 
     /// The section with these coordinates, which are those of its blocks divided by 16.
     #[inline]
     pub fn section(&self, at: IVec3) -> &Section {
-        self.chunk(ChunkPos::new(at.x, at.z))
-            .map_or(&AIR, |chunk| chunk.section(at.y))
+        self.chunk(ChunkPos::new(at.x, at.z)).map_or(&AIR, |chunk| chunk.section(at.y))
     }
 
     /// The properties of the block at a position.
@@ -110,11 +108,7 @@ impl World {
         // The table keeps an eighth of its places free, and a byte beside each.
         let table =
             (self.chunks.capacity() * 8).div_ceil(7) * (size_of::<(ChunkPos, Loaded)>() + 1);
-        table
-            + self
-                .chunks()
-                .map(|(_, chunk)| chunk.resident_bytes())
-                .sum::<usize>()
+        table + self.chunks().map(|(_, chunk)| chunk.resident_bytes()).sum::<usize>()
     }
 }
 

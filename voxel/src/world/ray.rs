@@ -55,11 +55,7 @@ impl World {
                 });
             }
             at = ray.leave(
-                if block.is_air() {
-                    self.air_around(at.pos)
-                } else {
-                    Bounds::new(at.pos, at.pos)
-                },
+                if block.is_air() { self.air_around(at.pos) } else { Bounds::new(at.pos, at.pos) },
                 at.pos,
             );
         }
@@ -93,15 +89,8 @@ struct Crossing {
 
 impl Ray {
     fn new(origin: Vec3, direction: Vec3) -> Option<Self> {
-        let direction = direction
-            .as_dvec3()
-            .try_normalize()
-            .filter(|_| origin.is_finite())?;
-        Some(Self {
-            origin: origin.as_dvec3(),
-            direction,
-            inverse: direction.recip(),
-        })
+        let direction = direction.as_dvec3().try_normalize().filter(|_| origin.is_finite())?;
+        Some(Self { origin: origin.as_dvec3(), direction, inverse: direction.recip() })
     }
 
     /// The distances at which it enters and leaves a box's range along each axis.
@@ -120,11 +109,7 @@ impl Ray {
     fn enter(&self, bounds: Bounds) -> Option<Crossing> {
         let start = self.origin.floor().as_ivec3();
         if bounds.contains(start) {
-            return Some(Crossing {
-                pos: start,
-                normal: IVec3::ZERO,
-                distance: 0.0,
-            });
+            return Some(Crossing { pos: start, normal: IVec3::ZERO, distance: 0.0 });
         }
         let (entries, exits) = self.span(bounds);
         let (axis, distance) = (entries.max_position(), entries.max_element());
@@ -143,23 +128,12 @@ impl Ray {
         let (_, exits) = self.span(bounds);
         let (axis, distance) = (exits.min_position(), exits.min_element());
         // Rounding must never lead backwards, or a ray along an edge could go round in circles.
-        let corner = IVec3::select(
-            self.direction.cmpgt(DVec3::ZERO),
-            bounds.max(),
-            bounds.min(),
-        );
-        let mut pos = if corner == from {
-            from
-        } else {
-            self.block_at(distance, Bounds::new(from, corner))
-        };
+        let corner = IVec3::select(self.direction.cmpgt(DVec3::ZERO), bounds.max(), bounds.min());
+        let mut pos =
+            if corner == from { from } else { self.block_at(distance, Bounds::new(from, corner)) };
         let normal = self.normal(axis);
         pos[axis] = corner[axis];
-        Crossing {
-            pos: pos - normal,
-            normal,
-            distance: distance.abs(),
-        }
+        Crossing { pos: pos - normal, normal, distance: distance.abs() }
     }
 
     fn block_at(&self, distance: f64, within: Bounds) -> IVec3 {

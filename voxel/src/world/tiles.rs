@@ -12,19 +12,12 @@ type Revived = (IVec3, &'static dyn TileType, AnyMachine);
 
 impl World {
     pub(crate) fn agent_at(&self, pos: IVec3) -> Option<AgentId> {
-        self.chunks
-            .get(&ChunkPos::of(pos))?
-            .agents
-            .get(&Cell::of(pos))
-            .copied()
+        self.chunks.get(&ChunkPos::of(pos))?.agents.get(&Cell::of(pos)).copied()
     }
 
     /// Records a machine that is new, or back from a step.
     pub(crate) fn set_agent_at(&mut self, pos: IVec3, agent: AgentId) {
-        let loaded = self
-            .chunks
-            .get_mut(&ChunkPos::of(pos))
-            .expect("a machine's block is loaded");
+        let loaded = self.chunks.get_mut(&ChunkPos::of(pos)).expect("a machine's block is loaded");
         loaded.agents.insert(Cell::of(pos), agent);
         loaded.changed = self.revision.advance();
     }
@@ -36,14 +29,8 @@ impl World {
             return None;
         }
         match loaded.agents.remove(&Cell::of(pos)) {
-            Some(agent) => self
-                .tile_type(old)?
-                .remove(&mut self.crowds, agent)
-                .map(Tile::Machine),
-            None => loaded
-                .chunk
-                .remove_tile(pos)
-                .map(|data| Tile::Opaque(data.into())),
+            Some(agent) => self.tile_type(old)?.remove(&mut self.crowds, agent).map(Tile::Machine),
+            None => loaded.chunk.remove_tile(pos).map(|data| Tile::Opaque(data.into())),
         }
     }
 
@@ -58,11 +45,7 @@ impl World {
         loaded: &'a Loaded,
     ) -> impl Iterator<Item = (IVec3, &'static dyn TileType, AgentId)> {
         loaded.agents.iter().filter_map(move |(cell, &agent)| {
-            Some((
-                pos.origin() + cell.pos(),
-                self.tile_type(loaded.chunk.get(cell.pos()))?,
-                agent,
-            ))
+            Some((pos.origin() + cell.pos(), self.tile_type(loaded.chunk.get(cell.pos()))?, agent))
         })
     }
 
@@ -73,14 +56,10 @@ impl World {
         chunk: &mut Chunk,
     ) -> Result<Vec<Revived>, Error> {
         let mut revived = Vec::new();
-        for (at, data) in chunk
-            .tiles()
-            .filter(|(_, data)| data.format == TileFormat::Machine)
-        {
+        for (at, data) in chunk.tiles().filter(|(_, data)| data.format == TileFormat::Machine) {
             let (pos, block) = (pos.origin() + at, chunk.get(at));
-            if let Some(tile) = self
-                .tile_type(block)
-                .filter(|_| self.registry.kind(block) == data.name)
+            if let Some(tile) =
+                self.tile_type(block).filter(|_| self.registry.kind(block) == data.name)
             {
                 let machine = tile.load(&data.bytes).map_err(|cause| Error::Tile {
                     name: data.name.clone(),
@@ -90,9 +69,7 @@ impl World {
                 revived.push((pos, tile, machine));
             }
         }
-        revived
-            .iter()
-            .for_each(|&(pos, ..)| _ = chunk.remove_tile(pos));
+        revived.iter().for_each(|&(pos, ..)| _ = chunk.remove_tile(pos));
         Ok(revived)
     }
 
@@ -105,12 +82,7 @@ impl World {
         let ticking = |(_, section): &(i32, &Section)| {
             section.may_hold(|block| self.hears_random_ticks(block))
         };
-        for y in chunk
-            .sections()
-            .filter(ticking)
-            .map(|(y, _)| y)
-            .collect::<Vec<_>>()
-        {
+        for y in chunk.sections().filter(ticking).map(|(y, _)| y).collect::<Vec<_>>() {
             self.activity.ticking.insert(pos.section(y));
         }
         for (at, block) in self.find(pos.bounds(), |block| self.tile_type(block).is_some()) {
@@ -141,14 +113,9 @@ impl World {
                 .save(self, pos)
                 .unwrap_or_else(|| Err("it is in the middle of a step".into()))
             {
-                Ok(bytes) => copy.set_tile(
-                    pos,
-                    TileData {
-                        name,
-                        format: TileFormat::Machine,
-                        bytes,
-                    },
-                ),
+                Ok(bytes) => {
+                    copy.set_tile(pos, TileData { name, format: TileFormat::Machine, bytes })
+                }
                 Err(cause) => return Err(Error::Tile { name, pos, cause }),
             };
         }
@@ -156,8 +123,7 @@ impl World {
     }
 
     pub(super) fn has_ageing_tiles(&self, pos: ChunkPos, loaded: &Loaded) -> bool {
-        self.agents(pos, loaded)
-            .any(|(at, tile, _)| tile.ages(self, at))
+        self.agents(pos, loaded).any(|(at, tile, _)| tile.ages(self, at))
     }
 }
 
@@ -170,12 +136,8 @@ impl Loaded {
     /// The position and block of each tile entity in a box.
     pub fn tiles_in(&self, pos: ChunkPos, bounds: Bounds) -> Vec<(IVec3, BlockId)> {
         let opaque = self.chunk.tiles().map(|(at, _)| at);
-        let positions = opaque
-            .chain(self.agents.keys().map(|cell| cell.pos()))
-            .map(|at| pos.origin() + at);
-        positions
-            .filter(|&at| bounds.contains(at))
-            .map(|at| (at, self.chunk.get(at)))
-            .collect()
+        let positions =
+            opaque.chain(self.agents.keys().map(|cell| cell.pos())).map(|at| pos.origin() + at);
+        positions.filter(|&at| bounds.contains(at)).map(|at| (at, self.chunk.get(at))).collect()
     }
 }

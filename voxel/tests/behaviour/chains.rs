@@ -9,28 +9,19 @@ use crate::{EAST, HERE, reload};
 
 fn relays(count: i32) -> World {
     let (mut world, blocks) = world();
-    world
-        .fill(Bounds::new([0, 0, 0], [count - 1, 0, 0]), blocks.probe)
-        .unwrap();
+    world.fill(Bounds::new([0, 0, 0], [count - 1, 0, 0]), blocks.probe).unwrap();
     world
 }
 
 fn notes_taken(world: &World) -> usize {
-    world
-        .tiles::<Probe>()
-        .map(|(_, probe)| probe.notes.len())
-        .sum()
+    world.tiles::<Probe>().map(|(_, probe)| probe.notes.len()).sum()
 }
 
 #[test]
 fn a_block_hears_once_of_each_neighbour_that_changed() {
     let (mut world, blocks) = world();
     let heard = |world: &mut World| {
-        world
-            .with_tile(HERE, |probe: &mut Probe, _| {
-                std::mem::take(&mut probe.heard)
-            })
-            .unwrap()
+        world.with_tile(HERE, |probe: &mut Probe, _| std::mem::take(&mut probe.heard)).unwrap()
     };
     world.set(HERE, blocks.probe).unwrap();
     world.set(EAST, blocks.stone).unwrap();
@@ -38,13 +29,9 @@ fn a_block_hears_once_of_each_neighbour_that_changed() {
     world.set(EAST + IVec3::Y, blocks.stone).unwrap();
     assert_eq!(heard(&mut world), [EAST]);
 
-    world
-        .fill(Bounds::new([-9, -9, -9], [9, -1, 9]), blocks.stone)
-        .unwrap();
+    world.fill(Bounds::new([-9, -9, -9], [9, -1, 9]), blocks.stone).unwrap();
     assert_eq!(heard(&mut world), [HERE - IVec3::Y]);
-    world
-        .replace(Bounds::WORLD, blocks.stone, BlockId::AIR)
-        .unwrap();
+    world.replace(Bounds::WORLD, blocks.stone, BlockId::AIR).unwrap();
     assert_eq!(heard(&mut world), [EAST, HERE - IVec3::Y]);
 }
 
@@ -97,9 +84,7 @@ fn a_change_for_a_chunk_that_is_not_loaded_waits_for_it() {
     world.remove_chunk(next);
     world.set_streamed(true);
     world.send(IVec3::ZERO, ProbeEvent::Relay(0));
-    world
-        .insert_chunk(ChunkPos::new(5, 5), Chunk::new())
-        .unwrap();
+    world.insert_chunk(ChunkPos::new(5, 5), Chunk::new()).unwrap();
     world.update(Duration::ZERO);
     assert_eq!((notes_taken(&world), world.waiting_changes()), (16, 1));
 

@@ -7,11 +7,8 @@ use serde::{Deserialize, Serialize};
 use voxel::{Behaviour, BlockId, IVec3, Properties, Registry, Site, TileEntity, World};
 
 fn powered(site: &Site) -> bool {
-    let is_on = |pos| {
-        site.world()
-            .state::<Lever>(pos)
-            .is_some_and(|lever| lever.is_in(LeverId::On))
-    };
+    let is_on =
+        |pos| site.world().state::<Lever>(pos).is_some_and(|lever| lever.is_in(LeverId::On));
     site.neighbours().into_iter().any(is_on)
 }
 
@@ -209,10 +206,7 @@ pub struct Blocks {
 
 pub fn world() -> (World, Blocks) {
     let (registry, plain) = (Registry::new(), || Properties::solid([9; 3]));
-    let door = |door: &Door| Properties {
-        solid: door.is_in(DoorId::Closed),
-        ..plain()
-    };
+    let door = |door: &Door| Properties { solid: door.is_in(DoorId::Closed), ..plain() };
     let blocks = Blocks {
         stone: registry.add("stone", plain()).unwrap(),
         lever: registry.add_stateful("lever", |_: &Lever| plain()).unwrap(),

@@ -15,13 +15,7 @@ fn states_are_named_by_their_regions_in_snake_case() {
     assert_eq!(registry.name(blocks.door), "door[hinge=closed,power=off]");
     assert_eq!(registry.name(blocks.lever), "lever[state=off]");
     assert!(registry.id("door[state=blown_off]").is_some());
-    assert_eq!(
-        registry
-            .ids()
-            .filter(|&id| registry.same_kind(id, blocks.door))
-            .count(),
-        5
-    );
+    assert_eq!(registry.ids().filter(|&id| registry.same_kind(id, blocks.door)).count(), 5);
 }
 
 #[test]
@@ -34,15 +28,10 @@ fn keys_that_a_name_lacks_are_initial_and_an_unknown_state_stays_as_it_is() {
         "door[hinge=closed,power=on]"
     );
 
-    world
-        .set(HERE, registry.intern("door[hinge=ajar]").unwrap())
-        .unwrap();
+    world.set(HERE, registry.intern("door[hinge=ajar]").unwrap()).unwrap();
     assert_eq!(world.send(HERE, DoorEvent::Use), Outcome::Ignored);
     assert_eq!(name_at(&world, HERE), "door[hinge=ajar]");
-    assert_eq!(
-        world.properties(HERE).colour,
-        registry.properties(blocks.door).colour
-    );
+    assert_eq!(world.properties(HERE).colour, registry.properties(blocks.door).colour);
 }
 
 #[test]
@@ -50,34 +39,22 @@ fn a_kind_is_registered_once_and_whole() {
     let (world, _) = world();
     let add_door =
         |registry: &Registry, name| registry.add_stateful(name, |_: &Door| Properties::EMPTY);
-    assert_eq!(
-        add_door(world.registry(), "stone"),
-        Err(Error::DuplicateBlock("stone".into()))
-    );
+    assert_eq!(add_door(world.registry(), "stone"), Err(Error::DuplicateBlock("stone".into())));
     assert!(world.registry().add("door", Properties::EMPTY).is_err());
 
     let crowded = Registry::new();
     (1..BlockId::LIMIT - 4).for_each(|kind| _ = crowded.add(&kind.to_string(), Properties::EMPTY));
-    assert_eq!(
-        add_door(&crowded, "door"),
-        Err(Error::TooManyBlocks("door".into()))
-    );
+    assert_eq!(add_door(&crowded, "door"), Err(Error::TooManyBlocks("door".into())));
     assert_eq!(crowded.len(), BlockId::LIMIT - 4);
 }
 
 #[test]
 fn an_event_runs_the_machine_and_stores_the_result() {
     let (mut world, blocks) = world();
-    let gate = world
-        .registry()
-        .add_stateful("gate", |_: &Door| Properties::EMPTY)
-        .unwrap();
+    let gate = world.registry().add_stateful("gate", |_: &Door| Properties::EMPTY).unwrap();
     world.set(HERE, blocks.door).unwrap();
     world.set(EAST, gate).unwrap();
-    assert_eq!(
-        [HERE, EAST].map(|pos| world.send(pos, DoorEvent::Use)),
-        [Outcome::Transitioned; 2]
-    );
+    assert_eq!([HERE, EAST].map(|pos| world.send(pos, DoorEvent::Use)), [Outcome::Transitioned; 2]);
     assert_eq!(
         [HERE, EAST].map(|pos| name_at(&world, pos)),
         ["door[hinge=open,power=off]", "gate[hinge=open,power=off]"]
@@ -87,11 +64,8 @@ fn an_event_runs_the_machine_and_stores_the_result() {
     );
 
     let inspection = world.inspect(HERE).unwrap();
-    let active: Vec<_> = inspection
-        .active
-        .iter()
-        .map(|&state| inspection.chart.states[state].name)
-        .collect();
+    let active: Vec<_> =
+        inspection.active.iter().map(|&state| inspection.chart.states[state].name).collect();
     assert_eq!(active, ["Hung", "Power", "Off", "Hinge", "Open"]);
 }
 
@@ -115,29 +89,21 @@ fn a_door_follows_a_lever_in_the_next_chunk() {
     assert!(powered(&world));
 
     world.set(HERE, blocks.stone).unwrap();
-    world
-        .replace(Bounds::WORLD, blocks.stone, blocks.door)
-        .unwrap();
+    world.replace(Bounds::WORLD, blocks.stone, blocks.door).unwrap();
     assert!(powered(&world), "a new door looks around");
-    world
-        .fill(Bounds::new(EAST, EAST + 20), BlockId::AIR)
-        .unwrap();
+    world.fill(Bounds::new(EAST, EAST + 20), BlockId::AIR).unwrap();
     assert!(!powered(&world));
 }
 
 fn field(seed: u64) -> World {
     let (mut world, blocks) = world();
     world.set_seed(seed);
-    world
-        .fill(Bounds::new([-20, 0, -20], [19, 0, 19]), blocks.crop)
-        .unwrap();
+    world.fill(Bounds::new([-20, 0, -20], [19, 0, 19]), blocks.crop).unwrap();
     world
 }
 
 fn ripe(world: &World) -> Vec<(IVec3, BlockId)> {
-    world.find(Bounds::WORLD, |block| {
-        world.registry().name(block) == "crop[state=ripe]"
-    })
+    world.find(Bounds::WORLD, |block| world.registry().name(block) == "crop[state=ripe]")
 }
 
 #[test]
@@ -154,11 +120,7 @@ fn random_ticks_come_at_their_rate_whatever_the_frames_and_saves() {
     assert_eq!(ripe(&at_once), ripe(&in_frames));
     assert_ne!(ripe(&at_once), ripe(&other_seed));
     // After one mean interval, 1 − 1/e of 1,600 have had a tick.
-    assert!(
-        ripe(&at_once).len().abs_diff(1011) < 60,
-        "{}",
-        ripe(&at_once).len()
-    );
+    assert!(ripe(&at_once).len().abs_diff(1011) < 60, "{}", ripe(&at_once).len());
 }
 
 #[test]

@@ -11,16 +11,10 @@ const POS: ChunkPos = ChunkPos::new(-3, 7);
 fn chunks(registry: &Registry) -> [Chunk; 5] {
     let mut meadow = Terrain::new(1, Meadow::new(registry).unwrap()).chunk(POS);
     for (y, format) in [(-4096, TileFormat::Foreign), (4095, TileFormat::Machine)] {
-        meadow
-            .set(ivec3(15, y, 1), registry.intern("chest[lid=shut]").unwrap())
-            .unwrap();
+        meadow.set(ivec3(15, y, 1), registry.intern("chest[lid=shut]").unwrap()).unwrap();
         meadow.set_tile(
             ivec3(15, y, 1),
-            TileData {
-                name: "chest".into(),
-                format,
-                bytes: vec![1, 2, 3],
-            },
+            TileData { name: "chest".into(), format, bytes: vec![1, 2, 3] },
         );
     }
     [
@@ -54,11 +48,7 @@ fn damage_to_the_stored_bytes_never_gives_another_chunk() {
         assert!(decode_chunk(POS, &bytes[..at], &registry).is_err());
         let mut flipped = bytes.clone();
         flipped[at] ^= 1 << (at % 8);
-        assert!(
-            decode_chunk(POS, &flipped, &registry)
-                .ok()
-                .is_none_or(|decoded| decoded == chunk)
-        );
+        assert!(decode_chunk(POS, &flipped, &registry).ok().is_none_or(|decoded| decoded == chunk));
     }
 }
 
@@ -82,11 +72,8 @@ fn whatever_decodes_is_a_sound_chunk() {
             let decoded = decode_chunk(POS, &zstd::bulk::compress(&plain, -5).unwrap(), &registry);
             outcomes[usize::from(decoded.is_ok())] += 1;
             if let Ok(chunk) = decoded {
-                let again = decode_chunk(
-                    POS,
-                    &encode_chunk(POS, &chunk, &registry).unwrap(),
-                    &registry,
-                );
+                let again =
+                    decode_chunk(POS, &encode_chunk(POS, &chunk, &registry).unwrap(), &registry);
                 assert_eq!(again.unwrap(), chunk);
             }
         }
@@ -99,16 +86,9 @@ fn what_could_not_be_loaded_is_not_saved() {
     let (registry, mut chunk) = (Registry::new(), Chunk::new());
     chunk.set_tile(
         ivec3(0, 0, 0),
-        TileData {
-            name: "hoard".into(),
-            format: TileFormat::Foreign,
-            bytes: vec![0; 64 << 20],
-        },
+        TileData { name: "hoard".into(), format: TileFormat::Foreign, bytes: vec![0; 64 << 20] },
     );
-    assert!(matches!(
-        encode_chunk(POS, &chunk, &registry),
-        Err(StoreError::ChunkTooLarge(POS))
-    ));
+    assert!(matches!(encode_chunk(POS, &chunk, &registry), Err(StoreError::ChunkTooLarge(POS))));
     chunk.set(ivec3(0, 0, 0), BlockId::from_raw(9)).unwrap();
     assert!(matches!(
         encode_chunk(POS, &chunk, &registry),

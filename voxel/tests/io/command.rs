@@ -38,10 +38,7 @@ fn with_files() -> Scratch {
         "region/r.-1.-1.mca",
         &regions::region(&[regions::modern_chunk(-1, -1), regions::modern_chunk(-2, -1)]),
     );
-    scratch.file(
-        "region/r.0.0.mca",
-        &regions::region(&[regions::modern_chunk(0, 0)]),
-    );
+    scratch.file("region/r.0.0.mca", &regions::region(&[regions::modern_chunk(0, 0)]));
     scratch.file("region/r.5.5.mca", &[]);
     scratch.file("axes.vox", &models::axes_file());
     scratch
@@ -68,10 +65,7 @@ fn a_folder_and_the_world_imported_from_it_read_alike() {
             "minecraft:wheat[age=1,n=2]"
         );
         assert_eq!(scratch.run(&format!("get {source} 0 16 0")).unwrap(), "air");
-        assert_eq!(
-            scratch.run(&format!("get {source} 999 0 0")).unwrap(),
-            "air"
-        );
+        assert_eq!(scratch.run(&format!("get {source} 999 0 0")).unwrap(), "air");
         assert_mentions(
             scratch.run(&format!("stats {source}")).unwrap(),
             &["12,288  minecraft:stone"],
@@ -107,14 +101,8 @@ fn generating_again_keeps_edits_and_the_seed() {
     let scratch = Scratch::new();
     scratch.run("generate w --seed -5 --radius 0").unwrap();
     scratch.run("fill w 0 0 0 0 0 0 gold").unwrap();
-    assert_mentions(
-        scratch.run("generate w --radius 1").unwrap(),
-        &["generated 8 "],
-    );
-    assert_mentions(
-        scratch.run("generate w --seed 6 --radius 2").unwrap_err(),
-        &["seed", "not 6"],
-    );
+    assert_mentions(scratch.run("generate w --radius 1").unwrap(), &["generated 8 "]);
+    assert_mentions(scratch.run("generate w --seed 6 --radius 2").unwrap_err(), &["seed", "not 6"]);
     assert_eq!(scratch.run("get w 0 0 0").unwrap(), "gold");
     assert_eq!(scratch.stats("w")["chunk_columns"], 9);
 }
@@ -123,10 +111,7 @@ fn generating_again_keeps_edits_and_the_seed() {
 fn a_command_that_fails_saves_nothing() {
     let scratch = with_files();
     scratch.file("bad.mca", b"cut");
-    assert_mentions(
-        scratch.run("import w region bad.mca").unwrap_err(),
-        &["bad.mca"],
-    );
+    assert_mentions(scratch.run("import w region bad.mca").unwrap_err(), &["bad.mca"]);
     assert!(!scratch.path("w").exists());
 
     scratch.run("import w axes.vox").unwrap();
@@ -147,10 +132,7 @@ fn a_command_that_fails_saves_nothing() {
         assert_mentions(scratch.run(line).unwrap_err(), &[cause]);
     }
     assert_eq!(scratch.stats("w"), before);
-    assert_eq!(
-        fs::read(scratch.path("axes.vox")).unwrap(),
-        models::axes_file()
-    );
+    assert_eq!(fs::read(scratch.path("axes.vox")).unwrap(), models::axes_file());
 }
 
 #[test]
@@ -165,17 +147,9 @@ fn an_open_a_damaged_and_an_emptied_world_are_refused() {
 
     damage::spoil(&scratch.path("w"), ChunkPos::new(0, 0));
     scratch.run("generate w --radius 0").unwrap();
-    for line in [
-        "check w",
-        "stats w",
-        "get w 0 0 0",
-        "fill w 0 0 0 0 0 0 air",
-        "import w axes.vox",
-    ] {
-        assert_mentions(
-            scratch.run(line).unwrap_err(),
-            &["w: chunk (0, 0) is damaged"],
-        );
+    for line in ["check w", "stats w", "get w 0 0 0", "fill w 0 0 0 0 0 0 air", "import w axes.vox"]
+    {
+        assert_mentions(scratch.run(line).unwrap_err(), &["w: chunk (0, 0) is damaged"]);
     }
 
     scratch.file("w", b"");
@@ -193,10 +167,7 @@ fn a_map_shows_the_top_blocks_and_scales_a_wide_world_down() {
             .read_info()
             .unwrap();
         let mut pixels = vec![0; png.output_buffer_size().unwrap()];
-        (
-            png.next_frame(&mut pixels).unwrap().width,
-            pixels.as_chunks::<4>().0.to_vec(),
-        )
+        (png.next_frame(&mut pixels).unwrap().width, pixels.as_chunks::<4>().0.to_vec())
     };
     let (width, pixels) = draw("axes.vox");
     assert_eq!(width, 16);
@@ -206,12 +177,8 @@ fn a_map_shows_the_top_blocks_and_scales_a_wide_world_down() {
     );
     assert_eq!(pixels[1][3], 0);
 
-    scratch
-        .run("fill w -1073741824 0 0 -1073741824 0 0 stone")
-        .unwrap();
-    scratch
-        .run("fill w 1073741823 0 0 1073741823 0 0 stone")
-        .unwrap();
+    scratch.run("fill w -1073741824 0 0 -1073741824 0 0 stone").unwrap();
+    scratch.run("fill w 1073741823 0 0 1073741823 0 0 stone").unwrap();
     let (width, pixels) = draw("w");
     assert_eq!((width, pixels[0][3], pixels[8191][3]), (8192, 255, 255));
 }

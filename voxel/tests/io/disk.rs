@@ -48,9 +48,7 @@ impl Disk {
     fn change(&self, change: impl FnOnce(&mut State)) -> Result<(), BackendError> {
         let mut state = self.state();
         if let Some(left) = &mut state.fails_after {
-            *left = left
-                .checked_sub(1)
-                .ok_or(io::Error::from(io::ErrorKind::StorageFull))?;
+            *left = left.checked_sub(1).ok_or(io::Error::from(io::ErrorKind::StorageFull))?;
         }
         change(&mut state);
         Ok(())
@@ -64,9 +62,7 @@ impl StorageBackend for Disk {
 
     fn read(&self, offset: u64, out: &mut [u8]) -> Result<(), BackendError> {
         let state = self.state();
-        let bytes = state
-            .bytes
-            .get(offset as usize..offset as usize + out.len());
+        let bytes = state.bytes.get(offset as usize..offset as usize + out.len());
         out.copy_from_slice(bytes.ok_or(io::Error::other("past the end"))?);
         Ok(())
     }
@@ -111,9 +107,7 @@ fn a_disk_that_fails_at_any_step_of_a_save_loses_nothing() {
         store.save(&mut world, values).unwrap();
 
         (0..3).for_each(|x| {
-            world
-                .insert_chunk(ChunkPos::new(x, 0), noisy_chunk(world.registry(), 16, 1))
-                .unwrap()
+            world.insert_chunk(ChunkPos::new(x, 0), noisy_chunk(world.registry(), 16, 1)).unwrap()
         });
         disk.set(|state| state.fails_after = Some(steps));
         let values = mark(&mut world, "new");
@@ -131,9 +125,7 @@ fn a_disk_that_fails_at_any_step_of_a_save_loses_nothing() {
         assert_eq!(saved_mark(&disk.after_power_cut()), "old");
 
         disk.set(|state| state.fails_after = None);
-        store
-            .save(&mut world, Values::new().with("mark", "new"))
-            .unwrap();
+        store.save(&mut world, Values::new().with("mark", "new")).unwrap();
         assert_eq!(saved_mark(&disk.after_power_cut()), "new");
     }
 }
@@ -142,11 +134,7 @@ fn a_disk_that_fails_at_any_step_of_a_save_loses_nothing() {
 fn a_save_writes_only_what_changed() {
     let (disk, mut world) = (Disk::default(), empty_world());
     let (store, chunk) = (disk.store(), noisy_chunk(world.registry(), 200, 1));
-    (0..200).for_each(|x| {
-        world
-            .insert_chunk(ChunkPos::new(x, 0), chunk.clone())
-            .unwrap()
-    });
+    (0..200).for_each(|x| world.insert_chunk(ChunkPos::new(x, 0), chunk.clone()).unwrap());
     store.save(&mut world, Values::new()).unwrap();
     let all = std::mem::take(&mut disk.state().written);
     put(&mut world, [0, 0, 0], "gold");

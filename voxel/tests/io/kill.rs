@@ -32,9 +32,7 @@ fn writer() {
                 .unwrap();
             put(&mut world, [16 * x, 20, 0], &format!("save[n={save}]"));
         }
-        store
-            .save(&mut world, Values::new().with("save", &save))
-            .unwrap();
+        store.save(&mut world, Values::new().with("save", &save)).unwrap();
         println!("saved {save}");
         if save % 8 == 0 {
             store.compact().unwrap();
@@ -49,16 +47,9 @@ fn saved(path: &Path) -> i32 {
     }
     let (store, registry) = (Store::open_read_only(path).unwrap(), Registry::new());
     let save = store.value("save").unwrap().unwrap_or(0);
-    assert_eq!(
-        store.positions().unwrap().len(),
-        if save == 0 { 0 } else { CHUNKS as usize }
-    );
+    assert_eq!(store.positions().unwrap().len(), if save == 0 { 0 } else { CHUNKS as usize });
     for pos in store.positions().unwrap() {
-        let block = store
-            .chunk(pos, &registry)
-            .unwrap()
-            .unwrap()
-            .get([0, 20, 0].into());
+        let block = store.chunk(pos, &registry).unwrap().unwrap().get([0, 20, 0].into());
         assert_eq!(registry.name(block), format!("save[n={save}]"));
     }
     save
@@ -80,12 +71,8 @@ fn two_hundred_kills_each_leave_the_last_completed_save() {
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        let mut lines = BufReader::new(child.stdout.take().unwrap())
-            .lines()
-            .map(Result::unwrap);
-        lines
-            .find(|line| line == "started")
-            .expect("the writer failed");
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+        lines.find(|line| line == "started").expect("the writer failed");
         let mut reports = lines.filter_map(|line| line.strip_prefix("saved ")?.parse().ok());
 
         // Paced by the writer itself, so that kills fall all over a save on a disk of any speed.
@@ -101,17 +88,10 @@ fn two_hundred_kills_each_leave_the_last_completed_save() {
         last = reports.last().unwrap_or(last);
 
         // Checking a copy leaves the recovery to the next writer, which may be killed during it.
-        let checked = if round % 2 == 0 && fs::copy(&path, &copy).is_ok() {
-            &copy
-        } else {
-            &path
-        };
+        let checked = if round % 2 == 0 && fs::copy(&path, &copy).is_ok() { &copy } else { &path };
         let found = saved(checked);
         // It may have died between a commit and its report.
-        assert!(
-            found == last || found == last + 1,
-            "round {round}: save {found} after {last}"
-        );
+        assert!(found == last || found == last + 1, "round {round}: save {found} after {last}");
         last = found;
     }
 }

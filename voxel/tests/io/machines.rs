@@ -90,10 +90,7 @@ fn world_with<M: TileEntity>() -> World {
 fn light(world: &mut World) {
     put(world, KILN, "kiln");
     put(world, LAMP, "lamp[state=dark]");
-    assert_eq!(
-        [KILN, LAMP].map(|pos| world.send(pos, 5_u8)),
-        [Outcome::Transitioned; 2]
-    );
+    assert_eq!([KILN, LAMP].map(|pos| world.send(pos, 5_u8)), [Outcome::Transitioned; 2]);
 }
 
 #[track_caller]
@@ -136,12 +133,7 @@ fn a_machine_goes_on_after_its_table_has_changed() {
     let mut world = world_with::<NewKiln>();
     store_with_kiln().load_all(&mut world).unwrap();
     world.update(6 * SECOND);
-    assert!(
-        world
-            .tile::<NewKiln>(KILN)
-            .unwrap()
-            .is_in(NewKilnId::Cooling)
-    );
+    assert!(world.tile::<NewKiln>(KILN).unwrap().is_in(NewKilnId::Cooling));
 }
 
 #[test]
@@ -185,9 +177,7 @@ fn far_chunk(registry: &Registry) -> Chunk {
         [|_| 0, |at| at / 700, |at| at * at / 7 % 11, |at| at % 300];
     for (y, pattern) in [-256, -1, 0, 255].into_iter().zip(patterns) {
         let blocks = std::array::from_fn(|at| {
-            registry
-                .intern(&format!("cloth[dye={}]", pattern(at)))
-                .unwrap()
+            registry.intern(&format!("cloth[dye={}]", pattern(at))).unwrap()
         });
         chunk.set_section(y, Section::from_blocks(&blocks)).unwrap();
     }
@@ -209,16 +199,11 @@ fn a_world_of_format_1_opens_and_takes_a_save() {
     let mut world = world_with::<Kiln>();
     store.load_all(&mut world).unwrap();
     assert_eq!(store.seed().unwrap(), Some(7));
-    assert_eq!(
-        store.value("player").unwrap(),
-        Some(("walker".to_owned(), [1.5, -2.0]))
-    );
+    assert_eq!(store.value("player").unwrap(), Some(("walker".to_owned(), [1.5, -2.0])));
     assert_eq!(world.chunk(FAR), Some(&far_chunk(world.registry())));
     assert_eq!(world.time(), 4 * SECOND);
     assert_six_seconds_to_go(&mut world);
-    world
-        .fill(Bounds::new(KILN, LAMP), voxel::BlockId::AIR)
-        .unwrap();
+    world.fill(Bounds::new(KILN, LAMP), voxel::BlockId::AIR).unwrap();
     store.save(&mut world, Values::new()).unwrap();
     assert!(store.check(|_, _| {}).unwrap().is_empty());
 }
@@ -233,17 +218,8 @@ fn write_fixture() {
     let (mut store, mut world) = (Store::open(FIXTURE).unwrap(), world_with::<Kiln>());
     light(&mut world);
     world.update(4 * SECOND);
-    world
-        .insert_chunk(FAR, far_chunk(world.registry()))
-        .unwrap();
-    store
-        .save(
-            &mut world,
-            Values::new().with("player", &("walker", [1.5, -2.0])),
-        )
-        .unwrap();
-    store
-        .write::<_, StoreError>(world.registry(), |save| save.put_seed(7))
-        .unwrap();
+    world.insert_chunk(FAR, far_chunk(world.registry())).unwrap();
+    store.save(&mut world, Values::new().with("player", &("walker", [1.5, -2.0]))).unwrap();
+    store.write::<_, StoreError>(world.registry(), |save| save.put_seed(7)).unwrap();
     store.compact().unwrap();
 }

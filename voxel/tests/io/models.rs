@@ -17,39 +17,20 @@ fn part(id: &str, content: &[&[u8]]) -> Vec<u8> {
 fn dict(entries: &[(&str, &str)]) -> Vec<u8> {
     let texts = entries.iter().flat_map(|&(key, value)| [key, value]);
     let texts = texts.flat_map(|text| [words(&[text.len() as u32]), text.into()].concat());
-    words(&[entries.len() as u32])
-        .into_iter()
-        .chain(texts)
-        .collect()
+    words(&[entries.len() as u32]).into_iter().chain(texts).collect()
 }
 
 /// Colour 1 is red, 2 green and 3 blue.
 fn file(parts: &[Vec<u8>]) -> Vec<u8> {
-    let palette = part(
-        "RGBA",
-        &[
-            &[255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255],
-            &[9; 253 * 4],
-        ],
-    );
+    let palette = part("RGBA", &[&[255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255], &[9; 253 * 4]]);
     let parts = [parts.concat(), palette].concat();
-    [
-        &b"VOX "[..],
-        &words(&[150]),
-        b"MAIN",
-        &words(&[0, parts.len() as u32]),
-        &parts,
-    ]
-    .concat()
+    [&b"VOX "[..], &words(&[150]), b"MAIN", &words(&[0, parts.len() as u32]), &parts].concat()
 }
 
 fn model(size: [u32; 3], voxels: &[[u8; 4]]) -> Vec<u8> {
     [
         part("SIZE", &[&words(&size)]),
-        part(
-            "XYZI",
-            &[&words(&[voxels.len() as u32]), voxels.as_flattened()],
-        ),
+        part("XYZI", &[&words(&[voxels.len() as u32]), voxels.as_flattened()]),
     ]
     .concat()
 }
@@ -64,17 +45,11 @@ pub fn axes_file() -> Vec<u8> {
 }
 
 fn transform(id: u32, child: u32, layer: u32, frame: &[(&str, &str)]) -> Vec<u8> {
-    part(
-        "nTRN",
-        &[&words(&[id, 0, child, u32::MAX, layer, 1]), &dict(frame)],
-    )
+    part("nTRN", &[&words(&[id, 0, child, u32::MAX, layer, 1]), &dict(frame)])
 }
 
 fn group(id: u32, children: &[u32]) -> Vec<u8> {
-    part(
-        "nGRP",
-        &[&words(&[id, 0, children.len() as u32]), &words(children)],
-    )
+    part("nGRP", &[&words(&[id, 0, children.len() as u32]), &words(children)])
 }
 
 fn shape(id: u32, model: u32) -> Vec<u8> {
@@ -93,10 +68,7 @@ fn add(world: &mut World, bytes: &[u8]) -> Result<String, String> {
 fn assert_axes_at(parts: &[Vec<u8>], places: [[i32; 3]; 3]) {
     let mut world = empty_world();
     add(&mut world, &file(parts)).unwrap();
-    assert_eq!(
-        places.map(|pos| name(&world, pos)),
-        ["vox:ff0000", "vox:00ff00", "vox:0000ff"]
-    );
+    assert_eq!(places.map(|pos| name(&world, pos)), ["vox:ff0000", "vox:00ff00", "vox:0000ff"]);
     assert_eq!(counts(&world).values().sum::<u64>(), 3);
 }
 
@@ -107,11 +79,7 @@ fn z_becomes_up_without_mirroring() {
 
 #[test]
 fn a_scene_places_a_model_by_its_middle() {
-    let parts = [
-        axes(),
-        transform(0, 1, 0, &[("_t", "100 -20 7")]),
-        shape(1, 0),
-    ];
+    let parts = [axes(), transform(0, 1, 0, &[("_t", "100 -20 7")]), shape(1, 0)];
     assert_axes_at(&parts, [[101, 6, 20], [99, 6, 18], [99, 8, 20]]);
 }
 
@@ -130,28 +98,14 @@ fn a_groups_rotation_turns_its_childrens_places_too() {
 
 #[test]
 fn hidden_layers_and_later_frames_are_left_out_and_reported() {
-    let layer = part(
-        "LAYR",
-        &[
-            &words(&[4]),
-            &dict(&[("_hidden", "1")]),
-            &words(&[u32::MAX]),
-        ],
-    );
+    let layer = part("LAYR", &[&words(&[4]), &dict(&[("_hidden", "1")]), &words(&[u32::MAX])]);
     let mut world = empty_world();
     assert_eq!(
-        add(
-            &mut world,
-            &file(&[axes(), layer, transform(0, 1, 4, &[]), shape(1, 0)])
-        )
-        .unwrap(),
+        add(&mut world, &file(&[axes(), layer, transform(0, 1, 4, &[]), shape(1, 0)])).unwrap(),
         "hidden objects: 1"
     );
     assert_eq!(world.chunks().len(), 0);
-    assert_mentions(
-        add(&mut world, &file(&[axes(), axes()])).unwrap(),
-        &["frames", ": 1"],
-    );
+    assert_mentions(add(&mut world, &file(&[axes(), axes()])).unwrap(), &["frames", ": 1"]);
 }
 
 #[test]
@@ -159,10 +113,7 @@ fn a_models_air_leaves_the_world_as_it_is() {
     let mut world = empty_world();
     put(&mut world, [1, 1, 1], "stone");
     add(&mut world, &axes_file()).unwrap();
-    assert_eq!(
-        [name(&world, [1, 1, 1]), name(&world, [0, 0, 0])],
-        ["stone", "vox:00ff00"]
-    );
+    assert_eq!([name(&world, [1, 1, 1]), name(&world, [0, 0, 0])], ["stone", "vox:00ff00"]);
 }
 
 #[test]
@@ -191,53 +142,30 @@ fn bad_scenes_and_false_sizes_are_refused() {
             n + 2,
             1,
             0,
-            &[(
-                "_t",
-                &format!("{} 0 {}", n / 2 * 16, ["-4000", "4000"][n as usize % 2]),
-            )],
+            &[("_t", &format!("{} 0 {}", n / 2 * 16, ["-4000", "4000"][n as usize % 2]))],
         )
     });
-    let tall = [
-        ends.collect::<Vec<_>>().concat(),
-        group(0, &Vec::from_iter(2..1202)),
-        shape(1, 0),
-    ]
-    .concat();
+    let tall = [ends.collect::<Vec<_>>().concat(), group(0, &Vec::from_iter(2..1202)), shape(1, 0)]
+        .concat();
     for (parts, cause) in [
         (vec![axes(), tall], "262144 sections"),
         (vec![axes(), transform(0, 0, 0, &[])], "contains itself"),
         (vec![axes(), doubling], "1000000 nodes"),
-        (
-            vec![large, group(0, &[1; 2000]), shape(1, 0)],
-            "200000000 voxels",
-        ),
+        (vec![large, group(0, &[1; 2000]), shape(1, 0)], "200000000 voxels"),
         (vec![axes(), transform(0, 7, 0, &[])], "lacks node 7"),
         (vec![axes(), shape(0, 3)], "model 3"),
+        (vec![axes(), transform(0, 1, 0, &[("_r", "0")]), shape(1, 0)], "rotation"),
         (
-            vec![axes(), transform(0, 1, 0, &[("_r", "0")]), shape(1, 0)],
-            "rotation",
-        ),
-        (
-            vec![
-                axes(),
-                transform(0, 1, 0, &[("_t", "0 0 2147483647")]),
-                shape(1, 0),
-            ],
+            vec![axes(), transform(0, 1, 0, &[("_t", "0 0 2147483647")]), shape(1, 0)],
             "outside the world",
         ),
         (vec![model([u32::MAX; 3], &[])], "limit"),
         (
-            vec![
-                part("SIZE", &[&words(&[1; 3])]),
-                part("XYZI", &[&words(&[u32::MAX])]),
-            ],
+            vec![part("SIZE", &[&words(&[1; 3])]), part("XYZI", &[&words(&[u32::MAX])])],
             "claims more",
         ),
     ] {
-        assert_mentions(
-            add(&mut empty_world(), &file(&parts)).unwrap_err(),
-            &["a.vox", cause],
-        );
+        assert_mentions(add(&mut empty_world(), &file(&parts)).unwrap_err(), &["a.vox", cause]);
     }
 }
 
@@ -250,10 +178,7 @@ fn every_truncation_is_refused_and_no_damage_panics() {
         shape(2, 0),
     ]);
     for at in 0..whole.len() - 1000 {
-        assert!(
-            add(&mut empty_world(), &whole[..at]).is_err(),
-            "cut at {at}"
-        );
+        assert!(add(&mut empty_world(), &whole[..at]).is_err(), "cut at {at}");
         for byte in [0, 0xff] {
             let mut damaged = whole.clone();
             damaged[at] = byte;

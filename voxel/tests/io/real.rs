@@ -38,10 +38,7 @@ fn folder(test: &str) -> Option<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/worlds");
     if !folder.is_dir() {
         // Not `eprintln!`, which the test harness hides when a test passes.
-        _ = writeln!(
-            std::io::stderr(),
-            "skipped {test}: there is no ../shared/worlds"
-        );
+        _ = writeln!(std::io::stderr(), "skipped {test}: there is no ../shared/worlds");
         return None;
     }
     Some(folder)
@@ -49,9 +46,7 @@ fn folder(test: &str) -> Option<PathBuf> {
 
 fn imported(file: &Path) -> Result<World, import::ImportError> {
     let mut world = empty_world();
-    Import::read(file, world.registry())?
-        .add_to(&mut world)
-        .unwrap();
+    Import::read(file, world.registry())?.add_to(&mut world).unwrap();
     Ok(world)
 }
 
@@ -69,11 +64,7 @@ fn assert_as_expected(world: &World, expected: &Expected) {
 
     for sample in expected.samples.iter().chain(&expected.block_entities) {
         let pos = ivec3(sample.x, sample.y, sample.z);
-        assert_eq!(
-            name(world, pos),
-            sample.state.replace("minecraft:air", "air"),
-            "at {pos}"
-        );
+        assert_eq!(name(world, pos), sample.state.replace("minecraft:air", "air"), "at {pos}");
         if let Some(id) = &sample.id {
             let tile = world.chunk(ChunkPos::of(pos)).unwrap().tile(pos).unwrap();
             let nbt: BTreeMap<String, fastnbt::Value> = fastnbt::from_bytes(&tile.bytes).unwrap();
@@ -115,16 +106,9 @@ fn models_give_their_voxels() {
         return;
     };
     // The scene of `axes.vox` shows each of its first three models three times.
-    for (file, voxels) in [
-        ("axes.vox", 3 * (920 + 1640 + 1480) + 332),
-        ("placeholder.vox", 4),
-    ] {
+    for (file, voxels) in [("axes.vox", 3 * (920 + 1640 + 1480) + 332), ("placeholder.vox", 4)] {
         let world = imported(&folder.join(file)).unwrap();
         assert_eq!(counts(&world).values().sum::<u64>(), voxels, "{file}");
-        assert!(
-            counts(&world)
-                .keys()
-                .all(|name| name.starts_with("vox:") && name.len() == 10)
-        );
+        assert!(counts(&world).keys().all(|name| name.starts_with("vox:") && name.len() == 10));
     }
 }

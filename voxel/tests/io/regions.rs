@@ -49,9 +49,7 @@ pub fn modern_chunk(x: i32, z: i32) -> Vec<u8> {
 fn region_of(chunks: impl IntoIterator<Item = (CompressionScheme, Vec<u8>)>) -> Vec<u8> {
     let mut region = Region::create(Cursor::new(Vec::new())).unwrap();
     for (index, (scheme, bytes)) in chunks.into_iter().enumerate() {
-        region
-            .write_compressed_chunk(index % 32, index / 32, scheme, &bytes)
-            .unwrap();
+        region.write_compressed_chunk(index % 32, index / 32, scheme, &bytes).unwrap();
     }
     region.into_inner().unwrap().into_inner()
 }
@@ -94,11 +92,8 @@ fn every_width_of_index_reads_in_every_layout() {
                     nbt!({"DataVersion": version, "Level": {"xPos": -3, "zPos": 2, "Sections": [{"Y": 1_i8, "Palette": palette, "BlockStates": data}]}})
                 }
             };
-            let world = read(
-                "renamed.bin",
-                &region(&[fastnbt::to_bytes(&chunk).unwrap()]),
-            )
-            .unwrap();
+            let world =
+                read("renamed.bin", &region(&[fastnbt::to_bytes(&chunk).unwrap()])).unwrap();
             for pos in Bounds::of_section(ivec3(-3, 1, 2)).positions() {
                 assert_eq!(
                     name(&world, pos),
@@ -114,19 +109,14 @@ fn every_compression_reads() {
     let mut gzip = GzEncoder::new(Vec::new(), Compression::fast());
     gzip.write_all(&modern_chunk(0, 0)).unwrap();
     let mut lz4 = Vec::new();
-    lz4_java_wrc::Lz4BlockOutput::new(&mut lz4)
-        .write_all(&modern_chunk(3, 0))
-        .unwrap();
+    lz4_java_wrc::Lz4BlockOutput::new(&mut lz4).write_all(&modern_chunk(3, 0)).unwrap();
     let file = region_of([
         (CompressionScheme::Gzip, gzip.finish().unwrap()),
         zlib(&modern_chunk(1, 0)),
         (CompressionScheme::Uncompressed, modern_chunk(2, 0)),
         (CompressionScheme::Lz4, lz4),
     ]);
-    assert_eq!(
-        counts(&read("r.0.0.mca", &file).unwrap())["minecraft:stone"],
-        4 * 4096
-    );
+    assert_eq!(counts(&read("r.0.0.mca", &file).unwrap())["minecraft:stone"], 4 * 4096);
 }
 
 #[test]
@@ -135,17 +125,9 @@ fn a_large_chunk_is_read_from_its_own_file() {
     let mut file = region_of([(CompressionScheme::Zlib, Vec::new())]);
     file[8192 + 4] |= 0x80;
     let path = scratch.file("r.1.-1.mca", &file);
-    assert_mentions(
-        Import::read(&path, &registry).unwrap_err(),
-        &["c.32.-32.mcc"],
-    );
+    assert_mentions(Import::read(&path, &registry).unwrap_err(), &["c.32.-32.mcc"]);
     scratch.file("c.32.-32.mcc", &zlib(&modern_chunk(32, -32)).1);
-    assert!(
-        Import::read(&path, &registry)
-            .unwrap()
-            .chunks
-            .contains_key(&ChunkPos::new(32, -32))
-    );
+    assert!(Import::read(&path, &registry).unwrap().chunks.contains_key(&ChunkPos::new(32, -32)));
 }
 
 #[test]
@@ -157,11 +139,7 @@ fn a_tile_entity_keeps_its_bytes() {
     let expected =
         nbt!({"id": "minecraft:chest", "x": -13, "y": 4, "z": -27, "Items": [{"count": 7}]});
     assert_eq!(fastnbt::from_bytes::<Value>(&tile.bytes).unwrap(), expected);
-    assert!(
-        chunk
-            .windows(tile.bytes.len() - 3)
-            .any(|window| window == &tile.bytes[3..])
-    );
+    assert!(chunk.windows(tile.bytes.len() - 3).any(|window| window == &tile.bytes[3..]));
     assert_eq!(name(&world, pos + IVec3::Y * 16), "air");
 }
 
@@ -174,18 +152,10 @@ fn empty_regions_unfinished_chunks_and_unpadded_ends_are_ordinary() {
     let last = zlib(&modern_chunk(1, 0));
     let len = 3 * 4096 + 5 + last.1.len();
     let file = region_of([zlib(&fastnbt::to_bytes(&bare).unwrap()), last]);
-    let import = Import::read(
-        Scratch::new().file("r.0.0.mca", &file[..len]),
-        &Registry::new(),
-    )
-    .unwrap();
+    let import =
+        Import::read(Scratch::new().file("r.0.0.mca", &file[..len]), &Registry::new()).unwrap();
     assert_eq!(import.chunks.len(), 2);
-    assert!(
-        import
-            .left_out
-            .iter()
-            .any(|item| item == ("mobs and other entities", 1))
-    );
+    assert!(import.left_out.iter().any(|item| item == ("mobs and other entities", 1)));
 }
 
 #[test]
@@ -193,19 +163,12 @@ fn a_folder_stands_for_its_regions() {
     let scratch = Scratch::new();
     let files =
         ["save/region/r.0.0.mca", "save/region/r.1.0.MCA"].map(|name| scratch.file(name, &[]));
-    for other in [
-        "save/region/._r.0.0.mca",
-        "save/entities/r.0.0.mca",
-        "notes/a.txt",
-    ] {
+    for other in ["save/region/._r.0.0.mca", "save/entities/r.0.0.mca", "notes/a.txt"] {
         scratch.file(other, b"other");
     }
     assert_eq!(import::files(scratch.path("save")).unwrap(), files);
     assert_eq!(import::files(scratch.path("save/region")).unwrap(), files);
-    assert_mentions(
-        import::files(scratch.path("notes")).unwrap_err(),
-        &["notes", "no .mca"],
-    );
+    assert_mentions(import::files(scratch.path("notes")).unwrap_err(), &["notes", "no .mca"]);
 }
 
 #[test]
@@ -222,30 +185,15 @@ fn refusals_name_the_file_the_chunk_and_the_cause() {
     );
     assert_mentions(read("a.txt", b"text").unwrap_err(), &["a.txt", "neither"]);
     assert_mentions(read("a.world", b"").unwrap_err(), &["a.world", "empty"]);
-    assert_mentions(
-        refusal(&region(&[modern_chunk(0, 0), modern_chunk(0, 0)])),
-        &["also claims"],
-    );
+    assert_mentions(refusal(&region(&[modern_chunk(0, 0), modern_chunk(0, 0)])), &["also claims"]);
 
     let (palette, _) = section(3, true);
     let with_data = |words: Vec<i64>| nbt!({"DataVersion": 3953, "xPos": 0, "zPos": 0, "sections": [{"Y": 2_i8, "block_states": {"palette": palette.clone(), "data": LongArray::new(words)}}]});
     for (chunk, cause) in [
-        (
-            nbt!({"DataVersion": 1343, "Level": {"xPos": 0, "zPos": 0}}),
-            "Minecraft 1.12.2",
-        ),
-        (
-            nbt!({"Level": {"xPos": 0, "zPos": 0}}),
-            "Minecraft 1.8 or earlier",
-        ),
-        (
-            nbt!({"DataVersion": 3953, "Entities": []}),
-            "`region` folder",
-        ),
-        (
-            nbt!({"DataVersion": 3953, "xPos": i32::MAX, "zPos": 0}),
-            "outside the world",
-        ),
+        (nbt!({"DataVersion": 1343, "Level": {"xPos": 0, "zPos": 0}}), "Minecraft 1.12.2"),
+        (nbt!({"Level": {"xPos": 0, "zPos": 0}}), "Minecraft 1.8 or earlier"),
+        (nbt!({"DataVersion": 3953, "Entities": []}), "`region` folder"),
+        (nbt!({"DataVersion": 3953, "xPos": i32::MAX, "zPos": 0}), "outside the world"),
         (
             nbt!({"DataVersion": 3953, "xPos": 0, "zPos": 0, "block_entities": vec![nbt!({}); 2000]}),
             "more than 1024 tile entities",
@@ -263,24 +211,12 @@ fn refusals_name_the_file_the_chunk_and_the_cause() {
 #[test]
 fn false_sizes_and_depths_are_refused() {
     let list = |items: &[u8]| [&[10, 0, 0, 9, 0, 0], items].concat();
-    assert_mentions(
-        refusal(&region(&[list(&[9, 0, 0, 0, 1].repeat(100_000))])),
-        &["512 levels"],
-    );
-    assert_mentions(
-        refusal(&region(&[list(&[10, 0x7f, 0xff, 0xff, 0xff, 0])])),
-        &["ends early"],
-    );
-    assert_mentions(
-        refusal(&region(&[list(&[0, 0x7f, 0xff, 0xff, 0xff, 0])])),
-        &["unknown tag"],
-    );
+    assert_mentions(refusal(&region(&[list(&[9, 0, 0, 0, 1].repeat(100_000))])), &["512 levels"]);
+    assert_mentions(refusal(&region(&[list(&[10, 0x7f, 0xff, 0xff, 0xff, 0])])), &["ends early"]);
+    assert_mentions(refusal(&region(&[list(&[0, 0x7f, 0xff, 0xff, 0xff, 0])])), &["unknown tag"]);
     assert_mentions(refusal(&region(&[vec![0; 33 << 20]])), &["limit of 32 MiB"]);
     let lz4 = [&b"LZ4Block\x26"[..], &i32::MAX.to_le_bytes(), &[1; 8]].concat();
-    assert_mentions(
-        refusal(&region_of([(CompressionScheme::Lz4, lz4)])),
-        &["ends early"],
-    );
+    assert_mentions(refusal(&region_of([(CompressionScheme::Lz4, lz4)])), &["ends early"]);
 }
 
 #[test]

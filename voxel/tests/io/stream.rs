@@ -80,28 +80,21 @@ impl Game {
     }
 
     fn is_home(&self, state: Life) -> bool {
-        self.streamer
-            .life(HOME)
-            .map_or(state == Life::Unloaded, |life| life.is_in(state))
+        self.streamer.life(HOME).map_or(state == Life::Unloaded, |life| life.is_in(state))
     }
 }
 
 fn saved_name(store: &Store, pos: [i32; 3]) -> String {
     let registry = voxel::Registry::new();
     let chunk = store.chunk(ChunkPos::of(pos.into()), &registry).unwrap();
-    registry
-        .name(chunk.unwrap_or_default().get(pos.into()))
-        .to_owned()
+    registry.name(chunk.unwrap_or_default().get(pos.into())).to_owned()
 }
 
 #[test]
 fn chunks_come_around_every_viewer_nearest_first() {
     let mut game = Game::new(empty_world(), Disk::default().store());
     game.streamer
-        .settle(
-            &mut game.world,
-            [at(-500, 9)[0], at(500, 1)[0], at(i32::MAX / 16, 1)[0]],
-        )
+        .settle(&mut game.world, [at(-500, 9)[0], at(500, 1)[0], at(i32::MAX / 16, 1)[0]])
         .unwrap();
     let distance = |pos: &ChunkPos| (pos.x.abs() - 500).pow(2) + pos.z.pow(2);
     let distances: Vec<_> = game.streamer.entered().iter().map(distance).collect();
@@ -112,11 +105,7 @@ fn chunks_come_around_every_viewer_nearest_first() {
 
     game.go(at(500, 1));
     assert_eq!(
-        (
-            game.streamer.entered().len(),
-            game.streamer.left().len(),
-            game.world.chunks().len()
-        ),
+        (game.streamer.entered().len(), game.streamer.left().len(), game.world.chunks().len()),
         (0, 293, 9)
     );
 }
@@ -139,15 +128,9 @@ fn a_walk_keeps_little_in_memory_and_loses_no_edit() {
 
     assert_eq!(counts(&loaded(&scratch.path("a")))["footprint"], 300);
     let other_seed = Terrain::new(8, Pebble(BlockId::AIR));
-    let refused = Streamer::new(
-        &mut empty_world(),
-        Store::open(scratch.path("a")).unwrap(),
-        other_seed,
-    );
-    assert!(matches!(
-        refused,
-        Err(StoreError::OtherSeed { saved: 7, given: 8 })
-    ));
+    let refused =
+        Streamer::new(&mut empty_world(), Store::open(scratch.path("a")).unwrap(), other_seed);
+    assert!(matches!(refused, Err(StoreError::OtherSeed { saved: 7, given: 8 })));
 }
 
 #[test]
@@ -184,9 +167,7 @@ fn a_full_disk_is_an_error_and_chunks_wait_in_memory() {
     game.go(at(50, 0));
     disk.set(|state| state.fails_after = Some(0));
     game.start_save(at(50, 0));
-    game.until(at(50, 0), |_, result| {
-        matches!(result, Err(StoreError::Io(_)))
-    });
+    game.until(at(50, 0), |_, result| matches!(result, Err(StoreError::Io(_))));
     assert!(game.flush().is_err());
     assert!(game.is_home(Life::Parked) && game.is_home(Life::Dirty));
     game.go(at(0, 0));
@@ -218,12 +199,7 @@ fn a_chunk_that_cannot_be_read_is_never_generated_or_written_over() {
         );
         game.flush().unwrap();
     }
-    assert!(
-        game.streamer
-            .store()
-            .chunk(HOME, game.world.registry())
-            .is_err()
-    );
+    assert!(game.streamer.store().chunk(HOME, game.world.registry()).is_err());
 }
 
 #[test]
@@ -233,9 +209,7 @@ fn chunks_that_the_game_inserts_or_removes_are_followed() {
     let mut game = Game::new(world, disk.store());
     game.frame(at(50, 0)).unwrap();
     // A worker is generating this one.
-    game.world
-        .insert_chunk(ChunkPos::new(50, 0), Chunk::new())
-        .unwrap();
+    game.world.insert_chunk(ChunkPos::new(50, 0), Chunk::new()).unwrap();
     game.go(at(50, 0));
     game.flush().unwrap();
     assert_eq!(
@@ -271,10 +245,8 @@ fn without_terrain_only_edited_chunks_are_saved() {
 #[test]
 #[should_panic = "a bad biome"]
 fn a_panic_in_a_worker_reaches_the_game() {
-    let (mut world, terrain) = (
-        empty_world(),
-        Terrain::new(0, |_: &mut Canvas| panic!("a bad biome")),
-    );
+    let (mut world, terrain) =
+        (empty_world(), Terrain::new(0, |_: &mut Canvas| panic!("a bad biome")));
     let mut streamer = Streamer::new(&mut world, Disk::default().store(), terrain).unwrap();
     _ = streamer.settle(&mut world, at(0, 0));
 }
@@ -287,26 +259,18 @@ fn no_coin_is_doubled_or_lost_in_any_save() {
     let (disk, mut dice) = (Disk::default(), fastrand::Rng::with_seed(1));
     let mut game = Game::new(empty_world(), disk.store());
     let (mut pocket, mut here, mut moves) = (2_u64, 0, 0);
-    game.streamer
-        .flush(&mut game.world, Values::new().with("pocket", &pocket))
-        .unwrap();
+    game.streamer.flush(&mut game.world, Values::new().with("pocket", &pocket)).unwrap();
     for step in 0..3000 {
         let viewers = at(places[here].x / 16, 0);
         match dice.u8(..20) {
             0..3 => here = dice.usize(..places.len()),
-            3 => game.streamer.set_autosave(if dice.bool() {
-                Duration::ZERO
-            } else {
-                Duration::MAX
-            }),
+            3 => {
+                game.streamer.set_autosave(if dice.bool() { Duration::ZERO } else { Duration::MAX })
+            }
             4 => {
                 disk.set(|state| state.fails_after = (dice.u8(..4) == 0).then(|| dice.usize(..12)))
             }
-            5 => {
-                _ = game
-                    .streamer
-                    .flush(&mut game.world, Values::new().with("pocket", &pocket))
-            }
+            5 => _ = game.streamer.flush(&mut game.world, Values::new().with("pocket", &pocket)),
             6..9 => _ = game.streamer.settle(&mut game.world, viewers),
             9..13 if game.world.chunk(ChunkPos::of(places[here])).is_some() => {
                 if name(&game.world, places[here]) == "coin" {
@@ -318,9 +282,9 @@ fn no_coin_is_doubled_or_lost_in_any_save() {
                 }
             }
             _ => {
-                _ = game.streamer.update(&mut game.world, viewers, || {
-                    Values::new().with("pocket", &pocket)
-                })
+                _ = game
+                    .streamer
+                    .update(&mut game.world, viewers, || Values::new().with("pocket", &pocket))
             }
         }
         if step % 20 == 0 {

@@ -33,10 +33,7 @@ pub fn empty_world() -> World {
 
 pub fn loaded(path: &Path) -> World {
     let mut world = empty_world();
-    Store::open_read_only(path)
-        .unwrap()
-        .load_all(&mut world)
-        .unwrap();
+    Store::open_read_only(path).unwrap().load_all(&mut world).unwrap();
     world
 }
 
@@ -45,31 +42,18 @@ pub fn name(world: &World, pos: impl Into<IVec3>) -> &str {
 }
 
 pub fn put(world: &mut World, pos: impl Into<IVec3>, name: &str) {
-    world
-        .set(pos.into(), world.registry().intern(name).unwrap())
-        .unwrap();
+    world.set(pos.into(), world.registry().intern(name).unwrap()).unwrap();
 }
 
 /// How many of each kind of block there are, besides air.
 pub fn counts(world: &World) -> BTreeMap<String, u64> {
     let mut by_id = vec![0; world.registry().len()];
     for (_, section) in world.chunks().flat_map(|(_, chunk)| chunk.sections()) {
-        section
-            .to_blocks()
-            .iter()
-            .for_each(|block| by_id[block.index()] += 1);
+        section.to_blocks().iter().for_each(|block| by_id[block.index()] += 1);
     }
     let mut counts = BTreeMap::new();
-    for (id, count) in world
-        .registry()
-        .ids()
-        .zip(by_id)
-        .skip(1)
-        .filter(|&(_, count)| count > 0)
-    {
-        *counts
-            .entry(world.registry().kind(id).to_owned())
-            .or_default() += count;
+    for (id, count) in world.registry().ids().zip(by_id).skip(1).filter(|&(_, count)| count > 0) {
+        *counts.entry(world.registry().kind(id).to_owned()).or_default() += count;
     }
     counts
 }
@@ -77,9 +61,8 @@ pub fn counts(world: &World) -> BTreeMap<String, u64> {
 /// A section of `kinds` blocks at random, which hardly compresses.
 pub fn noisy_chunk(registry: &Registry, kinds: usize, seed: u64) -> Chunk {
     let (mut chunk, mut dice) = (Chunk::new(), fastrand::Rng::with_seed(seed));
-    let blocks: Vec<_> = (0..kinds)
-        .map(|kind| registry.intern(&format!("noise[n={kind}]")).unwrap())
-        .collect();
+    let blocks: Vec<_> =
+        (0..kinds).map(|kind| registry.intern(&format!("noise[n={kind}]")).unwrap()).collect();
     for pos in Bounds::of_section(IVec3::ZERO).positions() {
         chunk.set(pos, blocks[dice.usize(..kinds)]).unwrap();
     }

@@ -13,18 +13,13 @@ fn area() -> Bounds {
 fn meadow(seed: u64, area: Bounds) -> (World, Meadow) {
     let mut world = empty_world();
     let meadow = Meadow::new(world.registry()).unwrap();
-    Terrain::new(seed, meadow.clone())
-        .generate(&mut world, area)
-        .unwrap();
+    Terrain::new(seed, meadow.clone()).generate(&mut world, area).unwrap();
     (world, meadow)
 }
 
 #[test]
 fn a_seed_gives_one_world_in_any_order_on_any_threads() {
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(5)
-        .build()
-        .unwrap();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(5).build().unwrap();
     let (world, biome) = pool.install(|| meadow(7, area()));
     let (same, other) = (Terrain::new(7, biome.clone()), Terrain::new(8, biome));
     let mut positions: Vec<_> = area().chunks().collect();
@@ -32,10 +27,7 @@ fn a_seed_gives_one_world_in_any_order_on_any_threads() {
     for pos in positions {
         assert_eq!(world.chunk(pos), Some(&same.chunk(pos)));
     }
-    assert_ne!(
-        same.chunk(ChunkPos::new(0, 0)),
-        other.chunk(ChunkPos::new(0, 0))
-    );
+    assert_ne!(same.chunk(ChunkPos::new(0, 0)), other.chunk(ChunkPos::new(0, 0)));
 }
 
 /// Saved worlds go on generating at their edges, so a change here would leave seams in them.
@@ -61,13 +53,8 @@ fn grass_and_three_dirt_lie_under_all_air_overhangs_included() {
         for pos in (0..128).rev().map(|y| column.with_y(y)) {
             let block = world.get(pos);
             if [blocks.grass, blocks.dirt, blocks.stone].contains(&block) {
-                let expected = [
-                    blocks.grass,
-                    blocks.dirt,
-                    blocks.dirt,
-                    blocks.dirt,
-                    blocks.stone,
-                ][depth.min(4)];
+                let expected = [blocks.grass, blocks.dirt, blocks.dirt, blocks.dirt, blocks.stone]
+                    [depth.min(4)];
                 assert_eq!(block, expected, "at {pos}");
                 surfaces += usize::from(depth == 0);
                 depth += 1;
@@ -95,14 +82,8 @@ fn plants_stand_on_grass_and_trees_are_whole_across_borders() {
             assert!(!above.is_air(), "fruit at {pos}");
         } else if block == blocks.log && above != blocks.log {
             let tips = [IVec3::X, IVec3::NEG_X, IVec3::Z, IVec3::NEG_Z].map(|side| pos + side * 2);
-            assert!(
-                tips.iter().all(|&tip| !world.get(tip).is_air()),
-                "crown at {pos}"
-            );
-            crossing += tips
-                .iter()
-                .filter(|&&tip| ChunkPos::of(tip) != ChunkPos::of(pos))
-                .count();
+            assert!(tips.iter().all(|&tip| !world.get(tip).is_air()), "crown at {pos}");
+            crossing += tips.iter().filter(|&&tip| ChunkPos::of(tip) != ChunkPos::of(pos)).count();
         }
     }
     assert!(crossing > 0);
@@ -141,10 +122,7 @@ fn a_closure_is_a_biome_and_a_field_agrees_with_what_it_paints() {
     let mut field = dunes(Seed::new(3));
     for pos in floor.positions() {
         let top = pos.with_y(field.top(pos.x, pos.z).unwrap());
-        assert_eq!(
-            [world.get(top), world.get(top + IVec3::Y)],
-            [sand, BlockId::AIR]
-        );
+        assert_eq!([world.get(top), world.get(top + IVec3::Y)], [sand, BlockId::AIR]);
     }
 }
 
@@ -158,13 +136,7 @@ fn generating_keeps_edits_works_at_the_worlds_ends_and_refuses_beyond() {
         assert_eq!(name(&world, pos.with_y(1)), "stone");
     }
     assert_eq!(name(&world, [0, 0, 0]), "gold");
-    assert_eq!(
-        terrain.generate(&mut world, Bounds::WORLD),
-        Err(Error::TooLarge(Bounds::WORLD))
-    );
+    assert_eq!(terrain.generate(&mut world, Bounds::WORLD), Err(Error::TooLarge(Bounds::WORLD)));
     let far = ivec3(i32::MAX, 0, 0);
-    assert_eq!(
-        terrain.generate(&mut world, Bounds::new(far, far)),
-        Err(Error::OutOfRange(far))
-    );
+    assert_eq!(terrain.generate(&mut world, Bounds::new(far, far)), Err(Error::OutOfRange(far)));
 }

@@ -14,9 +14,7 @@ fn id(raw: usize) -> BlockId {
 fn world_of(kinds: usize) -> World {
     let registry = Registry::new();
     for kind in 1..kinds {
-        registry
-            .add(&format!("block{kind}"), Properties::EMPTY)
-            .unwrap();
+        registry.add(&format!("block{kind}"), Properties::EMPTY).unwrap();
     }
     World::new(registry)
 }

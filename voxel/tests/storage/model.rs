@@ -10,12 +10,7 @@ use crate::{KINDS, config, encoded, id, identity, region, world_of};
 #[derive(Clone, Debug)]
 enum Edit {
     Set(IVec3, usize),
-    Scatter {
-        within: Bounds,
-        kinds: usize,
-        count: usize,
-        seed: u64,
-    },
+    Scatter { within: Bounds, kinds: usize, count: usize, seed: u64 },
     Fill(Bounds, usize),
     Replace(Bounds, usize, usize),
     Compact,
@@ -60,19 +55,11 @@ impl FlatArray {
 
 fn apply(edit: &Edit, world: &mut World, flat: &mut FlatArray) {
     let mut set = |pos, block| {
-        assert_eq!(
-            world.set(pos, block).unwrap().block,
-            std::mem::replace(flat.at(pos), block)
-        )
+        assert_eq!(world.set(pos, block).unwrap().block, std::mem::replace(flat.at(pos), block))
     };
     match *edit {
         Edit::Set(pos, block) => set(pos, id(block)),
-        Edit::Scatter {
-            within,
-            kinds,
-            count,
-            seed,
-        } => {
+        Edit::Scatter { within, kinds, count, seed } => {
             let mut random = fastrand::Rng::with_seed(seed);
             for _ in 0..count {
                 let pos = [0, 1, 2].map(|axis| random.i32(within.min()[axis]..=within.max()[axis]));
@@ -117,9 +104,7 @@ fn assert_reads_agree(world: &World, flat: &mut FlatArray, bounds: Bounds) {
     blocks.retain(|(_, block)| !block.is_air());
 
     let mut counts = BTreeMap::new();
-    blocks
-        .iter()
-        .for_each(|&(_, block)| *counts.entry(block).or_default() += 1);
+    blocks.iter().for_each(|&(_, block)| *counts.entry(block).or_default() += 1);
     assert_eq!(world.counts(bounds), counts);
 
     // The first few come through `next`, the rest through `fold`.

@@ -8,13 +8,7 @@ use crate::{KINDS, config, encoded, id, identity, world_of};
 /// `kinds` blocks at random in every `sparseness`-th layer, so that each form comes up.
 fn noise(seed: u64, kinds: usize, sparseness: usize) -> [BlockId; Section::VOLUME] {
     let mut random = fastrand::Rng::with_seed(seed);
-    std::array::from_fn(|at| {
-        id(if at / 256 % sparseness == 0 {
-            random.usize(..kinds)
-        } else {
-            0
-        })
-    })
+    std::array::from_fn(|at| id(if at / 256 % sparseness == 0 { random.usize(..kinds) } else { 0 }))
 }
 
 proptest! {
@@ -51,12 +45,7 @@ fn every_form_gives_back_its_blocks_and_is_no_larger_than_a_flat_array() {
 
             let bytes = [encoded(&section), vec![9]].concat();
             let mut rest = &bytes[..];
-            assert_eq!(
-                Section::decode(&mut rest, &identity(kinds))
-                    .unwrap()
-                    .to_blocks(),
-                blocks
-            );
+            assert_eq!(Section::decode(&mut rest, &identity(kinds)).unwrap().to_blocks(), blocks);
             assert_eq!(rest, [9]);
         }
     }
@@ -66,10 +55,7 @@ fn every_form_gives_back_its_blocks_and_is_no_larger_than_a_flat_array() {
 fn noise_takes_little_more_than_its_bits() {
     for bits in 1..=8 {
         let size = Section::from_blocks(&noise(2, 1 << bits, 1)).resident_bytes();
-        assert!(
-            size <= 512 * bits + (2 << bits) + 8,
-            "{size} bytes for {bits} bits"
-        );
+        assert!(size <= 512 * bits + (2 << bits) + 8, "{size} bytes for {bits} bits");
     }
 }
 
@@ -105,18 +91,13 @@ fn duplicate_palette_entries_merge_and_entry_zero_need_not_be_air() {
     let expected = indices.map(|index| palette[usize::from(index)]);
     let merged = Section::from_palette(&palette, &indices).unwrap();
     assert_eq!(merged.to_blocks(), expected);
-    assert_eq!(
-        merged.resident_bytes(),
-        Section::from_blocks(&expected).resident_bytes()
-    );
+    assert_eq!(merged.resident_bytes(), Section::from_blocks(&expected).resident_bytes());
     assert!(Section::from_palette(&palette[..4], &indices).is_err());
 
     // Two saved names may have become one block.
     let saved = encoded(&Section::from_blocks(&indices.map(BlockId::from_raw)));
     let mut chunk = Chunk::new();
-    chunk
-        .set_section(0, Section::decode(&mut &saved[..], &palette).unwrap())
-        .unwrap();
+    chunk.set_section(0, Section::decode(&mut &saved[..], &palette).unwrap()).unwrap();
     let mut world = world_of(10);
     world.insert_chunk(ChunkPos::new(0, 0), chunk).unwrap();
     world.replace(Bounds::WORLD, id(7), id(9)).unwrap();
@@ -139,23 +120,15 @@ fn a_section_holds_4096_different_blocks() {
 #[test]
 fn the_bytes_are_as_the_manual_says() {
     let palette = [id(5), id(6), id(7)];
-    let decode = |bytes: &[u8]| {
-        Section::decode(&mut &bytes[..], &palette)
-            .unwrap()
-            .to_blocks()
-    };
+    let decode = |bytes: &[u8]| Section::decode(&mut &bytes[..], &palette).unwrap().to_blocks();
     assert_eq!(decode(&[0, 2, 0]), [id(7); 4096]);
 
     // Brick 1 is all entry 1. Brick 4 has two planes, and its cell 17 uses slot 2.
     let mut descriptors = [0; 64];
     (descriptors[1], descriptors[4]) = (1, 250);
     let planes = [0, 1_u64 << 17].map(u64::to_le_bytes);
-    let bricks = [
-        &[1, 2, 0, 0, 1, 0, 2, 0][..],
-        &descriptors,
-        planes.as_flattened(),
-        &[0, 0, 2, 0],
-    ];
+    let bricks =
+        [&[1, 2, 0, 0, 1, 0, 2, 0][..], &descriptors, planes.as_flattened(), &[0, 0, 2, 0]];
     let mut expected = [id(5); 4096];
     Bounds::new([4, 0, 0], [7, 3, 3])
         .positions()
@@ -164,10 +137,7 @@ fn the_bytes_are_as_the_manual_says() {
     assert_eq!(decode(&bricks.concat()), expected);
 
     let flat = [&[2, 1, 2, 0, 0, 0][..], &[0b10; 512]].concat();
-    assert_eq!(
-        decode(&flat),
-        std::array::from_fn(|at| id(if at % 8 == 1 { 5 } else { 7 }))
-    );
+    assert_eq!(decode(&flat), std::array::from_fn(|at| id(if at % 8 == 1 { 5 } else { 7 })));
     let dense = [vec![3], [0, 0, 1, 0].repeat(2048)].concat();
     assert_eq!(decode(&dense), std::array::from_fn(|at| id(5 + at % 2)));
 }

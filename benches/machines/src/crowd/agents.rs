@@ -32,12 +32,7 @@ pub struct Body<const HEAVY: bool> {
 impl<const HEAVY: bool> Body<HEAVY> {
     pub fn new(number: usize) -> Self {
         let seed = fastrand::Rng::with_seed(number as u64).u32(..);
-        Self {
-            position: [0.0; 2],
-            velocity: [1.0, 0.5],
-            goods: 0.0,
-            seed,
-        }
+        Self { position: [0.0; 2], velocity: [1.0, 0.5], goods: 0.0, seed }
     }
 
     pub fn checksum(&self) -> u64 {
@@ -46,10 +41,7 @@ impl<const HEAVY: bool> Body<HEAVY> {
     }
 
     fn below(&mut self, bound: u64) -> u64 {
-        self.seed = self
-            .seed
-            .wrapping_mul(747_796_405)
-            .wrapping_add(2_891_336_453);
+        self.seed = self.seed.wrapping_mul(747_796_405).wrapping_add(2_891_336_453);
         (u64::from(self.seed) * bound) >> 32
     }
 
@@ -119,11 +111,7 @@ pub mod peer {
 
     impl Tick {
         pub fn new(dt: Duration, habits: Habits) -> Self {
-            Self {
-                nanos: dt.as_nanos() as u64,
-                seconds: dt.as_secs_f32(),
-                habits,
-            }
+            Self { nanos: dt.as_nanos() as u64, seconds: dt.as_secs_f32(), habits }
         }
     }
 
@@ -171,10 +159,7 @@ pub mod peer {
                 act(&mut self.body, tick.seconds);
                 return Handled;
             }
-            act(
-                &mut self.body,
-                Duration::from_nanos(self.left).as_secs_f32(),
-            );
+            act(&mut self.body, Duration::from_nanos(self.left).as_secs_f32());
             Transition(self.pick(tick))
         }
 

@@ -12,10 +12,7 @@ use harness::{Race, figure, heap_use, section};
 const FRAME: Duration = Duration::from_nanos(16_666_667);
 const SECONDS: (Duration, Duration) = (Duration::from_secs(1), Duration::from_secs(5));
 const FEW_FRAMES: (Duration, Duration) = (Duration::from_millis(34), Duration::from_millis(100));
-const HALF_ASLEEP: Habits = Habits {
-    rests: 15,
-    stay: SECONDS,
-};
+const HALF_ASLEEP: Habits = Habits { rests: 15, stay: SECONDS };
 const MILLION: usize = 1_000_000;
 
 type Npcs<const HEAVY: bool> = Crowd<Npc, Body<HEAVY>>;
@@ -52,9 +49,7 @@ fn agents<const HEAVY: bool>(
     count: usize,
     habits: Habits,
 ) -> impl Iterator<Item = (Npc, Body<HEAVY>)> {
-    (0..count)
-        .map(Body::new)
-        .map(move |mut body| (Npc::start(&mut body, &habits), body))
+    (0..count).map(Body::new).map(move |mut body| (Npc::start(&mut body, &habits), body))
 }
 
 fn update<const HEAVY: bool>(crowd: &mut Npcs<HEAVY>, habits: &Habits) {
@@ -96,13 +91,7 @@ fn crowd_rounds<const HEAVY: bool>(
     frame: impl Fn(&mut Npcs<HEAVY>, &Habits),
 ) -> impl FnMut() -> (Duration, u64) {
     let sum = |crowd: &Npcs<HEAVY>| checksum(crowd.iter().map(|(.., body)| body));
-    rounds(
-        agents(count, habits).collect(),
-        habits,
-        clock,
-        move |crowd| frame(crowd, &habits),
-        sum,
-    )
+    rounds(agents(count, habits).collect(), habits, clock, move |crowd| frame(crowd, &habits), sum)
 }
 
 fn frames<const HEAVY: bool>(name: &str, count: usize, habits: Habits, target: f64) {
@@ -133,10 +122,7 @@ fn frames<const HEAVY: bool>(name: &str, count: usize, habits: Habits, target: f
         |agents| checksum(agents.iter().map(|(_, body)| body)),
     );
     race.per(count * FRAMES, "agent")
-        .entry_timed(
-            "Crowd",
-            crowd_rounds::<HEAVY>(count, habits, thread_time, update),
-        )
+        .entry_timed("Crowd", crowd_rounds::<HEAVY>(count, habits, thread_time, update))
         .entry_timed("Vec of statig", statig)
         .entry_timed("Vec of fsm", plain)
         .target("Vec of statig", target)
@@ -154,10 +140,7 @@ fn second_core<const HEAVY: bool>(name: &str) {
     });
     race.per(MILLION * FRAMES, "agent")
         .entry_timed("par_update", parallel)
-        .entry_timed(
-            "update",
-            crowd_rounds::<HEAVY>(MILLION, HALF_ASLEEP, wall_time, update),
-        )
+        .entry_timed("update", crowd_rounds::<HEAVY>(MILLION, HALF_ASLEEP, wall_time, update))
         .run();
 }
 
@@ -178,27 +161,11 @@ fn worst_frame() {
     };
     let [.., heap] = [(); 3].map(|()| heap_use(&mut run).1);
     let millis = frames.map(|frame| frame.as_secs_f64() * 1e3);
-    figure(
-        "mean frame",
-        millis.iter().sum::<f64>() / millis.len() as f64,
-        "ms",
-    );
+    figure("mean frame", millis.iter().sum::<f64>() / millis.len() as f64, "ms");
     figure("worst frame", millis.into_iter().fold(0.0, f64::max), "ms");
-    figure(
-        "machine and data",
-        size_of::<(Npc, Body<false>)>() as f64,
-        "bytes/agent",
-    );
-    figure(
-        "heap at the end",
-        heap.bytes as f64 / MILLION as f64,
-        "bytes/agent",
-    );
-    figure(
-        "heap at its peak",
-        heap.peak as f64 / MILLION as f64,
-        "bytes/agent",
-    );
+    figure("machine and data", size_of::<(Npc, Body<false>)>() as f64, "bytes/agent");
+    figure("heap at the end", heap.bytes as f64 / MILLION as f64, "bytes/agent");
+    figure("heap at its peak", heap.peak as f64 / MILLION as f64, "bytes/agent");
 }
 
 /// Calls on the agents of a million, in random order.
@@ -220,22 +187,14 @@ fn single_agents() {
         let call = |npc: &mut Npc, body: &mut _| npc.handle(NpcEvent::Call, body, &HALF_ASLEEP);
         let times = [
             insert,
-            nanos_each(ids.clone(), |id: AgentId| {
-                crowd.get(id).unwrap().1.checksum()
-            }),
+            nanos_each(ids.clone(), |id: AgentId| crowd.get(id).unwrap().1.checksum()),
             nanos_each(ids.clone(), |id| crowd.with(id, |_, body| body.checksum())),
             nanos_each(ids.clone(), |id| crowd.with(id, call)),
             nanos_each(ids.clone(), |id| crowd.remove(id)),
         ];
         best = std::array::from_fn(|call| best[call].min(times[call]));
     }
-    let calls = [
-        "insert",
-        "get",
-        "with, same state",
-        "with, new state",
-        "remove",
-    ];
+    let calls = ["insert", "get", "with, same state", "with, new state", "remove"];
     for (call, time) in calls.into_iter().zip(best) {
         figure(call, time, "ns");
     }

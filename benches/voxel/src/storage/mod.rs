@@ -33,9 +33,7 @@ pub fn run() {
         ("get anywhere", get_anywhere),
         ("get in cache", get_in_cache),
         ("get through the world", get_through_world),
-        ("set anywhere", |race, scene| {
-            set(race, scene, scene.bounds())
-        }),
+        ("set anywhere", |race, scene| set(race, scene, scene.bounds())),
         ("set nearby", |race, scene| set(race, scene, nearby(scene))),
         ("fill", fill),
         ("iterate", iterate),
@@ -60,11 +58,7 @@ pub fn run() {
 fn memory(scene: &Scene, is_real: bool) {
     fn peer<P: Peer>((): (), name: &str, scene: &Scene) {
         let (_, heap) = harness::heap_use(|| Grid::<P>::of(scene));
-        harness::figure(
-            name,
-            heap.bytes as f64 / scene.volume() as f64,
-            "bytes a block",
-        );
+        harness::figure(name, heap.bytes as f64 / scene.volume() as f64, "bytes a block");
     }
     let each_block =
         |scene: &Scene| harness::heap_use(|| scene.world()).1.bytes as f64 / scene.volume() as f64;
@@ -93,18 +87,13 @@ fn memory(scene: &Scene, is_real: bool) {
 
 /// Four chunks, which fit in the processor's cache in any form.
 fn nearby(scene: &Scene) -> Bounds {
-    Bounds::new(
-        scene.bounds().min(),
-        scene.bounds().max().with_x(31).with_z(31),
-    )
+    Bounds::new(scene.bounds().min(), scene.bounds().max().with_x(31).with_z(31))
 }
 
 /// Too many for the processor to learn their branches by heart.
 fn positions(within: Bounds) -> Vec<IVec3> {
     let mut random = fastrand::Rng::with_seed(2);
-    (0..1 << 18)
-        .map(|_| random_in(within, &mut random))
-        .collect()
+    (0..1 << 18).map(|_| random_in(within, &mut random)).collect()
 }
 
 fn get_anywhere(race: Race, scene: &Scene) {
@@ -139,22 +128,14 @@ fn get(race: Race, scene: &Scene, within: Bounds, rivals: &[&'static str], targe
             .map(|&(chunk, pos)| u64::from(get(chunk.into(), pos.map(i32::from).into())))
             .sum()
     }
-    let index = |pos| {
-        (0..)
-            .position(|index| Scene::place(index) == ChunkPos::of(pos))
-            .unwrap()
-    };
+    let index = |pos| (0..).position(|index| Scene::place(index) == ChunkPos::of(pos)).unwrap();
     let spots: Vec<Spot> = positions(within)
         .into_iter()
         .map(|pos| (index(pos) as u16, pos.as_i16vec3().into()))
         .collect();
     let ours = || read(&spots, |chunk, pos| scene.chunks[chunk].get(pos).raw());
-    let race = race
-        .per(spots.len(), "block")
-        .entry_timed("ours", warmed(ours));
-    for_peers!(peer(race, scene, &spots))
-        .target_best(rivals, target)
-        .run();
+    let race = race.per(spots.len(), "block").entry_timed("ours", warmed(ours));
+    for_peers!(peer(race, scene, &spots)).target_best(rivals, target).run();
 }
 
 fn get_through_world(race: Race, scene: &Scene) {
@@ -171,23 +152,13 @@ fn get_through_world(race: Race, scene: &Scene) {
         )
     }
     let (world, positions) = (scene.world(), positions(scene.bounds()));
-    let ours = || {
-        positions
-            .iter()
-            .map(|&pos| u64::from(world.get(pos).raw()))
-            .sum()
-    };
-    let race = race
-        .per(positions.len(), "block")
-        .entry_timed("ours", warmed(ours));
+    let ours = || positions.iter().map(|&pos| u64::from(world.get(pos).raw())).sum();
+    let race = race.per(positions.len(), "block").entry_timed("ours", warmed(ours));
     for_peers!(peer(race, scene, &positions)).run();
 }
 
 fn sum(world: &World) -> u64 {
-    world
-        .blocks(Bounds::WORLD)
-        .map(|(_, block)| u64::from(block.raw()))
-        .sum()
+    world.blocks(Bounds::WORLD).map(|(_, block)| u64::from(block.raw())).sum()
 }
 
 /// Air or one of seven other blocks.
@@ -207,32 +178,22 @@ fn set(race: Race, scene: &Scene, within: Bounds) {
             name,
             edited(
                 move || grid.clone(),
-                |grid| {
-                    edits
-                        .iter()
-                        .for_each(|&(pos, block)| grid.set(pos, block.raw()))
-                },
+                |grid| edits.iter().for_each(|&(pos, block)| grid.set(pos, block.raw())),
                 Grid::sum,
             ),
         )
     }
     let mut random = fastrand::Rng::with_seed(3);
-    let edits: Vec<_> = positions(within)
-        .into_iter()
-        .map(|pos| (pos, any_block(&mut random)))
-        .collect();
+    let edits: Vec<_> =
+        positions(within).into_iter().map(|pos| (pos, any_block(&mut random))).collect();
     let ours = |world: &mut World| {
-        edits
-            .iter()
-            .for_each(|&(pos, block)| _ = world.set(pos, block).unwrap())
+        edits.iter().for_each(|&(pos, block)| _ = world.set(pos, block).unwrap())
     };
     let race = race
         .per(edits.len(), "block")
         .budget(Duration::from_secs(4))
         .entry_timed("ours", edited(|| scene.world(), ours, sum));
-    for_peers!(peer(race, scene, &edits))
-        .target_best(&PALETTEVEC, 1.0)
-        .run();
+    for_peers!(peer(race, scene, &edits)).target_best(&PALETTEVEC, 1.0).run();
 }
 
 /// Boxes with sides of 1 to 24 blocks.
@@ -248,11 +209,7 @@ fn fill(race: Race, scene: &Scene) {
             name,
             edited(
                 move || grid.clone(),
-                |grid| {
-                    fills
-                        .iter()
-                        .for_each(|&(bounds, block)| grid.fill(bounds, block.raw()))
-                },
+                |grid| fills.iter().for_each(|&(bounds, block)| grid.fill(bounds, block.raw())),
                 Grid::sum,
             ),
         )
@@ -261,28 +218,18 @@ fn fill(race: Race, scene: &Scene) {
     let mut any_box = || {
         let corner = random_in(scene.bounds(), &mut random);
         let opposite = corner + random_in(Bounds::new([0; 3], [23; 3]), &mut random);
-        (
-            Bounds::new(corner, opposite.min(scene.bounds().max())),
-            any_block(&mut random),
-        )
+        (Bounds::new(corner, opposite.min(scene.bounds().max())), any_block(&mut random))
     };
     let fills: Vec<_> = (0..500).map(|_| any_box()).collect();
-    let volume = fills
-        .iter()
-        .map(|(bounds, _)| bounds.volume() as usize)
-        .sum();
+    let volume = fills.iter().map(|(bounds, _)| bounds.volume() as usize).sum();
     let ours = |world: &mut World| {
-        fills
-            .iter()
-            .for_each(|&(bounds, block)| _ = world.fill(bounds, block).unwrap())
+        fills.iter().for_each(|&(bounds, block)| _ = world.fill(bounds, block).unwrap())
     };
     let race = race
         .per(volume, "block")
         .budget(Duration::from_secs(4))
         .entry_timed("ours", edited(|| scene.world(), ours, sum));
-    for_peers!(peer(race, scene, &fills))
-        .target_best(&CRATES, 3.0)
-        .run();
+    for_peers!(peer(race, scene, &fills)).target_best(&CRATES, 3.0).run();
 }
 
 fn iterate(race: Race, scene: &Scene) {
@@ -291,12 +238,8 @@ fn iterate(race: Race, scene: &Scene) {
         race.entry_timed(name, warmed(move || grid.sum()))
     }
     let world = scene.world();
-    let race = race
-        .per(scene.volume(), "block")
-        .entry_timed("ours", warmed(|| sum(&world)));
-    for_peers!(peer(race, scene))
-        .target_best(&CRATES, 5.0)
-        .run();
+    let race = race.per(scene.volume(), "block").entry_timed("ours", warmed(|| sum(&world)));
+    for_peers!(peer(race, scene)).target_best(&CRATES, 5.0).run();
 }
 
 /// Our own ways to the same sum.

@@ -25,9 +25,7 @@ pub trait Peer: Clone {
     fn is_air(&self) -> bool;
 
     fn sum(&self) -> u64 {
-        (0..Section::VOLUME)
-            .map(|index| u64::from(self.read(index)))
-            .sum()
+        (0..Section::VOLUME).map(|index| u64::from(self.read(index))).sum()
     }
 
     fn fill(&mut self, run: Range<usize>, block: u16) {
@@ -93,8 +91,7 @@ impl Peer for Oxidized {
 
     #[inline]
     fn write(&mut self, index: usize, block: u16) {
-        self.set(index & 15, index >> 8, index >> 4 & 15, block.into())
-            .unwrap();
+        self.set(index & 15, index >> 8, index >> 4 & 15, block.into()).unwrap();
     }
 
     fn is_air(&self) -> bool {
@@ -129,9 +126,7 @@ impl Classic {
     #[inline]
     fn entry(&self, index: usize) -> usize {
         let (word, shift) = self.locate(index);
-        self.words
-            .get(word)
-            .map_or(0, |word| (word >> shift) as usize & ((1 << self.bits) - 1))
+        self.words.get(word).map_or(0, |word| (word >> shift) as usize & ((1 << self.bits) - 1))
     }
 
     #[inline]
@@ -162,13 +157,7 @@ impl Classic {
 
 impl Peer for Classic {
     fn uniform(block: u16) -> Self {
-        Self {
-            palette: vec![block],
-            words: Vec::new(),
-            bits: 0,
-            reciprocal: 0,
-            in_word: 0,
-        }
+        Self { palette: vec![block], words: Vec::new(), bits: 0, reciprocal: 0, in_word: 0 }
     }
 
     #[inline]
@@ -178,17 +167,13 @@ impl Peer for Classic {
 
     #[inline]
     fn write(&mut self, index: usize, block: u16) {
-        let entry = self
-            .palette
-            .iter()
-            .position(|&known| known == block)
-            .unwrap_or_else(|| {
-                if self.palette.len() == 1 << self.bits {
-                    self.widen();
-                }
-                self.palette.push(block);
-                self.palette.len() - 1
-            });
+        let entry = self.palette.iter().position(|&known| known == block).unwrap_or_else(|| {
+            if self.palette.len() == 1 << self.bits {
+                self.widen();
+            }
+            self.palette.push(block);
+            self.palette.len() - 1
+        });
         self.set_entry(index, entry);
     }
 
@@ -217,19 +202,9 @@ impl<P: Peer> Grid<P> {
             copy
         };
         let chunks = scene.chunks.iter().enumerate().map(|(index, chunk)| {
-            (
-                Scene::place(index),
-                scene
-                    .heights
-                    .clone()
-                    .map(|y| copy(chunk.section(y)))
-                    .collect(),
-            )
+            (Scene::place(index), scene.heights.clone().map(|y| copy(chunk.section(y))).collect())
         });
-        Self {
-            chunks: chunks.collect(),
-            bottom: scene.heights.start,
-        }
+        Self { chunks: chunks.collect(), bottom: scene.heights.start }
     }
 
     #[inline]
@@ -262,21 +237,13 @@ impl<P: Peer> Grid<P> {
                 continue;
             }
             for start in Bounds::new(min, max.with_x(min.x)).positions() {
-                section.fill(
-                    Section::index(start)..Section::index(start.with_x(max.x)) + 1,
-                    block,
-                );
+                section.fill(Section::index(start)..Section::index(start.with_x(max.x)) + 1, block);
             }
         }
     }
 
     /// Skips the sections that are known to be air.
     pub fn sum(&self) -> u64 {
-        self.chunks
-            .values()
-            .flatten()
-            .filter(|section| !section.is_air())
-            .map(P::sum)
-            .sum()
+        self.chunks.values().flatten().filter(|section| !section.is_air()).map(P::sum).sum()
     }
 }

@@ -92,10 +92,9 @@ impl Butler {
     /// The doubt gauge, from 0 to 1, while he is in `Suspect`.
     pub fn doubt(&self) -> Option<f32> {
         match self.state() {
-            ButlerState::Alert {
-                child: ButlerAlertState::Suspect { doubt },
-                ..
-            } => Some(doubt.level()),
+            ButlerState::Alert { child: ButlerAlertState::Suspect { doubt }, .. } => {
+                Some(doubt.level())
+            }
             _ => None,
         }
     }

@@ -19,8 +19,7 @@ impl Hall {
     }
 
     fn play(&mut self, seconds: f32) {
-        self.lawn
-            .play(seconds, |dt, lawn| self.butler.update(dt, lawn, &ROUTE));
+        self.lawn.play(seconds, |dt, lawn| self.butler.update(dt, lawn, &ROUTE));
     }
 
     fn play_until(&mut self, state: ButlerId) {
@@ -63,11 +62,7 @@ fn he_doubts_then_chases_then_catches() {
     let mut hall = Hall::after(0.0);
     let player = hall.show_player(6.0);
     hall.play(0.5);
-    assert!(
-        hall.butler
-            .doubt()
-            .is_some_and(|doubt| doubt > 0.2 && doubt < 0.8)
-    );
+    assert!(hall.butler.doubt().is_some_and(|doubt| doubt > 0.2 && doubt < 0.8));
     assert_eq!(hall.lawn.flags, ["Alert", "Suspect"]);
     hall.play_until(Catching);
     assert_eq!(hall.lawn.visited, ["Suspect", "Chasing", "Catching"]);

@@ -28,19 +28,11 @@ impl Builder<'_> {
         self.fill(garden, [-10, 0, 1], [10, 0, 20], BlockId::AIR)?;
         self.fill(garden, [-1, 0, 0], [1, 0, 0], BlockId::AIR)?;
         self.fill(garden, [-1, -1, -1], [1, -1, 8], blocks.path)?;
-        let plot = Plot {
-            origin: garden.at(0, 0, 9),
-            ..garden
-        };
+        let plot = Plot { origin: garden.at(0, 0, 9), ..garden };
         self.house(plot, [5, 7, 8], blocks.roofs[2])?;
         for side in [-1, 1] {
             self.lamp_post(garden.at(2 * side, 0, 0))?;
-            self.fill(
-                garden,
-                [3 * side, 0, 7],
-                [8 * side, 0, 7],
-                blocks.flowers[0],
-            )?;
+            self.fill(garden, [3 * side, 0, 7], [8 * side, 0, 7], blocks.flowers[0])?;
             self.set(plot, [4 * side, 0, 7], blocks.chest)?;
         }
         let round = [[0, 3], [-8, 4], [0, 5], [0, 13], [0, 5], [8, 4]];
@@ -71,22 +63,13 @@ impl Builder<'_> {
         for [x, z] in [[-half, 0], [half, 0], [-half, depth], [half, depth]] {
             self.fill(plot, [x, 0, z], [x, top, z], log)?;
         }
-        self.fill(
-            plot,
-            [1 - half, 0, 1],
-            [half - 1, top, depth - 1],
-            BlockId::AIR,
-        )?;
+        self.fill(plot, [1 - half, 0, 1], [half - 1, top, depth - 1], BlockId::AIR)?;
         self.fill(plot, [0, 0, 0], [0, 1, 0], blocks.door)?;
 
         for rise in 0..=half + 1 {
             let (x, y) = (half + 1 - rise, top + rise);
             if rise > 0 {
-                let gable = if rise == 1 {
-                    blocks.planks
-                } else {
-                    blocks.plaster
-                };
+                let gable = if rise == 1 { blocks.planks } else { blocks.plaster };
                 self.fill(plot, [-x, y, 0], [x, y, depth], gable)?;
             }
             self.fill(plot, [-x, y, -1], [-x, y, depth + 1], roof)?;

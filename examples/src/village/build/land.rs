@@ -18,11 +18,7 @@ const CROWN: i32 = 2;
 pub fn flattest_site(heights: &BTreeMap<ChunkPos, i32>) -> Option<IVec3> {
     let roughness = |&(pos, height): &(&ChunkPos, &i32)| -> u32 {
         let around = Bounds::new(pos.origin(), pos.origin()).grown(32).chunks();
-        let step = |pos| {
-            heights
-                .get(&pos)
-                .map_or(UNKNOWN_HEIGHT, |other| other.abs_diff(*height))
-        };
+        let step = |pos| heights.get(&pos).map_or(UNKNOWN_HEIGHT, |other| other.abs_diff(*height));
         around.map(|pos| step(pos).pow(2)).sum()
     };
     let (pos, height) = heights.iter().min_by_key(roughness)?;
@@ -47,9 +43,7 @@ fn is_trunk(registry: &Registry, block: BlockId) -> bool {
 
 fn is_crown(registry: &Registry, block: BlockId) -> bool {
     let kind = registry.kind(block);
-    ["leaves", "vine", "apple", "orange"]
-        .iter()
-        .any(|word| kind.ends_with(word))
+    ["leaves", "vine", "apple", "orange"].iter().any(|word| kind.ends_with(word))
 }
 
 /// Coordinates for one building: x to the right as seen from its front, y up from the level of
@@ -80,30 +74,20 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(world: &'a mut World, blocks: &'a Blocks, site: IVec3, dice: &'a mut Dice) -> Self {
-        Self {
-            world,
-            blocks,
-            dice,
-            site,
-        }
+        Self { world, blocks, dice, site }
     }
 
     /// The cell on top of the land.
     pub fn surface(&self, x: i32, z: i32) -> IVec3 {
         let pos = self.site + ivec3(x, 0, z);
-        let top = self.world.top(pos.x, pos.z, |block| {
-            is_surface(self.world.registry(), block)
-        });
+        let top = self.world.top(pos.x, pos.z, |block| is_surface(self.world.registry(), block));
         top.map_or(pos, |(y, _)| pos.with_y(y + 1))
     }
 
     /// A plot that is level with the land in front of it, so that its door can be reached.
     pub fn plot(&self, x: i32, z: i32, facing: IVec3) -> Plot {
         let front = self.surface(x + 2 * facing.x, z + 2 * facing.z);
-        Plot {
-            origin: front - 2 * facing,
-            facing,
-        }
+        Plot { origin: front - 2 * facing, facing }
     }
 
     pub fn fill(
@@ -141,10 +125,8 @@ impl<'a> Builder<'a> {
             let slack = (offset.length_squared().isqrt() - LEVEL_RADIUS).max(0) / 4;
             let new = old.with_y(old.y.clamp(self.site.y - slack, self.site.y + slack));
             if new != old || !self.world.properties(old - IVec3::Y).solid {
-                self.world
-                    .fill(Bounds::new(old - IVec3::Y, new - IVec3::Y), meadow.dirt)?;
-                self.world
-                    .fill(Bounds::new(new, new.max(old) + IVec3::Y), BlockId::AIR)?;
+                self.world.fill(Bounds::new(old - IVec3::Y, new - IVec3::Y), meadow.dirt)?;
+                self.world.fill(Bounds::new(new, new.max(old) + IVec3::Y), BlockId::AIR)?;
                 self.world.set(new - IVec3::Y, meadow.grass)?;
             }
         }
@@ -155,15 +137,12 @@ impl<'a> Builder<'a> {
     pub fn fell_trees(&mut self, reach: i32) -> Result<(), Error> {
         let registry = self.world.registry().clone();
         let around = |reach| {
-            Bounds::new(
-                self.site - ivec3(reach, 16, reach),
-                self.site + ivec3(reach, 40, reach),
-            )
+            Bounds::new(self.site - ivec3(reach, 16, reach), self.site + ivec3(reach, 40, reach))
         };
         let mut shaded = HashSet::new();
-        for (pos, _) in self.world.find(around(reach + 4 * CROWN), |block| {
-            is_trunk(&registry, block)
-        }) {
+        for (pos, _) in
+            self.world.find(around(reach + 4 * CROWN), |block| is_trunk(&registry, block))
+        {
             if around(reach).contains(pos) {
                 self.world.set(pos, BlockId::AIR)?;
             } else {
@@ -171,9 +150,9 @@ impl<'a> Builder<'a> {
                 shaded.extend(crown.positions().map(|offset| pos.with_y(0) + offset));
             }
         }
-        for (pos, _) in self.world.find(around(reach + 2 * CROWN), |block| {
-            is_crown(&registry, block)
-        }) {
+        for (pos, _) in
+            self.world.find(around(reach + 2 * CROWN), |block| is_crown(&registry, block))
+        {
             if !shaded.contains(&pos.with_y(0)) {
                 self.world.set(pos, BlockId::AIR)?;
             }

@@ -53,11 +53,7 @@ pub struct Population {
 impl Default for Population {
     /// With the butler, 250.
     fn default() -> Self {
-        Self {
-            villagers: 192,
-            wanderers: 39,
-            soldiers: 18,
-        }
+        Self { villagers: 192, wanderers: 39, soldiers: 18 }
     }
 }
 
@@ -122,10 +118,7 @@ impl Hamlet {
         population: Population,
         dice: &mut Dice,
     ) -> Vec<(Kind, IVec3)> {
-        let ground = Ground {
-            world,
-            opens_doors: false,
-        };
+        let ground = Ground { world, opens_doors: false };
         let mut births = vec![(Kind::Butler, cell_of(self.patrol[0]))];
         for (kind, count) in [
             (Kind::Villager, population.villagers),
@@ -158,10 +151,7 @@ impl Hamlet {
 }
 
 fn landmarks(world: &World, blocks: &Blocks, site: IVec3) -> Vec<(Vec3, IVec3)> {
-    let ground = Ground {
-        world,
-        opens_doors: true,
-    };
+    let ground = Ground { world, opens_doors: true };
     let is_used = |block| {
         [blocks.bed, blocks.first_aid, blocks.ammo].contains(&block)
             || world.registry().state::<Fruit>(block).is_some()
@@ -170,15 +160,7 @@ fn landmarks(world: &World, blocks: &Blocks, site: IVec3) -> Vec<(Vec3, IVec3)> 
     let mut found = world.find(area, is_used);
     found.sort_unstable_by_key(|(pos, _)| pos.to_array());
     // In it, under it, or beside it.
-    let stands = [
-        [0, 0, 0],
-        [0, -2, 0],
-        [0, -3, 0],
-        [1, 0, 0],
-        [-1, 0, 0],
-        [0, 0, 1],
-        [0, 0, -1],
-    ];
+    let stands = [[0, 0, 0], [0, -2, 0], [0, -3, 0], [1, 0, 0], [-1, 0, 0], [0, 0, 1], [0, 0, -1]];
     let landmark = |(pos, _): (IVec3, _)| {
         let mut cells = stands.iter().map(|&[x, y, z]| pos + ivec3(x, y, z));
         Some((place_of(cells.find(|&cell| ground.can_stand(cell))?), pos))

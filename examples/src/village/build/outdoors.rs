@@ -26,13 +26,7 @@ impl Builder<'_> {
 
     /// Cobbles around a fountain, with a chest and a furnace.
     pub fn square(&mut self) -> Result<Plot, Error> {
-        let (plot, blocks) = (
-            Plot {
-                origin: self.surface(0, 0),
-                facing: IVec3::Z,
-            },
-            self.blocks,
-        );
+        let (plot, blocks) = (Plot { origin: self.surface(0, 0), facing: IVec3::Z }, self.blocks);
         for z in -SQUARE_RADIUS..=SQUARE_RADIUS {
             let half = (SQUARE_RADIUS * (SQUARE_RADIUS + 1) - z * z).isqrt();
             self.level(plot, [-half, z], [half, z], blocks.cobbles)?;
@@ -61,11 +55,8 @@ impl Builder<'_> {
     }
 
     pub fn lamp_post(&mut self, foot: IVec3) -> Result<(), Error> {
-        self.world
-            .fill(Bounds::new(foot, foot + IVec3::Y), self.blocks.fence)?;
-        self.world
-            .set(foot + IVec3::Y * 2, self.blocks.lantern)
-            .map(drop)
+        self.world.fill(Bounds::new(foot, foot + IVec3::Y), self.blocks.fence)?;
+        self.world.set(foot + IVec3::Y * 2, self.blocks.lantern).map(drop)
     }
 
     /// Rows of wheat.
@@ -81,16 +72,9 @@ impl Builder<'_> {
     /// Lower and richer than a wild tree, so that a village can live on a few.
     pub fn fruit_tree(&mut self, x: i32, z: i32) -> Result<(), Error> {
         let (foot, meadow) = (self.surface(x, z), self.blocks.meadow);
-        let fruit = if self.dice.roll() < 0.5 {
-            meadow.apple
-        } else {
-            meadow.orange
-        };
+        let fruit = if self.dice.roll() < 0.5 { meadow.apple } else { meadow.orange };
         for offset in Bounds::new([-2, -1, -2], [2, 2, 2]).positions() {
-            let (pos, spread) = (
-                foot + IVec3::Y * 3 + offset,
-                offset.with_y(0).length_squared(),
-            );
+            let (pos, spread) = (foot + IVec3::Y * 3 + offset, offset.with_y(0).length_squared());
             let block = match offset.y {
                 -1 if (4..=5).contains(&spread) && self.dice.roll() < 0.6 => fruit,
                 0 if spread == 8 => fruit,
@@ -103,9 +87,7 @@ impl Builder<'_> {
                 self.world.set(pos, block)?;
             }
         }
-        self.world
-            .fill(Bounds::new(foot, foot + IVec3::Y * 3), meadow.log)
-            .map(drop)
+        self.world.fill(Bounds::new(foot, foot + IVec3::Y * 3), meadow.log).map(drop)
     }
 
     /// In patches of one colour, on grass.

@@ -27,19 +27,14 @@ struct Takers {
 pub(super) fn check(model: &Model, graph: &Graph) -> Result<Vec<Coverage>, Failure> {
     let (chart, takers) = (model.chart, takers(model));
     let mut coverages = BTreeSet::new();
-    for (node, moment) in graph
-        .settled()
-        .filter(|(_, moment)| !model.is_finished(moment))
-    {
+    for (node, moment) in graph.settled().filter(|(_, moment)| !model.is_finished(moment)) {
         let mut missing = Vec::new();
         for (event, takers) in takers.iter().enumerate() {
             if takers.of_all.iter().any(|&source| moment.has(source)) {
                 continue;
             }
             let rows = takers.of_some.iter().copied();
-            let rows: Vec<_> = rows
-                .filter(|&row| moment.has(chart.rows[row].source))
-                .collect();
+            let rows: Vec<_> = rows.filter(|&row| moment.has(chart.rows[row].source)).collect();
             if rows.is_empty() {
                 missing.push(event);
             } else {
@@ -48,10 +43,7 @@ pub(super) fn check(model: &Model, graph: &Graph) -> Result<Vec<Coverage>, Failu
         }
         if !missing.is_empty() {
             let events = match chart.declares_events() {
-                true => list(
-                    missing.iter().map(|&event| &chart.events[event].ident),
-                    "or",
-                ),
+                true => list(missing.iter().map(|&event| &chart.events[event].ident), "or"),
                 false => "any event".to_owned(),
             };
             return Err(Failure {
@@ -66,26 +58,16 @@ pub(super) fn check(model: &Model, graph: &Graph) -> Result<Vec<Coverage>, Failu
 
 fn takers(model: &Model) -> Vec<Takers> {
     let chart = model.chart;
-    let count = if chart.declares_events() {
-        chart.events.len()
-    } else {
-        1
-    };
+    let count = if chart.declares_events() { chart.events.len() } else { 1 };
     let mut takers = vec![Takers::default(); count];
     for input in &model.inputs {
         let InputKind::Event { event, key } = &input.kind else {
             continue;
         };
-        for offer in input
-            .offers
-            .iter()
-            .filter(|offer| chart.rows[offer.row].is_unguarded())
-        {
+        for offer in input.offers.iter().filter(|offer| chart.rows[offer.row].is_unguarded()) {
             match key {
                 None => takers[*event].of_all.push(offer.source),
-                Some(_) => takers[*event]
-                    .of_some
-                    .extend(offer.is_own.then_some(offer.row)),
+                Some(_) => takers[*event].of_some.extend(offer.is_own.then_some(offer.row)),
             }
         }
     }

@@ -60,10 +60,7 @@ impl Graph {
         while let Some(node) = search.waiting.pop() {
             search.nodes[node].edges = search.edges_of(node)?;
         }
-        let mut graph = Self {
-            nodes: search.nodes,
-            settled: Vec::new(),
-        };
+        let mut graph = Self { nodes: search.nodes, settled: Vec::new() };
         graph.find_shortest_ways();
         Ok(graph)
     }
@@ -105,9 +102,7 @@ impl Graph {
 
     /// The configurations, nearest to the start first.
     pub fn settled(&self) -> impl Iterator<Item = (NodeId, &Moment)> {
-        self.settled
-            .iter()
-            .map(|&node| (node, &self.nodes[node].moment))
+        self.settled.iter().map(|&node| (node, &self.nodes[node].moment))
     }
 
     /// Whether some path leads from each node to a goal.
@@ -118,11 +113,7 @@ impl Graph {
                 sources[to as usize].push(from);
             }
         }
-        let mut leads: Vec<_> = self
-            .nodes
-            .iter()
-            .map(|node| is_goal(&node.moment))
-            .collect();
+        let mut leads: Vec<_> = self.nodes.iter().map(|node| is_goal(&node.moment)).collect();
         let mut waiting: Vec<_> = (0..leads.len()).filter(|&node| leads[node]).collect();
         while let Some(node) = waiting.pop() {
             for &source in &sources[node] {

@@ -44,11 +44,7 @@ impl Formula {
                 _ => Self::Unknown,
             },
             Expr::Macro(call) if call.mac.path.is_ident("is_in") => {
-                let state = call
-                    .mac
-                    .parse_body()
-                    .ok()
-                    .and_then(|name| chart.find(&name));
+                let state = call.mac.parse_body().ok().and_then(|name| chart.find(&name));
                 state.map_or(Self::Unknown, Self::IsIn)
             }
             _ => Self::Unknown,

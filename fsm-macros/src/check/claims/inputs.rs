@@ -50,38 +50,23 @@ impl Input {
         label: String,
         rows: impl IntoIterator<Item = RowId>,
     ) -> Self {
-        let offers = rows
-            .into_iter()
-            .map(|row| Offer::new(chart, row, Truth::Yes, false));
+        let offers = rows.into_iter().map(|row| Offer::new(chart, row, Truth::Yes, false));
         Self::with_offers(kind, label, offers.collect())
     }
 
     fn with_offers(kind: InputKind, label: String, mut offers: Vec<Offer>) -> Self {
         offers.sort_by_key(|offer| {
-            (
-                Reverse(offer.source),
-                offer.row,
-                Reverse((offer.matches, offer.is_own)),
-            )
+            (Reverse(offer.source), offer.row, Reverse((offer.matches, offer.is_own)))
         });
         offers.dedup_by_key(|offer| offer.row);
-        Self {
-            kind,
-            label,
-            offers,
-        }
+        Self { kind, label, offers }
     }
 }
 
 impl Offer {
     fn new(chart: &Chart, row: RowId, matches: Truth, is_own: bool) -> Self {
         let source = chart.rows[row].source;
-        Self {
-            row,
-            source,
-            matches,
-            is_own,
-        }
+        Self { row, source, matches, is_own }
     }
 }
 
@@ -91,16 +76,8 @@ type Tested<'a> = (Case<'a>, Vec<RowId>);
 pub fn events(chart: &Chart) -> Vec<Input> {
     let mut by_key: BTreeMap<String, Tested> = BTreeMap::new();
     for (id, row) in chart.rows.iter().enumerate() {
-        for case in row
-            .pattern()
-            .into_iter()
-            .flat_map(|pattern| cases(chart, pattern))
-        {
-            by_key
-                .entry(case.key.clone())
-                .or_insert((case, Vec::new()))
-                .1
-                .push(id);
+        for case in row.pattern().into_iter().flat_map(|pattern| cases(chart, pattern)) {
+            by_key.entry(case.key.clone()).or_insert((case, Vec::new())).1.push(id);
         }
     }
     let mut take_rows = |key: &str| by_key.remove(key).map(|(_, rows)| rows).unwrap_or_default();
@@ -110,29 +87,16 @@ pub fn events(chart: &Chart) -> Vec<Input> {
         return payloads(chart, 0, "_".to_owned(), &catch_alls, &tested);
     }
 
-    let names: Vec<_> = chart
-        .events
-        .iter()
-        .map(|event| event.ident.to_string())
-        .collect();
-    let takers: Vec<_> = names
-        .iter()
-        .map(|name| [take_rows(name), catch_alls.clone()].concat())
-        .collect();
+    let names: Vec<_> = chart.events.iter().map(|event| event.ident.to_string()).collect();
+    let takers: Vec<_> =
+        names.iter().map(|name| [take_rows(name), catch_alls.clone()].concat()).collect();
     let mut by_event: BTreeMap<String, Vec<Tested>> = BTreeMap::new();
     for tested in by_key.into_values() {
-        by_event
-            .entry(tested.0.head.clone())
-            .or_default()
-            .push(tested);
+        by_event.entry(tested.0.head.clone()).or_default().push(tested);
     }
     let inputs = names.into_iter().enumerate().flat_map(|(event, name)| {
         let tested = by_event.remove(&name).unwrap_or_default();
-        let label = if tested.is_empty() {
-            name
-        } else {
-            format!("{name}(..)")
-        };
+        let label = if tested.is_empty() { name } else { format!("{name}(..)") };
         payloads(chart, event, label, &takers[event], &tested)
     });
     inputs.collect()
@@ -146,17 +110,11 @@ fn payloads(
     takers: &[RowId],
     tested: &[Tested],
 ) -> Vec<Input> {
-    let others = Input::new(
-        chart,
-        InputKind::Event { event, key: None },
-        label,
-        takers.iter().copied(),
-    );
+    let others =
+        Input::new(chart, InputKind::Event { event, key: None }, label, takers.iter().copied());
     let patterns = tested.iter().map(|(case, _)| {
-        let mut offers: Vec<_> = takers
-            .iter()
-            .map(|&row| Offer::new(chart, row, Truth::Yes, false))
-            .collect();
+        let mut offers: Vec<_> =
+            takers.iter().map(|&row| Offer::new(chart, row, Truth::Yes, false)).collect();
         for (other, rows) in tested {
             let matches = match () {
                 () if case.covering_keys().contains(&other.key.as_str()) => Truth::Yes,
@@ -164,8 +122,7 @@ fn payloads(
                 () => Truth::Maybe,
             };
             offers.extend(
-                rows.iter()
-                    .map(|&row| Offer::new(chart, row, matches, other.key == case.key)),
+                rows.iter().map(|&row| Offer::new(chart, row, matches, other.key == case.key)),
             );
         }
         let key = Some(case.key.clone());
@@ -180,19 +137,14 @@ pub fn timers(chart: &Chart) -> Vec<Input> {
     // For each state, the first timer that is sure to end it. An ancestor's has run for longer.
     let mut ends = vec![None; chart.states.len()];
     for (id, state) in chart.states.iter().enumerate() {
-        let exits = chart
-            .rows_of(id)
-            .filter(|(_, row)| row.is_unguarded() && chart.always_exits(row, id));
-        ends[id] = exits
-            .filter_map(|(id, row)| deadline(id, row))
-            .chain(ends[state.parent])
-            .min();
+        let exits =
+            chart.rows_of(id).filter(|(_, row)| row.is_unguarded() && chart.always_exits(row, id));
+        ends[id] = exits.filter_map(|(id, row)| deadline(id, row)).chain(ends[state.parent]).min();
     }
     let timers = chart.rows.iter().enumerate().filter_map(|(id, row)| {
         let timer = row.syntax.timer()?;
-        let is_too_late = deadline(id, row)
-            .zip(ends[row.source])
-            .is_some_and(|(due, end)| due > end);
+        let is_too_late =
+            deadline(id, row).zip(ends[row.source]).is_some_and(|(due, end)| due > end);
         let word = timer.keyword();
         let label = format!("{word}({}) in {}", text(&timer.length), row.source_name);
         (!is_too_late).then(|| Input::new(chart, InputKind::Timer(id), label, [id]))

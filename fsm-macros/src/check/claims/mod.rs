@@ -24,11 +24,8 @@ const MAX_STEPS_SHOWN: usize = 20;
 /// Each claim whose states exist, with them.
 pub fn resolve<'a>(chart: &Chart<'a>, errors: &mut Errors) -> Vec<(&'a Claim, Vec<StateId>)> {
     let resolved = chart.machine.checks.iter().filter_map(|claim| {
-        let states: Vec<_> = claim
-            .states
-            .iter()
-            .map(|name| errors.keep(chart.resolve(name)))
-            .collect();
+        let states: Vec<_> =
+            claim.states.iter().map(|name| errors.keep(chart.resolve(name))).collect();
         Some((claim, states.into_iter().collect::<Option<_>>()?))
     });
     resolved.collect()
@@ -77,19 +74,15 @@ struct Failure {
 }
 
 fn never(chart: &Chart, graph: &Graph, states: &[StateId]) -> Result<(), Failure> {
-    let mut nodes = graph
-        .settled()
-        .filter(|(_, moment)| states.iter().all(|&state| moment.has(state)));
+    let mut nodes =
+        graph.settled().filter(|(_, moment)| states.iter().all(|&state| moment.has(state)));
     let Some((node, _)) = nodes.next() else {
         return Ok(());
     };
     let names = list(states.iter().map(|&state| &chart.states[state].name), "and");
     Err(Failure {
         node,
-        what: format!(
-            "{names} can be active{}",
-            if states.len() > 1 { " together" } else { "" }
-        ),
+        what: format!("{names} can be active{}", if states.len() > 1 { " together" } else { "" }),
         fix: "rule out the last step; the only guards that count here are those made of `is_in!`",
     })
 }
@@ -123,16 +116,10 @@ impl Failure {
         lines.extend((shown.len() < steps.len()).then(|| "  …".to_owned()));
         for &(input, moment) in shown {
             let states = &model.chart.states;
-            let leaves = model
-                .chart
-                .ids()
-                .filter(|&id| states[id].children.is_empty() && moment.has(id));
+            let leaves =
+                model.chart.ids().filter(|&id| states[id].children.is_empty() && moment.has(id));
             let leaves: Vec<_> = leaves.map(|id| states[id].name.to_string()).collect();
-            lines.push(format!(
-                "  {:width$} => {}",
-                label(input),
-                leaves.join(", ")
-            ));
+            lines.push(format!("  {:width$} => {}", label(input), leaves.join(", ")));
         }
         lines.push(format!("help: {}", self.fix));
         lines.join("\n")

@@ -93,17 +93,10 @@ impl<'c, 'a> Model<'c, 'a> {
             bits: Bits::default(),
         };
         model.inputs.extend(inputs::timers(chart));
-        model.inputs.push(Input::new(
-            chart,
-            InputKind::Update,
-            "update".to_owned(),
-            [],
-        ));
+        model.inputs.push(Input::new(chart, InputKind::Update, "update".to_owned(), []));
         model.outside_inputs = model.inputs.len();
         model.on_ignored = model.raised_by(body(chart.machine.observer("ignored")));
-        model.states = (0..chart.states.len())
-            .map(|state| model.plan_state(state))
-            .collect();
+        model.states = (0..chart.states.len()).map(|state| model.plan_state(state)).collect();
         model.rows = chart.rows.iter().map(|row| model.plan_row(row)).collect();
         model.plan_history();
         model.plan_bits();
@@ -114,22 +107,12 @@ impl<'c, 'a> Model<'c, 'a> {
     fn plan_state(&mut self, id: StateId) -> StatePlan {
         let (chart, state) = (self.chart, &self.chart.states[id]);
         let observer = |name| body(chart.machine.observer(name).filter(|_| id != ROOT));
-        let defaults = state
-            .fields
-            .iter()
-            .filter_map(|field| field.default.as_ref());
-        let lengths = chart
-            .rows_of(id)
-            .filter_map(|(_, row)| Some(&row.syntax.timer()?.length));
-        let entering = defaults
-            .chain(observer("enter"))
-            .chain(body(state.hook("enter")))
-            .chain(lengths);
+        let defaults = state.fields.iter().filter_map(|field| field.default.as_ref());
+        let lengths = chart.rows_of(id).filter_map(|(_, row)| Some(&row.syntax.timer()?.length));
+        let entering =
+            defaults.chain(observer("enter")).chain(body(state.hook("enter"))).chain(lengths);
 
-        let hearers = chart
-            .rows_of(id)
-            .filter(|(_, row)| row.is_done())
-            .map(|(row, _)| row);
+        let hearers = chart.rows_of(id).filter(|(_, row)| row.is_done()).map(|(row, _)| row);
         let done = Input::new(chart, InputKind::Done, String::new(), hearers);
         let done = (!done.offers.is_empty()).then(|| {
             self.inputs.push(done);
@@ -146,12 +129,7 @@ impl<'c, 'a> Model<'c, 'a> {
 
     fn plan_row(&mut self, row: &Row) -> RowPlan {
         let (chart, syntax) = (self.chart, row.syntax);
-        let observer = body(
-            chart
-                .machine
-                .observer("transition")
-                .filter(|_| !row.jumps.is_empty()),
-        );
+        let observer = body(chart.machine.observer("transition").filter(|_| !row.jumps.is_empty()));
         let can_leave = |code: &&Code| code.first(Effect::Try).is_some() || code.may_return;
         RowPlan {
             guard: Formula::of(chart, row),
@@ -163,21 +141,16 @@ impl<'c, 'a> Model<'c, 'a> {
                 .map(|jump| row.takes_best() || chart.yields_to_target(row, jump))
                 .collect(),
             on_fire: self.raised_by(observer.into_iter().chain(syntax.running_code())),
-            on_rewind: self.raised_by(
-                syntax
-                    .timer()
-                    .filter(|timer| timer.repeats)
-                    .map(|timer| &timer.length),
-            ),
+            on_rewind: self
+                .raised_by(syntax.timer().filter(|timer| timer.repeats).map(|timer| &timer.length)),
             bit: None,
         }
     }
 
     fn plan_history(&mut self) {
         let jumps = self.chart.rows.iter().flat_map(|row| &row.jumps);
-        let entries = jumps
-            .filter(|jump| jump.place.history.is_some())
-            .flat_map(|jump| jump.entry.entries());
+        let entries =
+            jumps.filter(|jump| jump.place.history.is_some()).flat_map(|jump| jump.entry.entries());
         for entry in entries.filter(|entry| entry.from_history) {
             let initial = self.chart.states[entry.state].initial;
             for child in entry.children.iter().filter(|child| child.state != initial) {
@@ -217,13 +190,7 @@ impl<'c, 'a> Model<'c, 'a> {
     /// queues a signal or meddles with a condition that has no choice but to fire.
     fn plan_conditions(&mut self) {
         let chart = self.chart;
-        let conditions = || {
-            chart
-                .rows
-                .iter()
-                .enumerate()
-                .filter(|(_, row)| row.is_condition())
-        };
+        let conditions = || chart.rows.iter().enumerate().filter(|(_, row)| row.is_condition());
         let is_forced =
             |id: usize| self.rows[id].guard.can_be_sure(true) && !chart.rows[id].chooses();
         let mut has_forced = vec![false; chart.states.len()];
@@ -235,16 +202,10 @@ impl<'c, 'a> Model<'c, 'a> {
             .collect();
         for (_, row) in conditions().filter(|&(id, _)| is_forced(id)) {
             has_forced[row.source] = true;
-            let tested = row
-                .syntax
-                .guard
-                .iter()
-                .flat_map(|guard| guard.code.tested_states());
+            let tested = row.syntax.guard.iter().flat_map(|guard| guard.code.tested_states());
             let targets = row.jumps.iter().map(|jump| jump.target);
-            for state in tested
-                .filter_map(|name| chart.find(name))
-                .chain(targets)
-                .chain([row.source])
+            for state in
+                tested.filter_map(|name| chart.find(name)).chain(targets).chain([row.source])
             {
                 is_delicate[state] = true;
             }
@@ -268,21 +229,12 @@ impl<'c, 'a> Model<'c, 'a> {
         self.bits.fired = first..self.bits.count;
         if !polled.is_empty() {
             self.conditions = Some(self.inputs.len());
-            self.inputs.push(Input::new(
-                chart,
-                InputKind::Conditions,
-                String::new(),
-                polled,
-            ));
+            self.inputs.push(Input::new(chart, InputKind::Conditions, String::new(), polled));
         }
     }
 
     fn add_signal(&mut self, inputs: Vec<usize>, is_sure: bool, repeats: bool) -> usize {
-        self.signals.push(Signal {
-            inputs,
-            is_sure,
-            repeats,
-        });
+        self.signals.push(Signal { inputs, is_sure, repeats });
         self.signals.len() - 1
     }
 
@@ -300,11 +252,8 @@ impl<'c, 'a> Model<'c, 'a> {
             if repeats {
                 raises = vec![raises.concat()];
             }
-            signals.extend(
-                raises
-                    .into_iter()
-                    .map(|inputs| self.add_signal(inputs, false, repeats)),
-            );
+            signals
+                .extend(raises.into_iter().map(|inputs| self.add_signal(inputs, false, repeats)));
         }
         signals
     }
@@ -312,9 +261,7 @@ impl<'c, 'a> Model<'c, 'a> {
     /// The inputs that `raise!(event)` may stand for.
     fn inputs_of(&self, event: &proc_macro2::TokenStream) -> Vec<usize> {
         let chart = self.chart;
-        let named = chart
-            .raised_name(event)
-            .and_then(|name| chart.find_event(&name));
+        let named = chart.raised_name(event).and_then(|name| chart.find_event(&name));
         let as_pattern = syn::Pat::parse_single.parse2(event.clone()).ok();
         let spelt = as_pattern.and_then(|pattern| Some(cases(chart, &pattern).pop()?.key));
         let mut inputs = Vec::new();

@@ -13,10 +13,7 @@ pub struct Moment {
 
 impl Moment {
     pub fn new(bits: usize) -> Self {
-        Self {
-            words: vec![0; bits.div_ceil(64)].into(),
-            queue: Vec::new(),
-        }
+        Self { words: vec![0; bits.div_ceil(64)].into(), queue: Vec::new() }
     }
 
     pub fn has(&self, bit: usize) -> bool {

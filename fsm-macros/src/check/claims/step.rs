@@ -79,25 +79,14 @@ impl Model<'_, '_> {
         let mut is_quiet = self.conditions.is_none();
         if let Some(input) = self.conditions.map(|input| &self.inputs[input]) {
             self.pick(from, &input.offers, &mut Vec::new(), &mut |picks| {
-                let is_fresh = |pick: &Pick| {
-                    self.rows[pick.offer.row]
-                        .bit
-                        .is_none_or(|bit| !from.has(bit))
-                };
+                let is_fresh =
+                    |pick: &Pick| self.rows[pick.offer.row].bit.is_none_or(|bit| !from.has(bit));
                 let fresh: Vec<_> = picks.iter().copied().filter(is_fresh).collect();
                 is_quiet |= fresh.is_empty();
-                if fresh.is_empty() {
-                    Ok(())
-                } else {
-                    next(self.run(from, input, &fresh))
-                }
+                if fresh.is_empty() { Ok(()) } else { next(self.run(from, input, &fresh)) }
             })?;
         }
-        if is_quiet {
-            self.take_signal(from, next)
-        } else {
-            Ok(())
-        }
+        if is_quiet { self.take_signal(from, next) } else { Ok(()) }
     }
 
     fn take_signal(&self, from: &Moment, next: Next) -> Flow {
@@ -111,11 +100,7 @@ impl Model<'_, '_> {
         let id = rest.queue.remove(0);
         let signal = &self.signals[id];
         self.signal(if signal.repeats { from } else { &rest }, id, next)?;
-        if signal.is_sure {
-            Ok(())
-        } else {
-            next(self.go_on(rest))
-        }
+        if signal.is_sure { Ok(()) } else { next(self.go_on(rest)) }
     }
 
     fn signal(&self, from: &Moment, signal: usize, next: Next) -> Flow {
@@ -283,10 +268,7 @@ impl Model<'_, '_> {
     fn is_done(&self, moment: &Moment, state: StateId) -> bool {
         let node = &self.chart.states[state];
         match node.kind {
-            Kind::Parallel => node
-                .children
-                .iter()
-                .all(|&region| self.is_done(moment, region)),
+            Kind::Parallel => node.children.iter().all(|&region| self.is_done(moment, region)),
             _ => self.chart.finals(state).any(|child| moment.has(child)),
         }
     }

@@ -19,11 +19,7 @@ impl Linter<'_, '_> {
                     .all(|state| !chart.states[state].accept && !busy_beside[state]);
             if is_dead {
                 let name = &state.name;
-                let mark = if chart.is_region(id) {
-                    "accept"
-                } else {
-                    "final"
-                };
+                let mark = if chart.is_region(id) { "accept" } else { "final" };
                 let message = format!(
                     "once in `{name}`, the machine can never do anything again; add a row out of it, or mark it `{mark}`"
                 );
@@ -40,10 +36,7 @@ fn work_by_state(chart: &Chart) -> Vec<isize> {
         work[id] += isize::from(state.hook("update").is_some());
         // While a leaf that is not final is active, nothing above it completes.
         let awaits_final = hears_done(chart, id);
-        for (_, row) in chart
-            .rows_of(id)
-            .filter(|(_, row)| !(row.is_done() && awaits_final))
-        {
+        for (_, row) in chart.rows_of(id).filter(|(_, row)| !(row.is_done() && awaits_final)) {
             work[id] += 1;
             // `_ if hp == 0 => Dead` is no way out of `Dead`.
             if let (Target::To(_), [jump]) = (&row.syntax.target, &row.jumps[..])
@@ -68,7 +61,5 @@ fn busy_beside(chart: &Chart) -> Vec<bool> {
     }
     let has_busy_sibling =
         |id: StateId| busy_children[chart.states[id].parent] > usize::from(is_busy[id]);
-    (0..chart.states.len())
-        .map(|id| chart.is_region(id) && has_busy_sibling(id))
-        .collect()
+    (0..chart.states.len()).map(|id| chart.is_region(id) && has_busy_sibling(id)).collect()
 }

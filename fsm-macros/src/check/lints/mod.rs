@@ -35,10 +35,7 @@ struct Linter<'c, 'a> {
 
 /// Returns the warnings in the order of the source, and makes errors of those that are denied.
 pub fn run(chart: &Chart, errors: &mut Errors) -> Vec<Warning> {
-    let mut linter = Linter {
-        chart,
-        found: Vec::new(),
-    };
+    let mut linter = Linter { chart, found: Vec::new() };
     let reached = linter.unreachable_states();
     linter.dead_ends(&reached);
     linter.unused_events();
@@ -46,18 +43,15 @@ pub fn run(chart: &Chart, errors: &mut Errors) -> Vec<Warning> {
     linter.endless_loops();
     linter.never_done();
 
-    linter
-        .found
-        .sort_by_cached_key(|(_, found)| found.span.start());
+    linter.found.sort_by_cached_key(|(_, found)| found.span.start());
     let mut warnings = Vec::new();
     for (level, warning) in linter.found {
         match level {
             Level::Allow => {}
             Level::Warn => warnings.push(warning),
-            Level::Deny => errors.at(
-                warning.span,
-                format!("{}: {}", warning.lint, warning.message),
-            ),
+            Level::Deny => {
+                errors.at(warning.span, format!("{}: {}", warning.lint, warning.message))
+            }
         }
     }
     warnings
@@ -65,9 +59,7 @@ pub fn run(chart: &Chart, errors: &mut Errors) -> Vec<Warning> {
 
 /// What the innermost of these scopes says about a lint; within one, the last word.
 fn level<'a>(lint: &str, scopes: impl IntoIterator<Item = &'a Attributes>) -> Level {
-    let mut settings = scopes
-        .into_iter()
-        .flat_map(|attrs| attrs.lints.iter().rev());
+    let mut settings = scopes.into_iter().flat_map(|attrs| attrs.lints.iter().rev());
     match settings.find(|(_, name)| name == lint || name == "all") {
         Some((word, _)) if word == "allow" => Level::Allow,
         Some(_) => Level::Deny,
@@ -83,23 +75,11 @@ impl<'a> Linter<'_, 'a> {
     }
 
     fn row_level(&self, lint: &str, row: &Row) -> Level {
-        level(
-            lint,
-            [&row.syntax.attrs]
-                .into_iter()
-                .chain(self.scopes(row.source)),
-        )
+        level(lint, [&row.syntax.attrs].into_iter().chain(self.scopes(row.source)))
     }
 
     fn report(&mut self, lint: &'static str, level: Level, span: Span, message: String) {
-        self.found.push((
-            level,
-            Warning {
-                lint,
-                span,
-                message,
-            },
-        ));
+        self.found.push((level, Warning { lint, span, message }));
     }
 
     fn report_state(&mut self, lint: &'static str, state: StateId, message: String) {
@@ -122,11 +102,7 @@ impl<'a> Linter<'_, 'a> {
         }
         for event in (0..is_used.len()).filter(|&event| !is_used[event]) {
             let name = &chart.events[event].ident;
-            let scopes = [
-                &declared.options[event],
-                &declared.attrs,
-                &chart.machine.attrs,
-            ];
+            let scopes = [&declared.options[event], &declared.attrs, &chart.machine.attrs];
             let message = format!(
                 "no row matches `{name}`, so it is always ignored; add a row for it, or remove it"
             );
@@ -138,12 +114,10 @@ impl<'a> Linter<'_, 'a> {
         const LINT: &str = "never_done";
         let chart = self.chart;
         for (id, state) in chart.states.iter().enumerate() {
-            let rows = chart
-                .rows_of(id)
-                .filter_map(|(_, row)| match row.syntax.trigger {
-                    Trigger::Done(span) => Some((row, span)),
-                    _ => None,
-                });
+            let rows = chart.rows_of(id).filter_map(|(_, row)| match row.syntax.trigger {
+                Trigger::Done(span) => Some((row, span)),
+                _ => None,
+            });
             let rows: Vec<_> = rows.collect();
             if rows.is_empty() || hears_done(chart, id) {
                 continue;

@@ -45,27 +45,18 @@ impl Linter<'_, '_> {
             "nothing holds back {}, so the machine goes round on every call; add a trigger or a guard",
             links.join(" then ")
         );
-        self.report(
-            LINT,
-            level.unwrap_or(Level::Warn),
-            rows[0].source_name.span(),
-            message,
-        );
+        self.report(LINT, level.unwrap_or(Level::Warn), rows[0].source_name.span(), message);
     }
 }
 
 impl<'c, 'a> Reflexes<'c, 'a> {
     fn new(chart: &'c Chart<'a>) -> Self {
         let of_state = (0..chart.states.len()).map(|state| {
-            let rows = chart
-                .rows_of(state)
-                .filter(|(_, row)| row.is_condition() && row.is_unguarded());
+            let rows =
+                chart.rows_of(state).filter(|(_, row)| row.is_condition() && row.is_unguarded());
             rows.map(|(id, _)| id).collect()
         });
-        Self {
-            chart,
-            of_state: of_state.collect(),
-        }
+        Self { chart, of_state: of_state.collect() }
     }
 
     /// The row that is sure to be picked after this one, if no guard passes.
@@ -83,11 +74,7 @@ impl<'c, 'a> Reflexes<'c, 'a> {
 
     /// `Some(None)` if the pick depends on what history remembers, or on another region.
     fn pick_in(&self, entry: &Entry, after: &Jump) -> Option<Option<RowId>> {
-        match entry
-            .children
-            .iter()
-            .find_map(|child| self.pick_in(child, after))
-        {
+        match entry.children.iter().find_map(|child| self.pick_in(child, after)) {
             Some(_) if entry.from_history => Some(None),
             below => below.or_else(|| self.pick(entry.state, after)),
         }
@@ -97,16 +84,10 @@ impl<'c, 'a> Reflexes<'c, 'a> {
         let chart = self.chart;
         self.of_state[state].iter().find_map(|&id| {
             let row = &chart.rows[id];
-            match row
-                .jumps
-                .first()
-                .filter(|jump| chart.yields_to_target(row, jump))
-            {
+            match row.jumps.first().filter(|jump| chart.yields_to_target(row, jump)) {
                 None => Some(Some(id)),
                 Some(jump) if chart.contains(jump.target, after.target) => None,
-                Some(jump) => (!chart.can_coexist(jump.target, after.target))
-                    .then_some(id)
-                    .into(),
+                Some(jump) => (!chart.can_coexist(jump.target, after.target)).then_some(id).into(),
             }
         })
     }

@@ -66,10 +66,7 @@ impl Linter<'_, '_> {
         let chart = self.chart;
         // Timers that are due together all fire, unless the first ends their state.
         row.is_unguarded()
-            && !row
-                .jumps
-                .iter()
-                .any(|jump| chart.yields_to_target(row, jump))
+            && !row.jumps.iter().any(|jump| chart.yields_to_target(row, jump))
             && (row.syntax.timer().is_none() || chart.always_exits(row, row.source))
     }
 }

@@ -27,10 +27,8 @@ fn assert_marks(lint: &str, events: &str, cases: &[(&str, &str, &str)]) {
     for (states, rows, expected) in cases {
         let found = lints("", states, events, rows);
         assert!(!found.contains("error"), "{rows}: {found}");
-        let marked: Vec<_> = found
-            .split(", ")
-            .filter_map(|found| found.strip_prefix(lint))
-            .collect();
+        let marked: Vec<_> =
+            found.split(", ").filter_map(|found| found.strip_prefix(lint)).collect();
         assert_eq!(marked.concat().trim(), *expected, "{states} with {rows}");
     }
 }
@@ -51,16 +49,8 @@ fn unreachable_state() {
             (nested, "A + Go => history(P);", "Q"),
             (nested, "A + Go => Z; Z + Go => history(P);", ""),
             (nested, "A + Go => Z; Z + Go => deep_history(P);", "Y"),
-            (
-                "A, parallel P { L { X, Y }, R { V, W } }",
-                "A + Go => Y;",
-                "X W",
-            ),
-            (
-                "A, #[fsm(allow(unreachable_state))] B, C",
-                "B + Go => C;",
-                "",
-            ),
+            ("A, parallel P { L { X, Y }, R { V, W } }", "A + Go => Y;", "X W"),
+            ("A, #[fsm(allow(unreachable_state))] B, C", "B + Go => C;", ""),
         ],
     );
 }
@@ -73,22 +63,14 @@ fn dead_end() {
         "{ Go }",
         &[
             ("A, B", "A + Go => B;", "B"),
-            (
-                "A, final B, accept C { D }",
-                "A + Go => B; A + Go if c() => C;",
-                "",
-            ),
+            ("A, final B, accept C { D }", "A + Go => B; A + Go if c() => C;", ""),
             ("A, B { update(dt) {} }", "A + Go => B;", ""),
             ("update(dt) {} A", "", ""),
             ("A, B", "A + Go => B; B + every(1s) do {};", ""),
             ("A, B", "_ + Go => B;", ""),
             ("A, Dead", "_ if hp == 0 => Dead;", "Dead"),
             ("A, Dead", "#[fsm(reenter)] _ if hp == 0 => Dead;", ""),
-            (
-                "P { A, B, final F }",
-                "A + Go => B; A + Go if c() => F; P + done => P;",
-                "B",
-            ),
+            ("P { A, B, final F }", "A + Go => B; A + Go if c() => F; P + done => P;", "B"),
             (regions, "V + Go do {};", ""),
             (regions, "", "X V"),
             ("A, Unreached", "A + Go;", ""),
@@ -105,53 +87,29 @@ fn shadowed_row() {
         ("A + Go if c() => B; A + Go => C;", ""),
         ("A + Go => best { a() => B }; A + Go => C;", ""),
         ("A + Go => defer; A + Go => C;", "A"),
-        (
-            "A + other => B; A + Key('a', _) => C; A + after(1s) => C;",
-            "A",
-        ),
+        ("A + other => B; A + Key('a', _) => C; A + after(1s) => C;", "A"),
         ("A + Go => B; A + _ => C; _ + Go => A;", ""),
         ("A + Go => B; A + Go | Stop => C;", ""),
         ("A + Go => B; A + Stop => B; A + e @ (Go | Stop) => C;", "A"),
         ("A + Key(c, _) => B; A + Key('a', 1) => C;", "A"),
         ("A + Key('a', n) => B; A + Key('a', _) => C;", "A"),
-        (
-            "A + Key('a', _) => B; A + Key('b', _) => C; A + Key(..) => C;",
-            "",
-        ),
+        ("A + Key('a', _) => B; A + Key('b', _) => C; A + Key(..) => C;", ""),
         ("A + Key(QUIT, _) => B; A + Key('b', _) => C;", ""),
-        (
-            "A + Hit { hard: true, by } => B; A + Hit { hard: true, .. } => C;",
-            "A",
-        ),
-        (
-            "A + Hit { hard: true, .. } => B; A + Hit { by, .. } => C;",
-            "",
-        ),
+        ("A + Hit { hard: true, by } => B; A + Hit { hard: true, .. } => C;", "A"),
+        ("A + Hit { hard: true, .. } => B; A + Hit { by, .. } => C;", ""),
         ("A => B; A if c() => C;", "A"),
         ("_ => B; _ if c() => C;", ""),
         ("A + after(1s) => B; A + after(1000ms) => C;", "A"),
         ("A + after(1s) do {}; A + after(1s) => C;", ""),
         ("A + after(roll()) => B; A + after(roll()) => C;", ""),
     ];
-    assert_marks(
-        "shadowed_row",
-        events,
-        &cases.map(|(rows, marked)| ("A, B, C", rows, marked)),
-    );
+    assert_marks("shadowed_row", events, &cases.map(|(rows, marked)| ("A, B, C", rows, marked)));
     assert_marks(
         "shadowed_row",
         "= Option<u8>;",
         &[
-            (
-                "A, B",
-                "A + Some(n) => B; A + None => B; A + Some(1) => A;",
-                "A",
-            ),
-            (
-                "A, B",
-                "A + Some(1) => B; A + Some(2..) => B; A + _ => A;",
-                "",
-            ),
+            ("A, B", "A + Some(n) => B; A + None => B; A + Some(1) => A;", "A"),
+            ("A, B", "A + Some(1) => B; A + Some(2..) => B; A + _ => A;", ""),
             ("A, B", "A + a::MAX => B; A + b::MAX => B;", ""),
         ],
     );
@@ -198,43 +156,20 @@ fn never_done() {
         "{ Go }",
         &[
             ("A, B", "A + done => B;", "done"),
-            (
-                "P { Q { final F } }, B",
-                "P + done => B; Q + done => B;",
-                "done",
-            ),
+            ("P { Q { final F } }, B", "P + done => B; Q + done => B;", "done"),
             ("A, final F", "_ + done => A;", "done"),
-            (
-                "parallel P { L { final F }, R { X } }",
-                "P + done => P;",
-                "done",
-            ),
-            (
-                "parallel P { L { final F }, R { X, final G } }",
-                "P + done => P;",
-                "",
-            ),
+            ("parallel P { L { final F }, R { X } }", "P + done => P;", "done"),
+            ("parallel P { L { final F }, R { X, final G } }", "P + done => P;", ""),
         ],
     );
 }
 
 #[test]
 fn one_mistake_gives_one_warning() {
-    let shadowed = lints(
-        "",
-        "A, final B, final C",
-        "{ Go }",
-        "A + Go => B; A + Go => C;",
-    );
+    let shadowed = lints("", "A, final B, final C", "{ Go }", "A + Go => B; A + Go => C;");
     assert_eq!(shadowed, "shadowed_row A");
-    assert_eq!(
-        lints("", "A, final B", "{}", "A + done => B;"),
-        "never_done done"
-    );
-    assert_eq!(
-        lints("", "A, Busy", "{ Go }", "A + Go => Bsuy;"),
-        "error unknown"
-    );
+    assert_eq!(lints("", "A, final B", "{}", "A + done => B;"), "never_done done");
+    assert_eq!(lints("", "A, Busy", "{ Go }", "A + Go => Bsuy;"), "error unknown");
 }
 
 #[test]
@@ -247,12 +182,6 @@ fn the_innermost_level_counts() {
     assert_eq!(run("", "", ""), "dead_end B, unused_event Unused");
     assert_eq!(run(deny, "", ""), "error dead_end, error unused_event");
     assert_eq!(run(deny, allow, ""), "error unused_event");
-    assert_eq!(
-        run(allow, allow, deny),
-        "unused_event Unused, error dead_end"
-    );
-    assert_eq!(
-        run("#[fsm(deny(all), allow(unused_event))]", "", ""),
-        "error dead_end"
-    );
+    assert_eq!(run(allow, allow, deny), "unused_event Unused, error dead_end");
+    assert_eq!(run("#[fsm(deny(all), allow(unused_event))]", "", ""), "error dead_end");
 }

@@ -71,11 +71,7 @@ where
     let active = configuration(M::CHART, save.active.0.set, save.leaves.0.set)?;
     let is_active = |state: Option<usize>| state.is_none_or(|state| active.contains(state));
     let mut clocks = Clocks::STOPPED;
-    for (row, timer) in M::TIMERS
-        .iter()
-        .enumerate()
-        .filter(|(_, timer)| is_active(timer.source))
-    {
+    for (row, timer) in M::TIMERS.iter().enumerate().filter(|(_, timer)| is_active(timer.source)) {
         match save.timers.0.left[row] {
             Some(left) => clocks.start(timer.slot, Duration::from_nanos(left)),
             None if save.spent.0.is_spent[row] && !timer.repeats => {}
@@ -105,9 +101,7 @@ pub fn fields_of<'de, M: Saved, T: Deserialize<'de>, E: Error>(
         let nothing = MapDeserializer::<_, E>::new(core::iter::empty::<(&str, ())>());
         let state = name::<M>(state.map(StateId::index));
         return T::deserialize(nothing).map_err(|error| {
-            E::custom(format_args!(
-                "the save has no fields for `{state}`: {error}"
-            ))
+            E::custom(format_args!("the save has no fields for `{state}`: {error}"))
         });
     };
     Ok(fields)
@@ -121,10 +115,7 @@ fn configuration<E: Error, const WORDS: usize>(
 ) -> Result<Set<WORDS>, E> {
     let name = |state: usize| chart.states[state].name;
     let misfit = |cause: core::fmt::Arguments| {
-        E::custom(format_args!(
-            "the save does not fit `{}`: {cause}",
-            chart.name
-        ))
+        E::custom(format_args!("the save does not fit `{}`: {cause}", chart.name))
     };
     if let Some(leaf) = leaves.members().find(|&leaf| !saved.contains(leaf)) {
         return Err(misfit(format_args!(
@@ -139,27 +130,18 @@ fn configuration<E: Error, const WORDS: usize>(
         has_child.insert(ancestor);
     }
     if let Some(state) = saved.members().find(|&state| !active.contains(state)) {
-        return Err(misfit(format_args!(
-            "`{}` is active without a child",
-            name(state)
-        )));
+        return Err(misfit(format_args!("`{}` is active without a child", name(state))));
     }
     if active.members().next().is_none() {
         return Err(misfit(format_args!("no state is active")));
     }
 
     let is_region = |state: usize| {
-        chart.states[state]
-            .parent
-            .is_some_and(|parent| chart.states[parent].kind == Kind::Parallel)
+        chart.states[state].parent.is_some_and(|parent| chart.states[parent].kind == Kind::Parallel)
     };
     for state in active.members().filter(|&state| !is_region(state)) {
         let is_sibling = |&other: &usize| chart.states[other].parent == chart.states[state].parent;
-        if let Some(other) = active
-            .members()
-            .take_while(|&other| other < state)
-            .find(is_sibling)
-        {
+        if let Some(other) = active.members().take_while(|&other| other < state).find(is_sibling) {
             return Err(misfit(format_args!(
                 "`{}` and `{}` cannot both be active",
                 name(other),

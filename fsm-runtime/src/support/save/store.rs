@@ -24,9 +24,7 @@ pub fn store<M: Saved<Id: Serialize>, S: Serializer, const TIMERS: usize, const 
     let is_leaf =
         |id: &M::Id| matches!(M::CHART.states[id.index()].kind, Kind::Atomic | Kind::Final);
     let timers = || {
-        M::TIMERS
-            .iter()
-            .filter(|timer| is_active(timer.source) && !clocks.is_postponed(timer.slot))
+        M::TIMERS.iter().filter(|timer| is_active(timer.source) && !clocks.is_postponed(timer.slot))
     };
     let watches = || M::WATCHES.iter().filter(|(state, _)| is_active(*state));
     let remembered = || M::REMEMBERED.iter().zip(history);
@@ -40,9 +38,7 @@ pub fn store<M: Saved<Id: Serialize>, S: Serializer, const TIMERS: usize, const 
             timers().filter_map(|timer| Some((timer.key, nanos(clocks.left(timer.slot)?))))
         }),
         spent: List(|| {
-            timers()
-                .filter(|timer| clocks.left(timer.slot).is_none())
-                .map(|timer| timer.key)
+            timers().filter(|timer| clocks.left(timer.slot).is_none()).map(|timer| timer.key)
         }),
         elapsed: Map(|| {
             watches().map(|&(state, slot)| (name::<M>(state), nanos(clocks.elapsed(slot))))

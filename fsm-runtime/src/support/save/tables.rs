@@ -96,10 +96,7 @@ impl<T: Named> Visitor<'_> for Key<T> {
         fn letters(name: &str) -> impl Iterator<Item = u8> {
             name.bytes().filter(|letter| *letter != b' ')
         }
-        Ok(Self(
-            T::names().position(|name| letters(name).eq(letters(saved))),
-            PhantomData,
-        ))
+        Ok(Self(T::names().position(|name| letters(name).eq(letters(saved))), PhantomData))
     }
 }
 
@@ -109,10 +106,7 @@ pub struct States<M, const WORDS: usize> {
 }
 
 impl<M: Saved, const WORDS: usize> Table for States<M, WORDS> {
-    const EMPTY: Self = Self {
-        set: Set::EMPTY,
-        machine: PhantomData,
-    };
+    const EMPTY: Self = Self { set: Set::EMPTY, machine: PhantomData };
     type Entry = M::Id;
 
     fn add<E: Error>(&mut self, id: M::Id) -> Result<(), E> {
@@ -133,10 +127,7 @@ impl<M: Saved, const ROWS: usize> Named for Timers<M, ROWS> {
 }
 
 impl<M: Saved, const ROWS: usize> Table for Timers<M, ROWS> {
-    const EMPTY: Self = Self {
-        left: [None; ROWS],
-        machine: PhantomData,
-    };
+    const EMPTY: Self = Self { left: [None; ROWS], machine: PhantomData };
     type Entry = (Key<Self>, u64);
 
     fn add<E: Error>(&mut self, (Key(row, _), left): Self::Entry) -> Result<(), E> {
@@ -153,10 +144,7 @@ pub struct Spent<M, const ROWS: usize> {
 }
 
 impl<M: Saved, const ROWS: usize> Table for Spent<M, ROWS> {
-    const EMPTY: Self = Self {
-        is_spent: [false; ROWS],
-        machine: PhantomData,
-    };
+    const EMPTY: Self = Self { is_spent: [false; ROWS], machine: PhantomData };
     type Entry = Key<Timers<M, ROWS>>;
 
     fn add<E: Error>(&mut self, Key(row, _): Self::Entry) -> Result<(), E> {
@@ -179,10 +167,7 @@ impl<M: Saved, const WATCHED: usize> Named for Elapsed<M, WATCHED> {
 }
 
 impl<M: Saved, const WATCHED: usize> Table for Elapsed<M, WATCHED> {
-    const EMPTY: Self = Self {
-        nanos: [0; WATCHED],
-        machine: PhantomData,
-    };
+    const EMPTY: Self = Self { nanos: [0; WATCHED], machine: PhantomData };
     type Entry = (Key<Self>, u64);
 
     fn add<E: Error>(&mut self, (Key(row, _), nanos): Self::Entry) -> Result<(), E> {
@@ -198,9 +183,7 @@ pub struct History<M: Saved, const SLOTS: usize> {
 }
 
 impl<M: Saved, const SLOTS: usize> Table for History<M, SLOTS> {
-    const EMPTY: Self = Self {
-        children: [None; SLOTS],
-    };
+    const EMPTY: Self = Self { children: [None; SLOTS] };
     type Entry = (M::Id, M::Id);
 
     /// States may have been put between the two since, and each of those remembers the way too.

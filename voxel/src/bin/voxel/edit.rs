@@ -29,10 +29,7 @@ pub fn generate(
     save_once(path, registry, |save| {
         let terrain = Terrain::new(seed.or(save.seed()?).unwrap_or(0), meadow);
         save.put_seed(terrain.seed())?;
-        let area = Bounds::new(
-            [-16 * radius, 0, -16 * radius],
-            [16 * radius, 0, 16 * radius],
-        );
+        let area = Bounds::new([-16 * radius, 0, -16 * radius], [16 * radius, 0, 16 * radius]);
         let mut missing = Vec::new();
         for pos in area.chunks() {
             if !save.contains(pos)? {
@@ -41,10 +38,7 @@ pub fn generate(
         }
         let bar = progress(missing.len(), "chunks");
         for batch in missing.chunks(256) {
-            let chunks: Vec<_> = batch
-                .par_iter()
-                .map(|&pos| (pos, terrain.chunk(pos)))
-                .collect();
+            let chunks: Vec<_> = batch.par_iter().map(|&pos| (pos, terrain.chunk(pos))).collect();
             save.put_all(&chunks)?;
             bar.inc(batch.len() as u64);
         }
@@ -57,11 +51,7 @@ pub fn generate(
 }
 
 pub fn import(path: &Path, registry: Arc<Registry>, sources: &[PathBuf]) -> Result<String> {
-    let files = sources
-        .iter()
-        .map(import::files)
-        .collect::<Result<Vec<_>, _>>()?
-        .concat();
+    let files = sources.iter().map(import::files).collect::<Result<Vec<_>, _>>()?.concat();
     if let Some(world) = files.iter().find(|file| is_world(file)) {
         anyhow::bail!(
             "{} is a saved world; the order is `voxel import WORLD FILE...`",
@@ -92,10 +82,7 @@ pub fn import(path: &Path, registry: Arc<Registry>, sources: &[PathBuf]) -> Resu
             }
             save.put_all(&chunks)?;
         }
-        let mut report = format!(
-            "imported {} chunk columns",
-            HumanCount(columns.len() as u64)
-        );
+        let mut report = format!("imported {} chunk columns", HumanCount(columns.len() as u64));
         if replaced > 0 {
             report += &format!(", in the place of {} that were there", HumanCount(replaced));
         }
@@ -116,10 +103,7 @@ pub fn fill(path: &Path, registry: Arc<Registry>, bounds: Bounds, name: &str) ->
     }
     let sections = Bounds::new(bounds.min() >> 4, bounds.max() >> 4);
     let columns = Bounds::new(sections.min().with_y(0), sections.max().with_y(0)).volume();
-    ensure!(
-        sections.volume() <= World::FILL_LIMIT.into(),
-        Error::TooLarge(bounds)
-    );
+    ensure!(sections.volume() <= World::FILL_LIMIT.into(), Error::TooLarge(bounds));
     ensure!(
         columns <= FILL_COLUMNS,
         "the box touches more than {FILL_COLUMNS} chunk columns; fill it in parts"
@@ -127,23 +111,16 @@ pub fn fill(path: &Path, registry: Arc<Registry>, bounds: Bounds, name: &str) ->
 
     save_once(path, &registry, |save| {
         let mut removed = 0;
-        for pos in bounds
-            .chunks()
-            .progress_with(progress(columns as usize, "chunks"))
-        {
+        for pos in bounds.chunks().progress_with(progress(columns as usize, "chunks")) {
             let saved = save.chunk(pos)?;
-            let Some(part) = bounds
-                .intersection(pos.bounds())
-                .filter(|_| saved.is_some() || !block.is_air())
+            let Some(part) =
+                bounds.intersection(pos.bounds()).filter(|_| saved.is_some() || !block.is_air())
             else {
                 continue;
             };
             let fill =
                 |world: &mut World| world.fill(part, block).map(|tiles| removed += tiles.len());
-            save.put(
-                pos,
-                &edited(&registry, pos, saved.unwrap_or_default(), fill)?,
-            )?;
+            save.put(pos, &edited(&registry, pos, saved.unwrap_or_default(), fill)?)?;
         }
         let mut report = format!(
             "filled {} blocks with {}",
@@ -184,24 +161,13 @@ fn save_once(
         if is_new {
             _ = fs::remove_file(path);
         }
-        if error.is::<StoreError>() {
-            error.context(named(path))
-        } else {
-            error
-        }
+        if error.is::<StoreError>() { error.context(named(path)) } else { error }
     })?;
     // redb grows a file in large steps.
     if size() > size_before
         && let Err(error) = store.compact()
     {
-        eprintln!(
-            "warning: {} is saved, but could not be compacted: {error}",
-            named(path)
-        );
+        eprintln!("warning: {} is saved, but could not be compacted: {error}", named(path));
     }
-    Ok(if is_new {
-        format!("created {}\n{report}", named(path))
-    } else {
-        report
-    })
+    Ok(if is_new { format!("created {}\n{report}", named(path)) } else { report })
 }

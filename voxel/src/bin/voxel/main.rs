@@ -33,12 +33,7 @@ enum Command {
     },
     /// Prints the block at a position
     #[command(allow_negative_numbers = true)]
-    Get {
-        source: PathBuf,
-        x: i32,
-        y: i32,
-        z: i32,
-    },
+    Get { source: PathBuf, x: i32, y: i32, z: i32 },
     /// Draws the world from above, with north (-Z) at the top
     Map {
         source: PathBuf,
@@ -89,10 +84,7 @@ fn main() -> ExitCode {
         |error| {
             // The message may quote a file, whose control codes must not reach the terminal.
             let is_code = |c: char| c.is_control() && c != '\n';
-            eprintln!(
-                "error: {}",
-                format!("{error:#}").replace(is_code, "\u{fffd}")
-            );
+            eprintln!("error: {}", format!("{error:#}").replace(is_code, "\u{fffd}"));
             ExitCode::FAILURE
         },
         |()| ExitCode::SUCCESS,
@@ -111,34 +103,19 @@ fn run(command: Command) -> Result<String> {
         }
         Command::Map { source, out } => map::draw(&Source::open(&source)?, &registry, &out),
         Command::Check { world } => inspect::check(&world),
-        Command::Generate {
-            world,
-            seed,
-            radius,
-        } => edit::generate(&world, &registry, meadow, seed, radius),
+        Command::Generate { world, seed, radius } => {
+            edit::generate(&world, &registry, meadow, seed, radius)
+        }
         Command::Import { world, files } => edit::import(&world, registry.into(), &files),
-        Command::Fill {
-            world,
-            x0,
-            y0,
-            z0,
-            x1,
-            y1,
-            z1,
-            block,
-        } => edit::fill(
-            &world,
-            registry.into(),
-            Bounds::new([x0, y0, z0], [x1, y1, z1]),
-            &block,
-        ),
+        Command::Fill { world, x0, y0, z0, x1, y1, z1, block } => {
+            edit::fill(&world, registry.into(), Bounds::new([x0, y0, z0], [x1, y1, z1]), &block)
+        }
     }
 }
 
 /// Minecraft's seeds are signed, so negative ones are taken too.
 fn parse_seed(text: &str) -> Result<u64, std::num::ParseIntError> {
-    text.parse()
-        .or_else(|_| text.parse().map(i64::cast_unsigned))
+    text.parse().or_else(|_| text.parse().map(i64::cast_unsigned))
 }
 
 /// A bar that shows only on a terminal, and goes when it is dropped.

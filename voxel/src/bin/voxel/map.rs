@@ -39,17 +39,14 @@ pub fn draw(source: &Source, registry: &Registry, out: &Path) -> Result<String> 
 
     let mut tiles = Vec::new();
     source.for_each(registry, |pos, chunk| {
-        let tops: Box<[Top]> = (0..256)
-            .map(|at| look_down(chunk, registry, at % 16, at / 16))
-            .collect();
+        let tops: Box<[Top]> =
+            (0..256).map(|at| look_down(chunk, registry, at % 16, at / 16)).collect();
         tiles.push((ivec2(pos.x, pos.z) * 16, tops));
     })?;
     let corners = || tiles.iter().map(|&(corner, _)| corner);
     let min = corners().reduce(IVec2::min).unwrap_or_default();
     let span = corners().reduce(IVec2::max).unwrap_or_default() - min + 15;
-    let shift = (0..31i32)
-        .find(|shift| span.max_element() >> shift < MAX_SIDE)
-        .unwrap_or(31);
+    let shift = (0..31i32).find(|shift| span.max_element() >> shift < MAX_SIDE).unwrap_or(31);
     let size = (span >> shift) + 1;
     let (width, height) = (size.x as usize, size.y as usize);
 
@@ -60,9 +57,8 @@ pub fn draw(source: &Source, registry: &Registry, out: &Path) -> Result<String> 
             tops[pixel.y as usize * width + pixel.x as usize] = *top;
         }
     }
-    let pixels: Vec<u8> = (0..tops.len())
-        .flat_map(|at| shade(&tops, at, width, 1 << shift))
-        .collect();
+    let pixels: Vec<u8> =
+        (0..tops.len()).flat_map(|at| shade(&tops, at, width, 1 << shift)).collect();
 
     let mut png = Vec::new();
     let mut encoder = png::Encoder::new(&mut png, width as u32, height as u32);
@@ -80,10 +76,7 @@ pub fn draw(source: &Source, registry: &Registry, out: &Path) -> Result<String> 
 /// Blends what can be seen through, such as water, with what lies under it.
 fn look_down(chunk: &Chunk, registry: &Registry, x: i32, z: i32) -> Top {
     let (mut colour, mut light, mut height) = (Vec3::ZERO, 1.0, None);
-    let heights = chunk
-        .sections()
-        .rev()
-        .flat_map(|(y, _)| (y * 16..y * 16 + 16).rev());
+    let heights = chunk.sections().rev().flat_map(|(y, _)| (y * 16..y * 16 + 16).rev());
     for y in heights {
         let properties = registry.properties(chunk.get(ivec3(x, y, z)));
         let [red, green, blue, alpha] = properties.colour.map(f32::from);
@@ -102,9 +95,7 @@ fn look_down(chunk: &Chunk, registry: &Registry, x: i32, z: i32) -> Top {
             break;
         }
     }
-    let [red, green, blue] = (colour / (1.0 - light))
-        .to_array()
-        .map(|channel| channel as u8);
+    let [red, green, blue] = (colour / (1.0 - light)).to_array().map(|channel| channel as u8);
     Top {
         colour: [red, green, blue, if light < 1.0 { 255 } else { 0 }],
         height: height.unwrap_or(0) as i16,
@@ -113,21 +104,13 @@ fn look_down(chunk: &Chunk, registry: &Registry, x: i32, z: i32) -> Top {
 
 /// Lights the slopes that face north-west.
 fn shade(tops: &[Top], at: usize, width: usize, blocks_a_pixel: u32) -> [u8; 4] {
-    let Top {
-        colour: [red, green, blue, alpha],
-        height,
-    } = tops[at];
-    let neighbours = [
-        (!at.is_multiple_of(width)).then(|| at - 1),
-        at.checked_sub(width),
-    ]
-    .into_iter()
-    .flatten()
-    .map(|at| tops[at]);
-    let rise: f32 = neighbours
-        .filter(|top| top.colour[3] > 0)
-        .map(|top| f32::from(height - top.height))
-        .sum();
+    let Top { colour: [red, green, blue, alpha], height } = tops[at];
+    let neighbours = [(!at.is_multiple_of(width)).then(|| at - 1), at.checked_sub(width)]
+        .into_iter()
+        .flatten()
+        .map(|at| tops[at]);
+    let rise: f32 =
+        neighbours.filter(|top| top.colour[3] > 0).map(|top| f32::from(height - top.height)).sum();
     let light = 1.0 + 0.08 * (rise / blocks_a_pixel as f32).clamp(-4.0, 3.0);
     let [red, green, blue] = [red, green, blue].map(|channel| (f32::from(channel) * light) as u8);
     [red, green, blue, alpha]

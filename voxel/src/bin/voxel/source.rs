@@ -21,10 +21,7 @@ pub enum Source {
 
 pub fn is_world(path: &Path) -> bool {
     let mut magic = [0; 4];
-    File::open(path)
-        .and_then(|mut file| file.read_exact(&mut magic))
-        .is_ok()
-        && &magic == b"redb"
+    File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok() && &magic == b"redb"
 }
 
 /// A path as the start of an error's message.
@@ -35,10 +32,7 @@ pub fn named(path: &Path) -> String {
 impl Source {
     pub fn open(path: &Path) -> Result<Self> {
         Ok(if is_world(path) {
-            Self::Saved(
-                Store::open_read_only(path).context(named(path))?,
-                path.into(),
-            )
+            Self::Saved(Store::open_read_only(path).context(named(path))?, path.into())
         } else {
             Self::Files(import::files(path)?)
         })
@@ -53,20 +47,13 @@ impl Source {
         match self {
             Self::Saved(store, path) => {
                 let positions = store.positions().context(named(path))?;
-                for &pos in positions
-                    .iter()
-                    .progress_with(progress(positions.len(), "chunks"))
-                {
+                for &pos in positions.iter().progress_with(progress(positions.len(), "chunks")) {
                     visit(pos, &self.chunk(pos, registry)?.unwrap_or_default());
                 }
             }
             Self::Files(files) => {
                 let mut seen = HashSet::new();
-                for file in files
-                    .iter()
-                    .rev()
-                    .progress_with(progress(files.len(), "files"))
-                {
+                for file in files.iter().rev().progress_with(progress(files.len(), "files")) {
                     let chunks = Import::read(file, registry)?.chunks;
                     chunks
                         .iter()

@@ -43,11 +43,8 @@ impl Bricks {
             .for_each(|(byte, number)| *byte = number);
         for word in bytes[..HEADERS].as_chunks_mut().0 {
             let Header { offset, width } = Header::from_bytes(*word);
-            *word = Header {
-                offset: offset + more * if width == 0 { 2 } else { ENTRY },
-                width,
-            }
-            .to_bytes();
+            *word = Header { offset: offset + more * if width == 0 { 2 } else { ENTRY }, width }
+                .to_bytes();
         }
         self.room = room as u8;
         Ok(())
@@ -132,18 +129,12 @@ impl Bricks {
     /// Copies a brick to the end with one more plane, of zeros. Its new slots name entry 0.
     #[inline(always)]
     fn widen(&mut self, brick: usize, old: Header) -> Result<Header, Full> {
-        assert!(
-            old.width < MAX_WIDTH,
-            "with a slot for each cell, one is dead"
-        );
+        assert!(old.width < MAX_WIDTH, "with a slot for each cell, one is dead");
         if !self.wear.bears(Wear::WIDENING) {
             return Err(Full);
         }
         let width = old.width + 1;
-        let new = Header {
-            offset: self.extend(8 * width + (1 << width))?,
-            width,
-        };
+        let new = Header { offset: self.extend(8 * width + (1 << width))?, width };
         let bytes = &mut self.bytes;
         bytes.copy_within(old.offset..old.slots(), new.offset);
         bytes.copy_within(old.slots()..old.end(), new.slots());

@@ -56,19 +56,13 @@ impl Header {
     #[inline]
     fn from_bytes(bytes: [u8; 2]) -> Self {
         let word = usize::from(u16::from_le_bytes(bytes));
-        Self {
-            offset: word >> 3,
-            width: word & 7,
-        }
+        Self { offset: word >> 3, width: word & 7 }
     }
 
     /// The header of a brick that holds only this entry, of a palette with room for so many.
     #[inline]
     pub fn uniform(entry: u8, room: usize) -> Self {
-        Self {
-            offset: HEADERS + 2 * room + usize::from(entry),
-            width: 0,
-        }
+        Self { offset: HEADERS + 2 * room + usize::from(entry), width: 0 }
     }
 
     #[inline]
@@ -98,21 +92,15 @@ impl Brick<'_> {
     /// The cells that use a slot.
     #[inline]
     pub fn cells(self, slot: usize) -> u64 {
-        self.planes
-            .iter()
-            .enumerate()
-            .fold(!0, |cells, (bit, &plane)| {
-                cells & !(u64::from_le_bytes(plane) ^ everywhere(slot >> bit))
-            })
+        self.planes.iter().enumerate().fold(!0, |cells, (bit, &plane)| {
+            cells & !(u64::from_le_bytes(plane) ^ everywhere(slot >> bit))
+        })
     }
 }
 
 #[inline(always)]
 fn slot_of(planes: &[[u8; 8]], cell: u32) -> usize {
-    let bits = planes
-        .iter()
-        .rev()
-        .map(|&plane| u64::from_le_bytes(plane).wrapping_shr(cell) & 1);
+    let bits = planes.iter().rev().map(|&plane| u64::from_le_bytes(plane).wrapping_shr(cell) & 1);
     bits.fold(0, |slot, bit| slot + slot + bit as usize)
 }
 
@@ -130,12 +118,7 @@ impl Bricks {
         let mut bytes = Vec::with_capacity(start + body.len() + PADDING);
         let placed = headers.map(|Header { offset, width }| {
             Header {
-                offset: offset
-                    + if width == 0 {
-                        start - palette.len()
-                    } else {
-                        start
-                    },
+                offset: offset + if width == 0 { start - palette.len() } else { start },
                 width,
             }
             .to_bytes()
@@ -177,26 +160,19 @@ impl Bricks {
                 for (bit, plane) in planes.iter_mut().enumerate() {
                     *plane |= holding & everywhere(count >> bit);
                 }
-                slots[count] = palette
-                    .iter()
-                    .position(|&known| known == block)
-                    .unwrap_or_else(|| {
+                slots[count] =
+                    palette.iter().position(|&known| known == block).unwrap_or_else(|| {
                         palette.push(block);
                         palette.len() - 1
                     }) as u8;
                 (left, count) = (left & !holding, count + 1);
             }
-            allowance = allowance
-                .checked_sub(count)
-                .filter(|_| palette.len() <= MAX_ENTRIES)?;
+            allowance = allowance.checked_sub(count).filter(|_| palette.len() <= MAX_ENTRIES)?;
             let width = bits::width_for(count);
             if width == 0 {
                 header.offset = slots[0].into();
             } else {
-                *header = Header {
-                    offset: body.len(),
-                    width,
-                };
+                *header = Header { offset: body.len(), width };
                 body.extend_from_slice(planes.map(u64::to_le_bytes)[..width].as_flattened());
                 body.extend_from_slice(&slots[..1 << width]);
             }
@@ -248,10 +224,7 @@ impl Bricks {
     #[inline]
     pub fn brick(&self, header: Header) -> Brick<'_> {
         let (planes, slots) = self.bytes[header.offset..header.end()].split_at(8 * header.width);
-        Brick {
-            planes: planes.as_chunks().0,
-            slots,
-        }
+        Brick { planes: planes.as_chunks().0, slots }
     }
 
     /// The bytes of all bricks with planes. Unless it is loose, they are in order and without gaps.

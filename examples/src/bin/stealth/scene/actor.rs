@@ -34,11 +34,7 @@ pub struct Transition {
 impl fmt::Display for Transition {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (time, agent) = (self.time.as_secs_f64(), self.agent);
-        write!(
-            f,
-            "{time:8.3} s  {agent:10}  {} -> {}",
-            self.source, self.target
-        )
+        write!(f, "{time:8.3} s  {agent:10}  {} -> {}", self.source, self.target)
     }
 }
 

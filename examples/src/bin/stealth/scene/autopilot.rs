@@ -57,10 +57,7 @@ fsm! {
 impl Autopilot {
     /// The keys that lead along the pawn's route.
     pub fn controls(&self, pawn: &mut Pawn) -> Controls {
-        Controls {
-            direction: pawn.heading().xz(),
-            run: self.is_in(AutopilotId::Fleeing),
-        }
+        Controls { direction: pawn.heading().xz(), run: self.is_in(AutopilotId::Fleeing) }
     }
 }
 

@@ -45,15 +45,12 @@ pub fn cells() -> impl Iterator<Item = IVec2> {
 /// What the plan shows in a cell. All is wall beyond its edges.
 pub fn mark(cell: IVec2) -> u8 {
     let row = PLAN.get(cell.y as usize);
-    *row.and_then(|row| row.get(cell.x as usize))
-        .unwrap_or(&b'#')
+    *row.and_then(|row| row.get(cell.x as usize)).unwrap_or(&b'#')
 }
 
 /// Every place with this mark.
 pub fn places(wanted: u8) -> impl Iterator<Item = Vec3> {
-    cells()
-        .filter(move |&cell| mark(cell) == wanted)
-        .map(centre_of)
+    cells().filter(move |&cell| mark(cell) == wanted).map(centre_of)
 }
 
 /// The gate that is furthest from some trouble.

@@ -71,9 +71,8 @@ impl Scene {
         let round: Vec<Vec3> = (b'1'..=b'9').flat_map(house::places).collect();
 
         let player = pawn("player", Role::Player, b'@', 1);
-        let mut player = Agent::new(player, &mut world, |me| {
-            Player::start(Controls::default(), me)
-        });
+        let mut player =
+            Agent::new(player, &mut world, |me| Player::start(Controls::default(), me));
         let butler = pawn("butler", Role::Butler, b'B', 0);
         let butler = Agent::new(butler, &mut world, |me| Butler::start(me, &round));
         let soldiers = [("soldier 1", 0), ("soldier 2", 1)]
@@ -84,17 +83,7 @@ impl Scene {
             .map(|pawn| Agent::new(pawn, &mut world, |me| Wanderer::start(me)));
         let autopilot = Autopilot::start(&mut player.pawn.acting_in(&mut world), &butler.pawn);
         world.silver.extend(house::places(b'$'));
-        Self {
-            world,
-            player,
-            butler,
-            soldiers,
-            wanderers,
-            stolen: 0,
-            caught: 0,
-            autopilot,
-            round,
-        }
+        Self { world, player, butler, soldiers, wanderers, stolen: 0, caught: 0, autopilot, round }
     }
 
     /// Every agent, with a look inside its machine.
@@ -121,11 +110,7 @@ impl Scene {
 
     pub fn jump(&mut self, controls: Controls) {
         let Agent { machine, pawn } = &mut self.player;
-        machine.handle(
-            PlayerEvent::Jump,
-            controls,
-            &mut pawn.acting_in(&mut self.world),
-        );
+        machine.handle(PlayerEvent::Jump, controls, &mut pawn.acting_in(&mut self.world));
     }
 
     fn ask_autopilot(&mut self) -> Controls {
@@ -192,8 +177,7 @@ impl Scene {
         if hits(&self.player.pawn) {
             self.player.pawn.put_at(house::gate_away_from(place));
             let me = &mut self.player.pawn.acting_in(world);
-            self.autopilot
-                .handle(AutopilotEvent::Caught, me, &self.butler.pawn);
+            self.autopilot.handle(AutopilotEvent::Caught, me, &self.butler.pawn);
             self.caught += 1;
         }
         for Agent { machine, pawn } in self.soldiers.iter_mut().filter(|it| hits(&it.pawn)) {

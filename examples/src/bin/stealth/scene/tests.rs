@@ -13,10 +13,7 @@ fn ten_minutes_of_any_seed_visit_the_butlers_five_states() {
         let five = [Idle, Patrolling, Suspect, Searching, Chasing];
         let mut missing = BTreeSet::from(five.map(ButlerId::name));
         while !missing.is_empty() {
-            assert!(
-                scene.world.now < TEN_MINUTES,
-                "seed {seed} lacks {missing:?}"
-            );
+            assert!(scene.world.now < TEN_MINUTES, "seed {seed} lacks {missing:?}");
             for transition in scene.tick(None).iter().filter(|it| it.agent == "butler") {
                 missing.remove(transition.target);
             }
@@ -36,14 +33,7 @@ fn ten_minutes_keep_everybody_busy_and_out_of_the_walls() {
         let active = scene.butler.machine.active().map(ButlerId::name).collect();
         assert_eq!(scene.butler.pawn.flags, active);
     }
-    for state in [
-        "Run",
-        "Catching",
-        "Attacking",
-        "SeekingAmmo",
-        "Guarding",
-        "Dead",
-    ] {
+    for state in ["Run", "Catching", "Attacking", "SeekingAmmo", "Guarding", "Dead"] {
         assert!(targets.contains(state), "nobody entered {state}");
     }
     assert!(scene.stolen > 0 && scene.caught > 0);

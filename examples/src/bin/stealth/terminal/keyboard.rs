@@ -37,9 +37,5 @@ pub fn letter(key: KeyEvent) -> char {
         KeyCode::Right => 'd',
         code => code.as_char().unwrap_or_default(),
     };
-    if key.modifiers.contains(KeyModifiers::SHIFT) {
-        letter.to_ascii_uppercase()
-    } else {
-        letter
-    }
+    if key.modifiers.contains(KeyModifiers::SHIFT) { letter.to_ascii_uppercase() } else { letter }
 }

@@ -48,8 +48,7 @@ impl Game {
             code => {
                 self.keyboard.handle(keyboard::letter(key));
                 if code == KeyCode::Char(' ') {
-                    self.scene
-                        .jump(self.keyboard.controls().unwrap_or_default());
+                    self.scene.jump(self.keyboard.controls().unwrap_or_default());
                 }
             }
         }
@@ -135,12 +134,7 @@ mod tests {
         let mut game = Game::new(Scene::new(1));
         run(&mut game, 81);
         let shown = picture(&game, 80, 24);
-        for text in [
-            "wanderer 2",
-            "Calm › Patrolling",
-            "Idle → Patrolling",
-            "○ Chasing",
-        ] {
+        for text in ["wanderer 2", "Calm › Patrolling", "Idle → Patrolling", "○ Chasing"] {
             assert!(shown.contains(text), "{text} is not in\n{shown}");
         }
         game.press(KeyCode::Tab.into());

@@ -17,15 +17,9 @@ pub fn draw(game: &Game, area: Rect, frame: &mut Frame) {
     let agents = game.scene.inspect();
     let count = agents.len() as u16;
     let (layout, list_height) = if area.width >= TWO_COLUMNS {
-        (
-            Layout::horizontal([Length(LIST_WIDTH), Fill(1)]),
-            area.height,
-        )
+        (Layout::horizontal([Length(LIST_WIDTH), Fill(1)]), area.height)
     } else {
-        let height = area
-            .height
-            .saturating_sub(CHART_HEIGHT)
-            .max(area.height / 2);
+        let height = area.height.saturating_sub(CHART_HEIGHT).max(area.height / 2);
         let height = height.min(1 + 3 * count);
         (Layout::vertical([Length(height), Fill(1)]), height)
     };
@@ -33,9 +27,7 @@ pub fn draw(game: &Game, area: Rect, frame: &mut Frame) {
 
     // What the title and each agent's own line leave is shared out among their transitions.
     let each = usize::from(list_height.saturating_sub(1 + count) / count).clamp(1, LATEST);
-    let entries = agents
-        .iter()
-        .map(|(pawn, machine)| entry(game, pawn, machine, each, list.width));
+    let entries = agents.iter().map(|(pawn, machine)| entry(game, pawn, machine, each, list.width));
     let entries = List::new(entries).block(titled("agents"));
     let mut selection = ListState::default().with_selected(Some(game.selected));
     frame.render_stateful_widget(entries, list, &mut selection);
@@ -61,14 +53,9 @@ fn entry(
     let latest = game.latest.get(pawn.name);
     // Blank lines stand for missing ones, so that the entries below stay where they are.
     for age in 0..transitions {
-        let line = latest.and_then(|latest| latest.get(age)).map(|it| {
-            format!(
-                "{:5.1} {} → {}",
-                it.time.as_secs_f32(),
-                it.source,
-                it.target
-            )
-        });
+        let line = latest
+            .and_then(|latest| latest.get(age))
+            .map(|it| format!("{:5.1} {} → {}", it.time.as_secs_f32(), it.source, it.target));
         text.push_line(line.unwrap_or_default().dark_gray());
     }
     text
@@ -79,10 +66,7 @@ fn path(states: &[&str], room: usize) -> String {
     let text = states.join(" › ");
     match states {
         [_, inner @ ..] if !inner.is_empty() && text.chars().count() > room => {
-            format!(
-                "…{}",
-                path(inner, room.saturating_sub(1)).trim_start_matches('…')
-            )
+            format!("…{}", path(inner, room.saturating_sub(1)).trim_start_matches('…'))
         }
         _ => text,
     }

@@ -97,7 +97,7 @@ impl Code {
     }
 
     pub fn has_any_word(&self, words: &[&str]) -> bool {
-        words.iter().any(|word| self.names.contains(*word))
+        words.iter().any(|word| self.names.contains_key(*word))
     }
 
     /// The first `raise!`.

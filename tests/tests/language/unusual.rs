@@ -36,6 +36,11 @@ fn names_may_look_like_the_language_s_words() {
 }
 
 #[test]
+#[allow(
+    clippy::needless_question_mark,
+    clippy::redundant_closure_call,
+    reason = "these are what is tested"
+)]
 fn closures_and_items_keep_their_own_effects() {
     fsm! {
         #[fsm(allow(all))]
@@ -64,7 +69,7 @@ fn closures_and_items_keep_their_own_effects() {
         }
     }
     let mut out = String::new();
-    Inner::start(&mut out);
+    let _ = Inner::start(&mut out);
     assert_eq!(out, "(Some(2), Some(98), Some(5), 7, Some(4), 0) (1.., 2.0, ..)");
 }
 

@@ -69,4 +69,6 @@ mod manual {
     mod checks {}
     #[doc = include_str!("../../docs/diagrams.md")]
     mod diagrams {}
+    #[doc = include_str!("../../docs/errors.md")]
+    mod errors {}
 }

@@ -6,6 +6,7 @@ mod damage;
 mod disk;
 mod kill;
 mod machines;
+mod modding;
 mod models;
 mod real;
 mod regions;

@@ -38,6 +38,7 @@ struct Log(Vec<String>);
 
 fsm! {
     #[derive(Component)]
+    #[fsm(deny(all))]
     machine Sentry(sentry: Entity, position: &mut Position, out: &mut MessageWriter<Transitioned>) {
         states {
             Watching,

@@ -27,6 +27,7 @@ impl Body {
 
 fsm! {
     /// No state polls a condition: arriving is a timer, and a noise comes as an event.
+    #[fsm(deny(all))]
     machine Wanderer(body: &mut Body) {
         states {
             Idle,

@@ -100,10 +100,20 @@ fn is_cluster(chart: &Chart, state: usize) -> bool {
     matches!(chart.states[state].kind, Kind::Compound | Kind::Parallel)
 }
 
+/// Graphviz never wraps a label, so a long guard would stretch the whole chart.
 fn text(text: impl Display) -> impl Display {
-    escaped(text, |f, letter| match letter {
-        '"' | '\\' => write!(f, "\\{letter}"),
-        '&' => f.write_str("&amp;"),
-        _ => f.write_char(letter),
+    const LINE: usize = 20;
+    let mut column = 0;
+    escaped(text, move |f, letter| {
+        column += 1;
+        match letter {
+            ' ' if column > LINE => {
+                column = 0;
+                f.write_str("\\n")
+            }
+            '"' | '\\' => write!(f, "\\{letter}"),
+            '&' => f.write_str("&amp;"),
+            _ => f.write_char(letter),
+        }
     })
 }

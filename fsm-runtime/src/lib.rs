@@ -1,4 +1,11 @@
 //! State machines from a table.
+//!
+//! [`fsm!`] declares a machine, and its calls need no trait in scope. The rest of this crate is what
+//! those calls return ([`Outcome`], [`Wake`], [`Chart`]), the traits for code that is generic over
+//! machines ([`Machine`], [`StateId`], [`Enumerable`]), and `Crowd`, which runs many at once.
+//!
+//! The manual is the folder `docs` of the repository. Its reference has the rules of the language,
+//! and the Cargo features.
 
 #![no_std]
 

@@ -1,4 +1,22 @@
 //! Compact block worlds for any engine, whose blocks are state machines.
+//!
+//! ```
+//! use voxel::{Bounds, Properties, Registry, World, ivec3};
+//!
+//! let registry = Registry::new();
+//! let stone = registry.add("stone", Properties::solid([125, 125, 125]))?;
+//! let mut world = World::new(registry);
+//! world.fill(Bounds::new([-50, -8, -50], [49, -1, 49]), stone)?;
+//! assert_eq!(world.get(ivec3(-3, -1, 7)), stone);
+//! # Ok::<(), voxel::Error>(())
+//! ```
+//!
+//! Each kind of block exists once, in the [`Registry`], and a [`World`] holds only its id. An `fsm!`
+//! machine gives a block a [`Behaviour`], or data of its own as a [`TileEntity`]. A [`Mesher`] makes
+//! what an engine draws.
+//!
+//! The modules `terrain`, `import` and `store` need the Cargo features of those names, and `stream`
+//! comes with `store`. The manual is the folder `docs` of the repository.
 
 mod behaviour;
 mod bits;

@@ -72,7 +72,7 @@ impl<'a> Chart<'a> {
                     &self.states[first].name,
                     "rename one, since rows name states without a path",
                 );
-                format_ident!("{name}Again{id}")
+                format_ident!("Repeated{id}")
             }
             None => {
                 self.state_ids.insert(name.to_string(), id);

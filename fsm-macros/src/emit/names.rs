@@ -135,9 +135,11 @@ pub fn generated(name: &Ident) -> Ident {
     name
 }
 
-/// A name as text, without `r#`.
+/// A name as text, without a prefix such as `r#`.
 pub fn plain(name: &Ident) -> String {
-    name.unraw().to_string()
+    let mut text = name.to_string();
+    text.drain(..text.find('#').map_or(0, |at| at + 1));
+    text
 }
 
 /// `OnGround` as `on_ground`, and `HTTPLink` as `http_link`.

@@ -49,6 +49,19 @@ fn the_seeds_are_valid() {
 }
 
 #[test]
+fn any_name_may_have_a_prefix() {
+    for seed in SEEDS.map(|seed| seed.parse::<TokenStream>().unwrap()) {
+        for (position, token) in (0..).zip(flatten(seed.clone())) {
+            let prefixed = ["r#", "k#"].map(|prefix| format!("{prefix}{token}").parse());
+            let is_name = matches!(token, TokenTree::Ident(_));
+            for name in prefixed.into_iter().flatten().filter(|_| is_name) {
+                messages(&replace(seed.clone(), &mut { position }, &flatten(name)));
+            }
+        }
+    }
+}
+
+#[test]
 fn no_mutation_panics() {
     let seeds = SEEDS.map(|seed| seed.parse::<TokenStream>().unwrap());
     let spare: Vec<_> = seeds.iter().cloned().flat_map(flatten).collect();

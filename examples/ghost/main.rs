@@ -9,7 +9,8 @@ mod maze;
 
 use std::io::{self, IsTerminal};
 
-use examples::Inspection;
+use examples::Outline;
+use fsm_runtime::Inspection;
 use glam::IVec2;
 use ratatui::crossterm::event;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -65,8 +66,8 @@ fn draw(game: &Game, frame: &mut Frame) {
     let red = &game.ghosts[0].machine;
     let [title, outer, inner] = right.layout(&Layout::vertical([Length(1), Length(12), Fill(1)]));
     frame.render_widget("The red ghost, and its waves".fg(COLOURS[0]), title);
-    frame.render_widget(&Inspection::of(red), outer);
-    frame.render_widget(&Inspection::of(&red.waves), inner);
+    frame.render_widget(Outline(&Inspection::of(red)), outer);
+    frame.render_widget(Outline(&Inspection::of(&red.waves)), inner);
 }
 
 fn glyph(game: &Game, cell: IVec2) -> Span<'static> {

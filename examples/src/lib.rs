@@ -3,13 +3,13 @@
 pub mod agents;
 pub mod blocks;
 mod dice;
-mod inspection;
 mod lawn;
+mod outline;
 pub mod village;
 
 pub use dice::Dice;
-pub use inspection::Inspection;
 pub use lawn::Lawn;
+pub use outline::Outline;
 
 #[cfg(all(doctest, feature = "bevy"))]
 #[doc = include_str!("../../docs/bevy.md")]

@@ -1,54 +1,30 @@
-use std::time::Duration;
-
+use fsm_runtime::Inspection;
 use fsm_runtime::chart::{Kind, Place, Row, Target, Trigger};
-use fsm_runtime::{Chart, Machine, StateId};
 use ratatui::prelude::*;
 
-/// A look inside any machine. As a widget, it draws the tree of states with the active ones lit,
-/// and under it the rows that can fire now.
-#[derive(Clone, Debug)]
-pub struct Inspection {
-    /// The machine's table.
-    pub chart: &'static Chart,
-    /// The active states, as positions in the chart.
-    pub active: Vec<usize>,
-    /// The running timers: a row's position in the chart, and the time left.
-    pub timers: Vec<(usize, Duration)>,
-}
+/// Draws any machine: the tree of states with the active ones lit, and under it the rows that can
+/// fire now.
+pub struct Outline<'a>(pub &'a Inspection);
 
-impl Inspection {
-    /// The machine as it is now.
-    pub fn of<M: Machine>(machine: &M) -> Self {
-        Self {
-            chart: M::CHART,
-            active: machine.active().map(StateId::index).collect(),
-            timers: machine.timers().collect(),
-        }
-    }
-
-    /// The names of the active states, outermost first.
-    pub fn active_names(&self) -> Vec<&'static str> {
-        self.active.iter().map(|&state| self.name(state)).collect()
-    }
-
+impl Outline<'_> {
     fn name(&self, state: usize) -> &'static str {
-        self.chart.states[state].name
+        self.0.chart.states[state].name
     }
 
     fn state_line(&self, state: usize) -> Line<'static> {
-        let indent = "  ".repeat(self.chart.ancestors(state).count());
+        let indent = "  ".repeat(self.0.chart.ancestors(state).count());
         let name = self.name(state);
-        let kind = match self.chart.states[state].kind {
+        let kind = match self.0.chart.states[state].kind {
             Kind::Parallel => " (parallel)",
             Kind::Final => " (final)",
             Kind::Atomic | Kind::Compound => "",
         };
-        if !self.active.contains(&state) {
+        if !self.0.active.contains(&state) {
             return Line::from(format!("{indent}○ {name}{kind}")).dark_gray();
         }
         let label = format!("{indent}● {name}{kind}").green().bold();
-        let timers = self.timers.iter();
-        let own = timers.filter(|&&(row, _)| self.chart.rows[row].source == Some(state));
+        let timers = self.0.timers.iter();
+        let own = timers.filter(|&&(row, _)| self.0.chart.rows[row].source == Some(state));
         let clocks = own.map(|(_, left)| format!(" {:.1}s", left.as_secs_f32()).yellow());
         [label].into_iter().chain(clocks).collect()
     }
@@ -92,13 +68,13 @@ impl Inspection {
     }
 }
 
-impl Widget for &Inspection {
+impl Widget for Outline<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
-        let states = (0..self.chart.states.len()).map(|state| self.state_line(state));
-        let is_live = |row: &&Row| row.source.is_none_or(|state| self.active.contains(&state));
-        let rows = self.chart.rows.iter().filter(is_live);
+        let states = (0..self.0.chart.states.len()).map(|state| self.state_line(state));
+        let is_live = |row: &&Row| row.source.is_none_or(|state| self.0.active.contains(&state));
+        let rows = self.0.chart.rows.iter().filter(is_live);
         // A low panel scrolls, to keep the innermost active state in view.
-        let needed = self.active.last().map_or(0, |state| state + 1);
+        let needed = self.0.active.last().map_or(0, |state| state + 1);
         states
             .chain([Line::default()])
             .chain(rows.map(|row| self.row_line(row)))
@@ -110,6 +86,8 @@ impl Widget for &Inspection {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use fsm_runtime::fsm;
 
     use super::*;
@@ -132,7 +110,7 @@ mod tests {
 
     fn drawn(lamp: &Lamp, height: u16) -> Vec<String> {
         let mut buffer = Buffer::empty(Rect::new(0, 0, 40, height));
-        Inspection::of(lamp).render(buffer.area, &mut buffer);
+        Outline(&Inspection::of(lamp)).render(buffer.area, &mut buffer);
         let lines = buffer.content.chunks(40);
         let text = lines.map(|line| line.iter().map(|cell| cell.symbol()).collect::<String>());
         text.map(|line| line.trim_end().to_owned()).collect()

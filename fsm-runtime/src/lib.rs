@@ -20,6 +20,8 @@ pub mod __private;
 pub mod chart;
 #[cfg(feature = "alloc")]
 mod crowd;
+#[cfg(feature = "alloc")]
+mod inspection;
 mod machine;
 mod outcome;
 mod table;
@@ -28,6 +30,8 @@ mod wake;
 pub use chart::Chart;
 #[cfg(feature = "alloc")]
 pub use crowd::{AgentId, Crowd};
+#[cfg(feature = "alloc")]
+pub use inspection::Inspection;
 pub use machine::{Enumerable, Machine, StateId, UnknownState};
 pub use outcome::Outcome;
 pub use wake::Wake;

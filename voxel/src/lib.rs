@@ -39,7 +39,7 @@ pub mod stream;
 #[cfg(feature = "terrain")]
 pub mod terrain;
 
-pub use behaviour::{Behaviour, Inspection, Site, TileEntity};
+pub use behaviour::{Behaviour, Site, TileEntity};
 pub use block::{BlockId, Properties, Shape};
 pub use chunk::Chunk;
 pub use error::Error;

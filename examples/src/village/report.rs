@@ -1,8 +1,7 @@
 //! What the inspector shows of an agent, a block or the player.
 
-use fsm_runtime::{AgentId, Crowd, Machine};
+use fsm_runtime::{AgentId, Crowd, Inspection, Machine};
 use glam::{IVec3, Vec3};
-use voxel::Inspection;
 
 use super::actor::Person;
 use super::hands::contents;

@@ -1,8 +1,8 @@
 //! Draws any machine's states as nested boxes, from its `CHART` alone.
 
+use fsm_runtime::Inspection;
 use fsm_runtime::chart::Kind;
 use macroquad::prelude::*;
-use voxel::Inspection;
 
 use super::pen::{BRIGHT, DIM, INK, LINE, Pen, rounded, tint};
 use crate::palette::colour_of;

@@ -15,7 +15,6 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use activity::Activity;
-pub use role::Inspection;
 pub(crate) use role::{Message, Role};
 pub use site::Site;
 pub(crate) use tiles::{AnyMachine, Crowds, TileType};

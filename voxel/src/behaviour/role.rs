@@ -1,9 +1,8 @@
 //! What the registry keeps of a block's machine, with its type erased.
 
 use std::any::{Any, TypeId};
-use std::time::Duration;
 
-use fsm_runtime::{Chart, Machine, Outcome, StateId};
+use fsm_runtime::{Inspection, Outcome};
 use glam::IVec3;
 
 use super::tiles::TileType;
@@ -74,28 +73,6 @@ impl Role {
     /// Whether each new block of this kind has to be visited.
     pub fn greets(&self) -> bool {
         self.hears_placing || self.tile.is_some()
-    }
-}
-
-/// What a block's machine is doing, for a debugger that does not know its type.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Inspection {
-    /// Its states and rows.
-    pub chart: &'static Chart,
-    /// The position in [`Chart::states`] of each active state.
-    pub active: Vec<usize>,
-    /// Each running timer: the position of its row in [`Chart::rows`], and the time left.
-    pub timers: Vec<(usize, Duration)>,
-}
-
-impl Inspection {
-    /// What any machine is doing.
-    pub fn of<M: Machine>(machine: &M) -> Self {
-        Self {
-            chart: M::CHART,
-            active: machine.active().map(StateId::index).collect(),
-            timers: machine.timers().collect(),
-        }
     }
 }
 

@@ -3,11 +3,11 @@
 use std::any::TypeId;
 
 use fsm_runtime::chart::Kind;
-use fsm_runtime::{Enumerable, Machine, Outcome, StateId};
+use fsm_runtime::{Enumerable, Inspection, Machine, Outcome, StateId};
 use glam::IVec3;
 use heck::ToSnakeCase;
 
-use super::{Behaviour, Inspection, Message, Role};
+use super::{Behaviour, Message, Role};
 use crate::{BlockId, Error, Properties, Registry, World};
 
 impl Registry {

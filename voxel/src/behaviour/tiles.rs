@@ -7,10 +7,10 @@ use std::marker::PhantomData;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use fsm_runtime::{AgentId, Crowd, Outcome, Wake};
+use fsm_runtime::{AgentId, Crowd, Inspection, Outcome, Wake};
 use glam::IVec3;
 
-use super::{Inspection, Message, Role, Site, TileEntity, from_cbor, to_cbor};
+use super::{Message, Role, Site, TileEntity, from_cbor, to_cbor};
 use crate::{BlockId, Error, Properties, Registry, World};
 
 pub(crate) type AnyMachine = Box<dyn Any + Send + Sync>;

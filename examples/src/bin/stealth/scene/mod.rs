@@ -10,12 +10,12 @@ mod tests;
 use std::mem;
 use std::time::Duration;
 
+use examples::Dice;
 use examples::agents::butler::{Butler, ButlerEvent};
 use examples::agents::player::{Controls, Player, PlayerEvent, PlayerId};
 use examples::agents::soldier::{Soldier, SoldierEvent};
 use examples::agents::wanderer::{Wanderer, WandererEvent, WandererId};
-use examples::{Dice, Inspection};
-use fsm_runtime::Machine;
+use fsm_runtime::{Inspection, Machine};
 use glam::Vec3;
 
 pub use self::actor::Transition;

@@ -1,6 +1,7 @@
 //! The side panel: a few lines for every agent, and the whole chart of one.
 
-use examples::Inspection;
+use examples::Outline;
+use fsm_runtime::Inspection;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::prelude::*;
 use ratatui::widgets::{Block, Borders, List, ListState, Padding};
@@ -34,7 +35,7 @@ pub fn draw(game: &Game, area: Rect, frame: &mut Frame) {
 
     let (pawn, machine) = &agents[game.selected];
     let block = titled(pawn.name).title_style(map::colour(pawn));
-    frame.render_widget(machine, block.inner(chart));
+    frame.render_widget(Outline(machine), block.inner(chart));
     frame.render_widget(block, chart);
 }
 

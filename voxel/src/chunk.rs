@@ -1,7 +1,6 @@
 //! A column of sections, as a plain value.
 
 use std::collections::BTreeMap;
-
 use std::ops::{Range, RangeInclusive};
 
 use glam::{IVec3, ivec3};
@@ -29,6 +28,11 @@ pub(crate) struct Cell(i64);
 impl Cell {
     pub fn of(pos: IVec3) -> Self {
         Self(i64::from(pos.y) << 8 | i64::from((pos.z & 15) << 4 | pos.x & 15))
+    }
+
+    /// All cells from one height to another.
+    pub fn layers(bottom: i32, top: i32) -> RangeInclusive<Self> {
+        Self::of(ivec3(0, bottom, 0))..=Self::of(ivec3(15, top, 15))
     }
 
     pub fn pos(self) -> IVec3 {
@@ -121,6 +125,10 @@ impl Chunk {
     /// Each tile entity, from the bottom up. X and Z are in `0..16`.
     pub fn tiles(&self) -> impl ExactSizeIterator<Item = (IVec3, &TileData)> {
         self.tiles.iter().map(|(cell, tile)| (cell.pos(), tile))
+    }
+
+    pub(crate) fn tile_cells(&self, cells: RangeInclusive<Cell>) -> impl Iterator<Item = Cell> {
+        self.tiles.range(cells).map(|(&cell, _)| cell)
     }
 
     /// The heap memory that its blocks take.

@@ -22,7 +22,10 @@ impl Chart {
     /// The children of a state, or with `None` the top-level states.
     pub fn children(&self, parent: Option<usize>) -> impl Iterator<Item = usize> + use<> {
         let states = self.states;
-        (0..states.len()).filter(move |&state| states[state].parent == parent)
+        // A state's descendants follow it, and none of them has a parent before it.
+        (parent.map_or(0, |parent| parent + 1)..states.len())
+            .take_while(move |&state| states[state].parent >= parent)
+            .filter(move |&state| states[state].parent == parent)
     }
 
     /// The states that hold this one, innermost first.

@@ -68,9 +68,9 @@ pub(super) fn guess(kind: &str) -> Properties {
         return Properties::solid(rgb(colour));
     }
     let name = kind.rsplit(':').next().unwrap_or(kind);
-    let words = format!("_{name}_");
-    let has = |word: &str| words.contains(&format!("_{word}_"));
-    let is = |list: &[&str]| list.iter().any(|word| words.ends_with(&format!("_{word}_")));
+    let starts: Vec<_> = name.match_indices('_').map(|(at, _)| &name[..at]).chain([name]).collect();
+    let has = |words: &str| starts.iter().any(|start| ends_in(start, words));
+    let is = |list: &[&str]| list.iter().any(|words| ends_in(name, words));
     let known = COLOURS.iter().find(|(word, _)| has(word)).map(|&(_, colour)| rgb(colour));
     let colour @ [red, green, blue] =
         known.unwrap_or_else(|| if is(PLANTS) { rgb(0x5c9838) } else { muted(name) });
@@ -86,6 +86,10 @@ pub(super) fn guess(kind: &str) -> Properties {
         _ if is(CLEAR) => Properties::see_through([red, green, blue, 110]),
         _ => Properties::solid(colour),
     }
+}
+
+fn ends_in(name: &str, words: &str) -> bool {
+    name.strip_suffix(words).is_some_and(|rest| rest.is_empty() || rest.ends_with('_'))
 }
 
 fn rgb(colour: u32) -> [u8; 3] {

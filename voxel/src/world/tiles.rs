@@ -135,9 +135,10 @@ impl Loaded {
 
     /// The position and block of each tile entity in a box.
     pub fn tiles_in(&self, pos: ChunkPos, bounds: Bounds) -> Vec<(IVec3, BlockId)> {
-        let opaque = self.chunk.tiles().map(|(at, _)| at);
-        let positions =
-            opaque.chain(self.agents.keys().map(|cell| cell.pos())).map(|at| pos.origin() + at);
+        let layers = Cell::layers(bounds.min().y, bounds.max().y);
+        let machines = self.agents.range(layers.clone()).map(|(&cell, _)| cell);
+        let cells = self.chunk.tile_cells(layers).chain(machines);
+        let positions = cells.map(|cell| pos.origin() + cell.pos());
         positions.filter(|&at| bounds.contains(at)).map(|at| (at, self.chunk.get(at))).collect()
     }
 }

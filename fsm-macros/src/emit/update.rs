@@ -151,7 +151,8 @@ impl Emitter<'_> {
     fn fire_timer(&self) -> TokenStream {
         let frame = &self.method_frame();
         let (clocks, state) = (&frame.clocks, &self.names.state);
-        let arms = self.timers().into_iter().map(|(id, slot)| {
+        let ignored = self.ok(quote!(__fsm::Outcome::Ignored));
+        let arm = |&(id, slot): &(RowId, usize)| {
             let row = &self.chart.rows[id];
             let (_, pattern) = self.test(frame, row.source);
             let (index, arm) = (number(slot), self.arm(frame, id, false));
@@ -162,7 +163,14 @@ impl Emitter<'_> {
                 quote!(#clocks.spend(#index);)
             };
             let matching = self.match_rows(row.source, &quote!(()), &arm);
-            quote!(#pattern if #clocks.is_due(#index) => { #rewind #matching })
+            quote!(#pattern if #clocks.is_due(#index) => { #rewind #matching return #ignored; })
+        };
+        // rustc checks a `match` on several regions for every combination of their states.
+        let lane = |&(id, _): &(RowId, usize)| self.chart.lane(self.chart.rows[id].source);
+        let timers = self.timers();
+        let matches = timers.chunk_by(|a, b| lane(a) == lane(b)).map(|timers| {
+            let arms = timers.iter().map(arm);
+            quote!(match self.#state { #(#arms)* _ => {} })
         });
         let head = self.private(
             &ident("__fire_timer"),
@@ -170,8 +178,7 @@ impl Emitter<'_> {
             quote!(&mut self,),
             self.result(quote!(__fsm::Outcome)),
         );
-        let ignored = self.ok(quote!(__fsm::Outcome::Ignored));
-        quote!(#head { match self.#state { #(#arms)* _ => #clocks.spend_due() } #ignored })
+        quote!(#head { #(#matches)* #clocks.spend_due(); #ignored })
     }
 
     fn start_postponed(&self) -> TokenStream {

@@ -1,7 +1,9 @@
 //! Large tables, for which the macro writes other code to keep the build quick.
 
+use std::time::Duration;
+
 use fsm_runtime::chart::{Place, Row, Target, Trigger};
-use fsm_runtime::{Outcome, fsm};
+use fsm_runtime::{Outcome, Wake, fsm};
 
 /// A machine with a row from each of 33 states for each of these numbers.
 macro_rules! dial {
@@ -50,4 +52,35 @@ fn the_chart_has_every_row_in_its_place() {
     };
     assert_eq!(rows[2 * 33], plain);
     assert!(matches!(rows[rows.len() - 1].target, Target::Best([_, _])));
+}
+
+/// A machine with a region for each of these blinkers. One `match` on all would never compile.
+macro_rules! sign {
+    ($($region:ident $dark:ident $lit:ident $millis:literal,)*) => {
+        fsm! {
+            machine Sign(order: &mut Vec<u64>) {
+                states { parallel Lamps { $($region { $dark, $lit }),* } }
+                transitions {
+                    $($dark + after(Duration::from_millis($millis)) => $lit do { order.push($millis); };)*
+                    $($lit + after(1s) if false => $dark;)*
+                }
+            }
+        }
+    };
+}
+
+sign! {
+    A A0 A1 9, B B0 B1 8, C C0 C1 7, D D0 D1 6, E E0 E1 5, F F0 F1 4, G G0 G1 3, H H0 H1 2,
+    I I0 I1 1, J J0 J1 19, K K0 K1 18, L L0 L1 17, M M0 M1 16, N N0 N1 15, O O0 O1 14, P P0 P1 13,
+    Q Q0 Q1 12, R R0 R1 11, S S0 S1 10, T T0 T1 29, U U0 U1 28, V V0 V1 27, W W0 W1 26, X X0 X1 25,
+    Y Y0 Y1 24, Z Z0 Z1 23, Aa Aa0 Aa1 22, Bb Bb0 Bb1 21, Cc Cc0 Cc1 20, Dd Dd0 Dd1 30,
+}
+
+#[test]
+fn thirty_regions_have_timers() {
+    let mut order = Vec::new();
+    let mut sign = Sign::start(&mut order);
+    sign.update(Duration::from_secs(2), &mut order);
+    assert_eq!(order, Vec::from_iter(1..=30));
+    assert_eq!(sign.next_wake(), Wake::Never);
 }

@@ -6,21 +6,27 @@ use serde::ser::{SerializeMap, SerializeSeq};
 use serde::{Serialize, Serializer};
 
 use super::{FORMAT, Save, Saved, name};
-use crate::__private::{Clocks, Queue};
+use crate::__private::{Clocks, Queue, Set};
 use crate::StateId;
 use crate::chart::Kind;
 
 /// Writes a machine, given its parts.
-pub fn store<M: Saved<Id: Serialize>, S: Serializer, const TIMERS: usize, const WATCHES: usize>(
+pub fn store<
+    M: Saved<Id: Serialize>,
+    S: Serializer,
+    const WORDS: usize,
+    const TIMERS: usize,
+    const WATCHES: usize,
+>(
     machine: &M,
+    active: Set<WORDS>,
     fields: impl Serialize,
     clocks: &Clocks<TIMERS, WATCHES>,
     history: &[Option<M::Id>],
     deferred: &impl Queue<Item: Serialize>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    let is_active =
-        |state: Option<usize>| state.is_none_or(|state| machine.is_in(M::Id::ALL[state]));
+    let is_active = |state: Option<usize>| state.is_none_or(|state| active.contains(state));
     let is_leaf =
         |id: &M::Id| matches!(M::CHART.states[id.index()].kind, Kind::Atomic | Kind::Final);
     let timers = || {

@@ -100,9 +100,14 @@ impl<'a> Race<'a> {
     pub fn run(mut self) -> Times {
         let times = self.fastest_rounds();
         let (ours, our_time) = times.0[0];
+        let (scale, symbol) = match our_time {
+            ..1e3 => (1.0, "ns"),
+            ..1e6 => (1e3, "µs"),
+            _ => (1e6, "ms"),
+        };
         for &(name, time) in &times.0 {
-            let unit = format!("ns/{:<10} {:>8.2}x", self.unit, time / our_time);
-            figure(name, time, &unit);
+            let unit = format!("{symbol}/{:<10} {:>8.2}x", self.unit, time / our_time);
+            figure(name, time / scale, &unit);
         }
         for (peers, speedup) in &self.targets {
             let by_time = |a: &&&str, b: &&&str| times.of(a).total_cmp(&times.of(b));

@@ -49,7 +49,7 @@ impl Project {
     }
 
     /// Changes one row, and times a command of cargo.
-    fn after_edit(&mut self, command: &str, target: &Path) -> (Duration, u64) {
+    fn after_edit(&mut self, command: &[&str], target: &Path) -> (Duration, u64) {
         self.chart.edit();
         let machine = self.chart.source(self.style);
         let main = r#"fn main() { println!("{}", run(EVENTS)); }"#;
@@ -57,20 +57,21 @@ impl Project {
             .unwrap();
 
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args([command, "--quiet", "--offline", "--target-dir"]).arg(target);
+        cargo.args(command).args(["--quiet", "--offline", "--target-dir"]).arg(target);
         let start = Instant::now();
         assert!(cargo.current_dir(&self.root).status().unwrap().success());
         (start.elapsed(), 0)
     }
 
     fn checks(mut self) -> impl FnMut() -> (Duration, u64) {
-        move || self.after_edit("check", Path::new("../checked"))
+        move || self.after_edit(&["check"], Path::new("../checked"))
     }
 
     fn cold_builds(mut self) -> impl FnMut() -> (Duration, u64) {
         move || {
             let target = self.root.join(format!("cold-{}", std::process::id()));
-            let time = self.after_edit("build", &target);
+            // Cargo builds a dependency incrementally only if it is given by path, as ours is here.
+            let time = self.after_edit(&["build", "--config=build.incremental=false"], &target);
             fs::remove_dir_all(target).unwrap();
             time
         }

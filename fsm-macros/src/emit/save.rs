@@ -124,7 +124,7 @@ impl Emitter<'_> {
         quote!(#(#structs)* #attributes struct __Fields #params { #(#members)* })
     }
 
-    /// The earlier names that `#[serde(alias = "…")]` gives a state.
+    /// The earlier names that serde's `alias` and `rename` give a state.
     fn aliases(&self, state: StateId) -> Vec<syn::Expr> {
         let attrs = self.chart.states[state].attrs.named(&["serde"]).filter(|_| state != ROOT);
         let options = attrs.filter_map(|attr| {
@@ -136,7 +136,8 @@ impl Emitter<'_> {
         let named = options.flatten().filter_map(|option| {
             if let syn::Meta::NameValue(option) = option { Some(option) } else { None }
         });
-        named.filter(|option| option.path.is_ident("alias")).map(|option| option.value).collect()
+        let is_name = |path: &syn::Path| path.is_ident("alias") || path.is_ident("rename");
+        named.filter(|option| is_name(&option.path)).map(|option| option.value).collect()
     }
 
     fn fields_type(&self, state: StateId, lifetime: Option<TokenStream>) -> TokenStream {

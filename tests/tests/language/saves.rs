@@ -241,3 +241,20 @@ fn a_generic_machine_saves_without_needless_bounds() {
     save["deferred"] = json!([{ "Post": 1 }, { "Post": 2 }]);
     assert!(refusal::<Mailbox<u8, Unsaved>>(save).contains("more deferred events than the 1"));
 }
+
+#[test]
+fn a_renamed_state_keeps_its_fields() {
+    fsm! {
+        #[derive(Serialize)]
+        machine Old { states { accept Hoarding { coins: u8 = 7 } } transitions {} }
+    }
+    fsm! {
+        #[derive(Deserialize)]
+        machine New {
+            states { #[serde(rename = "Hoarding")] accept Saving { #[serde(default)] coins: u8 = 0 } }
+            transitions {}
+        }
+    }
+    let new: New = serde_json::from_value(serde_json::to_value(Old::start()).unwrap()).unwrap();
+    assert!(matches!(new.state(), NewState::Saving { coins: 7 }));
+}

@@ -83,14 +83,15 @@ fn write_arrow(f: &mut Formatter, chart: &Chart, arrow: Arrow) -> fmt::Result {
     if arrow.to.is_none() {
         f.write_str(", style=dashed")?;
     }
-    // An arrow stops at a state's border, unless its other end is inside.
+    // An arrow stops at a state's border, unless its other end is inside. It is laid out as if it
+    // went on to the title, so it needs more length to keep its label clear of the box.
     for (attribute, end, other) in [("ltail", tail, head), ("lhead", head, tail)] {
         if let Some(Place::State(state)) = end.0
             && is_cluster(chart, state)
             && end != other
             && !chart.holds(end, other)
         {
-            write!(f, ", {attribute}=cluster_{end}")?;
+            write!(f, ", {attribute}=cluster_{end}, minlen=3")?;
         }
     }
     writeln!(f, "]")

@@ -84,7 +84,11 @@ impl Emitter<'_> {
     }
 
     fn saved_name(&self, state: StateId) -> String {
-        if state == ROOT { "_".to_owned() } else { plain(&self.chart.states[state].name) }
+        match self.serde_names(state, "rename").pop() {
+            Some(name) => name,
+            None if state == ROOT => "_".to_owned(),
+            None => plain(&self.chart.states[state].name),
+        }
     }
 
     /// The states that have fields, the machine included.
@@ -116,7 +120,7 @@ impl Emitter<'_> {
         let members = self.owners().map(|state| {
             let (name, member, ty) =
                 (self.saved_name(state), fields_member(state), format_ident!("S{state}"));
-            let aliases = self.aliases(state);
+            let aliases = self.serde_names(state, "alias");
             quote!(#[serde(rename = #name #(, alias = #aliases)*)] #member: __fsm::Option<#ty>,)
         });
         let params =
@@ -124,8 +128,8 @@ impl Emitter<'_> {
         quote!(#(#structs)* #attributes struct __Fields #params { #(#members)* })
     }
 
-    /// The earlier names that serde's `alias` and `rename` give a state.
-    fn aliases(&self, state: StateId) -> Vec<syn::Expr> {
+    /// The names that `#[serde(key = "…")]` gives a state.
+    fn serde_names(&self, state: StateId, key: &str) -> Vec<String> {
         let attrs = self.chart.states[state].attrs.named(&["serde"]).filter(|_| state != ROOT);
         let options = attrs.filter_map(|attr| {
             attr.parse_args_with(
@@ -133,11 +137,16 @@ impl Emitter<'_> {
             )
             .ok()
         });
-        let named = options.flatten().filter_map(|option| {
-            if let syn::Meta::NameValue(option) = option { Some(option) } else { None }
-        });
-        let is_name = |path: &syn::Path| path.is_ident("alias") || path.is_ident("rename");
-        named.filter(|option| is_name(&option.path)).map(|option| option.value).collect()
+        let name = |option: syn::Meta| {
+            if let syn::Meta::NameValue(option) = &option
+                && option.path.is_ident(key)
+                && let syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(name), .. }) = &option.value
+            {
+                return Some(name.value());
+            }
+            None
+        };
+        options.flatten().filter_map(name).collect()
     }
 
     fn fields_type(&self, state: StateId, lifetime: Option<TokenStream>) -> TokenStream {

@@ -258,3 +258,25 @@ fn a_renamed_state_keeps_its_fields() {
     let new: New = serde_json::from_value(serde_json::to_value(Old::start()).unwrap()).unwrap();
     assert!(matches!(new.state(), NewState::Saving { coins: 7 }));
 }
+
+#[test]
+fn states_may_swap_their_saved_names() {
+    fsm! {
+        #[derive(Debug, PartialEq, Serialize, Deserialize)]
+        machine Swapped {
+            states {
+                #[serde(rename = "B")] A { n: u8 = 1 },
+                #[serde(rename = "A")] B { n: u8 = 2 },
+            }
+            transitions { A + after(1s) => B; B + after(1s) => A; }
+        }
+    }
+    let mut machine = Swapped::start();
+    for (name, n) in [("B", 1), ("A", 2)] {
+        let save = serde_json::to_value(&machine).unwrap();
+        assert_eq!(serde_json::from_value::<Swapped>(save.clone()).unwrap(), machine);
+        assert_eq!((&save["active"], &save["fields"][name]), (&json!([name]), &json!({ "n": n })));
+        assert_eq!(save["timers"], json!({ format!("{name} + after(1s)"): 1_000_000_000 }));
+        machine.update(millis(1000));
+    }
+}

@@ -215,7 +215,7 @@ impl Emitter<'_> {
                 fn serialize<__S: __fsm::serde::Serializer>(&self, serializer: __S) -> __fsm::Result<__S::Ok, __S::Error> {
                     let mut fields = __Fields { #(#members: __fsm::None),* };
                     #gather
-                    __fsm::save::store(self, self.__active(), fields, &#clocks, &#history, &#deferred, serializer)
+                    __fsm::save::store::<Self, __S, _, _, _>(self.__active(), fields, &#clocks, &#history, &#deferred, serializer)
                 }
             }
         }

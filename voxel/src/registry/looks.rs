@@ -68,8 +68,9 @@ pub(super) fn guess(kind: &str) -> Properties {
         return Properties::solid(rgb(colour));
     }
     let name = kind.rsplit(':').next().unwrap_or(kind);
-    let starts: Vec<_> = name.match_indices('_').map(|(at, _)| &name[..at]).chain([name]).collect();
-    let has = |words: &str| starts.iter().any(|start| ends_in(start, words));
+    let prefixes: Vec<_> =
+        name.match_indices('_').map(|(at, _)| &name[..at]).chain([name]).collect();
+    let has = |words: &str| prefixes.iter().any(|prefix| ends_in(prefix, words));
     let is = |list: &[&str]| list.iter().any(|words| ends_in(name, words));
     let known = COLOURS.iter().find(|(word, _)| has(word)).map(|&(_, colour)| rgb(colour));
     let colour @ [red, green, blue] =

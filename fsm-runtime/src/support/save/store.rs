@@ -18,7 +18,6 @@ pub fn store<
     const TIMERS: usize,
     const WATCHES: usize,
 >(
-    machine: &M,
     active: Set<WORDS>,
     fields: impl Serialize,
     clocks: &Clocks<TIMERS, WATCHES>,
@@ -37,8 +36,8 @@ pub fn store<
 
     let save = Save {
         format: FORMAT,
-        active: List(|| machine.active()),
-        leaves: List(|| machine.active().filter(is_leaf)),
+        active: List(|| active.states::<M::Id>()),
+        leaves: List(|| active.states::<M::Id>().filter(is_leaf)),
         fields,
         timers: Map(|| {
             timers().filter_map(|timer| Some((timer.key, nanos(clocks.left(timer.slot)?))))

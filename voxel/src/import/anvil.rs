@@ -1,18 +1,18 @@
 //! The NBT of Minecraft's chunks, from 1.13 on.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use fastnbt::LongArray;
-use glam::ivec3;
+use glam::{IVec2, ivec3};
 use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::nbt::Value;
-use super::region::Region;
-use super::{Cause, Import, LeftOut};
-use crate::{BlockId, Bounds, Chunk, ChunkPos, Registry, TileData, TileFormat};
+use super::region::{self, Region, Slot};
+use super::state::State;
+use super::{Cause, Import, ImportError, LeftOut, Unread};
+use crate::{Bounds, Chunk, ChunkPos, Registry, TileData, TileFormat};
 
 /// The first data version that names its blocks (snapshot 17w47a).
 const NAMED_BLOCKS: i32 = 1451;
@@ -32,40 +32,30 @@ struct Head {
 }
 
 #[derive(Deserialize)]
-struct Level<'a> {
+struct Level {
     #[serde(rename = "xPos")]
     x: i32,
     #[serde(rename = "zPos")]
     z: i32,
-    #[serde(default, borrow, alias = "Sections")]
-    sections: Vec<Section<'a>>,
+    #[serde(default, alias = "Sections")]
+    sections: Vec<Section>,
 }
 
 #[derive(Deserialize)]
-struct Section<'a> {
+struct Section {
     #[serde(rename = "Y")]
     y: i32,
-    #[serde(borrow)]
-    block_states: Option<BlockStates<'a>>,
-    #[serde(rename = "Palette", borrow)]
-    old_palette: Option<Vec<State<'a>>>,
+    block_states: Option<BlockStates>,
+    #[serde(rename = "Palette")]
+    old_palette: Option<Vec<State>>,
     #[serde(rename = "BlockStates")]
     old_words: Option<LongArray>,
 }
 
 #[derive(Deserialize)]
-struct BlockStates<'a> {
-    #[serde(borrow)]
-    palette: Vec<State<'a>>,
+struct BlockStates {
+    palette: Vec<State>,
     data: Option<LongArray>,
-}
-
-#[derive(Deserialize)]
-struct State<'a> {
-    #[serde(rename = "Name", borrow)]
-    name: Cow<'a, str>,
-    #[serde(rename = "Properties", default)]
-    properties: BTreeMap<String, String>,
 }
 
 #[derive(Deserialize)]
@@ -81,27 +71,43 @@ fn decode<'a, T: Deserialize<'a>>(document: &'a [u8]) -> Result<T, String> {
         .map_err(|error| format!("its NBT is not that of a chunk: {error}"))
 }
 
-pub(super) fn import(path: &Path, registry: &Registry) -> Result<Import, Cause> {
-    let region = Region::open(path)?;
-    let mut import = Import::default();
-    // In batches, so that the first bad chunk ends the work and is the one that gets named.
-    for slots in region.slots.chunks(32) {
-        let chunks: Vec<_> =
-            slots.par_iter().map(|&slot| read(&region.read(slot)?, registry)).collect();
-        for (&slot, chunk) in slots.iter().zip(chunks) {
-            let (pos, chunk, left_out) =
-                chunk.map_err(|cause| format!("{}: {cause}", region.describe(slot)))?;
-            import.left_out.merge(&left_out);
-            if import.chunks.insert(pos, chunk).is_some() {
-                return Err(format!(
-                    "{}: another chunk also claims to be {pos}",
-                    region.describe(slot)
-                )
-                .into());
-            }
+pub(super) fn import(path: &Path, registry: &Registry) -> Result<Import, ImportError> {
+    let refusal = |cause| ImportError::new(path, cause);
+    let region = Region::open(path).map_err(refusal)?;
+    let read_slot = |slot| read(&region.read(slot)?, registry);
+    let results: Vec<_> = region.slots.par_iter().map(|&slot| (slot, read_slot(slot))).collect();
+    region.check_allowance().map_err(refusal)?;
+
+    let mut failures: Vec<(Slot, Cause)> = Vec::new();
+    let mut found = Vec::new();
+    for (slot, result) in results {
+        match result {
+            Ok(chunk) => found.push((slot, chunk)),
+            Err(cause) => failures.push((slot, cause)),
         }
     }
-    Ok(import)
+    // Of two chunks that claim one position, the one that the table lists there is kept.
+    found.sort_by_key(|&(slot, (pos, ..))| slot.at != IVec2::new(pos.x, pos.z) & 31);
+    let origin = found.first().map(|&(_, (pos, ..))| IVec2::new(pos.x, pos.z) & !31);
+    let mut chunks = BTreeMap::new();
+    let mut left_out = LeftOut::default();
+    for (slot, (pos, chunk, extras)) in found {
+        if chunks.contains_key(&pos) {
+            failures.push((slot, format!("another chunk also claims to be {pos}").into()));
+        } else {
+            chunks.insert(pos, chunk);
+            left_out.merge(&extras);
+        }
+    }
+
+    let origin = origin.or_else(|| region::origin(path));
+    let unread: Vec<_> =
+        failures.iter().map(|(slot, cause)| Unread::chunk(path, origin, slot.at, cause)).collect();
+    if chunks.is_empty() && !unread.is_empty() {
+        return Err(ImportError::of_chunks(path, unread));
+    }
+    left_out.unread = unread;
+    Ok(Import { chunks, is_overlay: false, left_out })
 }
 
 fn read(document: &[u8], registry: &Registry) -> Result<(ChunkPos, Chunk, LeftOut), Cause> {
@@ -113,7 +119,7 @@ fn read(document: &[u8], registry: &Registry) -> Result<(ChunkPos, Chunk, LeftOu
     }
     let version = match decode::<Head>(document)?.version {
         Some(version @ NAMED_BLOCKS..) => version,
-        old => return Err(too_old(old).into()),
+        old => return Err(TooOld(old).into()),
     };
     let body_document = body.to_document();
     let level: Level = decode(&body_document)?;
@@ -160,25 +166,32 @@ fn read(document: &[u8], registry: &Registry) -> Result<(ChunkPos, Chunk, LeftOu
     Ok((pos, chunk, left_out))
 }
 
-fn too_old(version: Option<i32>) -> String {
-    let release = match version {
-        Some(1344..) => "an early snapshot of 1.13",
-        Some(1343) => "1.12.2",
-        Some(1241..) => "1.12.1",
-        Some(1139..) => "1.12",
-        Some(819..) => "1.11",
-        Some(510..) => "1.10",
-        Some(_) => "1.9",
-        None => "1.8 or earlier",
+/// A chunk from before blocks had names, with its data version. It is not damaged.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "it is from Minecraft {}, which numbers its blocks; \
+     convert the world with \"Optimize World\" in 1.13 or later",
+    release(*.0)
+)]
+pub(super) struct TooOld(Option<i32>);
+
+fn release(version: Option<i32>) -> String {
+    let Some(version) = version else {
+        return "1.8 or earlier".into();
     };
-    let number = version.map(|version| format!(" (data version {version})")).unwrap_or_default();
-    format!(
-        "it is from Minecraft {release}{number}, which numbers its blocks; \
-         convert the world with \"Optimize World\" in 1.13 or later"
-    )
+    let release = match version {
+        1344.. => "an early snapshot of 1.13",
+        1343 => "1.12.2",
+        1241.. => "1.12.1",
+        1139.. => "1.12",
+        819.. => "1.11",
+        510.. => "1.10",
+        _ => "1.9",
+    };
+    format!("{release} (data version {version})")
 }
 
-impl Section<'_> {
+impl Section {
     /// `None` for a section that holds only light.
     fn blocks(self, version: i32, registry: &Registry) -> Result<Option<crate::Section>, Cause> {
         let (states, words) = match self.block_states {
@@ -196,22 +209,6 @@ impl Section<'_> {
                 &unpack(words, palette.len(), version)?,
             )?),
         })
-    }
-}
-
-impl State<'_> {
-    fn intern(&self, registry: &Registry) -> Result<BlockId, crate::Error> {
-        if self.name == "minecraft:air" {
-            return Ok(BlockId::AIR);
-        }
-        let mut text = self.name.to_string();
-        for (index, (key, value)) in self.properties.iter().enumerate() {
-            text.extend([if index == 0 { "[" } else { "," }, key, "=", value]);
-        }
-        if !self.properties.is_empty() {
-            text.push(']');
-        }
-        registry.intern(&text)
     }
 }
 

@@ -10,22 +10,39 @@
 //! ```
 
 mod anvil;
+mod folder;
 mod left_out;
 mod nbt;
 mod region;
+mod state;
 mod vox;
 
 use std::collections::BTreeMap;
 use std::error::Error as StdError;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-pub use left_out::LeftOut;
+pub use folder::{files, other_dimensions};
+pub use left_out::{LeftOut, Unread};
 
 use crate::{Bounds, Chunk, ChunkPos, Error, Registry, World};
 
 type Cause = Box<dyn StdError + Send + Sync>;
+
+/// Where each kind of archive has its signature. In a region's table each would be an offset of
+/// several gigabytes.
+const ARCHIVES: [(usize, &[u8], &str); 9] = [
+    (0, b"PK\x03\x04", "a zip archive"),
+    (0, b"PK\x05\x06", "a zip archive"),
+    (0, b"7z\xbc\xaf", "a 7z archive"),
+    (0, b"Rar!", "a RAR archive"),
+    (0, b"\xfd7zXZ", "an xz archive"),
+    (0, b"BZh", "a bzip2 archive"),
+    (0, b"\x28\xb5\x2f\xfd", "a zstd archive"),
+    (0, b"\x1f\x8b\x08", "a gzip archive (as are `level.dat` and schematics, which are not read)"),
+    (257, b"ustar", "a tar archive"),
+];
 
 /// Why a file could not be imported.
 #[derive(Debug, thiserror::Error)]
@@ -34,11 +51,19 @@ pub struct ImportError {
     /// The file or folder.
     pub path: PathBuf,
     cause: Cause,
+    /// If it is a region of which no chunk could be read, those chunks.
+    chunks: Vec<Unread>,
 }
 
 impl ImportError {
     fn new(path: &Path, cause: impl Into<Cause>) -> Self {
-        Self { path: path.to_owned(), cause: cause.into() }
+        Self { path: path.to_owned(), cause: cause.into(), chunks: Vec::new() }
+    }
+
+    /// The first of the chunks stands for all in the message.
+    fn of_chunks(path: &Path, chunks: Vec<Unread>) -> Self {
+        let cause = format!("chunk {}: {}", chunks[0].place(), chunks[0].cause).into();
+        Self { path: path.to_owned(), cause, chunks }
     }
 }
 
@@ -56,19 +81,28 @@ pub struct Import {
 impl Import {
     /// Reads a region or a model, told apart by their contents, and registers the blocks it meets.
     ///
+    /// A region's old and damaged chunks are listed in [`left_out`](Self::left_out).
+    ///
     /// # Errors
-    /// If the file is of another kind, damaged, from before Minecraft 1.13 or over a limit.
+    /// If the file is of another kind or over a limit, a damaged model, or a region of which no
+    /// chunk can be read. [`LeftOut::skip`] lets a loop over regions go on.
     pub fn read(path: impl AsRef<Path>, registry: &Registry) -> Result<Self, ImportError> {
         let path = path.as_ref();
-        let read = || {
-            let mut magic = Vec::new();
-            File::open(path)?.take(4).read_to_end(&mut magic)?;
-            match &magic[..] {
-                b"VOX " => vox::import(path, registry),
-                _ => anvil::import(path, registry),
-            }
-        };
-        read().map_err(|cause| ImportError::new(path, cause))
+        let mut start = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(512).read_to_end(&mut start))
+            .map_err(|error| ImportError::new(path, error))?;
+        if start.starts_with(b"VOX ") {
+            return vox::import(path, registry).map_err(|cause| ImportError::new(path, cause));
+        }
+        match ARCHIVES.iter().find(|(at, magic, _)| start.get(*at..at + magic.len()) == Some(magic))
+        {
+            Some((.., kind)) => Err(ImportError::new(
+                path,
+                format!("it is {kind}; unpack it, and import the world's folder or its regions"),
+            )),
+            None => anvil::import(path, registry),
+        }
     }
 
     /// Puts it into a world with the registry that it was read with.
@@ -96,32 +130,4 @@ impl Import {
         }
         Ok(())
     }
-}
-
-/// The files that a path stands for: itself, or the regions of a folder, sorted.
-///
-/// A Minecraft world's own folder stands for the regions of its overworld.
-///
-/// # Errors
-/// If a folder cannot be read, or holds no `.mca` file.
-pub fn files(path: impl AsRef<Path>) -> Result<Vec<PathBuf>, ImportError> {
-    let path = path.as_ref();
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let inner = ["dimensions/minecraft/overworld/region", "region"].map(|inner| path.join(inner));
-    let folder = inner.iter().find(|folder| folder.is_dir()).map_or(path, PathBuf::as_path);
-    let mut files: Vec<PathBuf> = fs::read_dir(folder)
-        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
-        .map_err(|error| ImportError::new(folder, error))?;
-    // macOS leaves a `._` file beside each file that it copies to another kind of disk.
-    let is_hidden = |file: &Path| {
-        file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-    };
-    files.retain(|file| region::has_extension(file) && !is_hidden(file));
-    files.sort();
-    if files.is_empty() {
-        return Err(ImportError::new(folder, "the folder holds no .mca file"));
-    }
-    Ok(files)
 }

@@ -111,13 +111,15 @@ fn generating_again_keeps_edits_and_the_seed() {
 fn a_command_that_fails_saves_nothing() {
     let scratch = with_files();
     scratch.file("bad.mca", b"cut");
-    assert_mentions(scratch.run("import w region bad.mca").unwrap_err(), &["bad.mca"]);
+    scratch.file("bad.vox", b"VOX cut");
+    assert_mentions(scratch.run("import w bad.mca").unwrap_err(), &["bad.mca"]);
+    assert_mentions(scratch.run("import w region bad.vox").unwrap_err(), &["bad.vox"]);
     assert!(!scratch.path("w").exists());
 
     scratch.run("import w axes.vox").unwrap();
     let before = scratch.stats("w");
     for (line, cause) in [
-        ("import w region bad.mca", "bad.mca"),
+        ("import w region bad.vox", "bad.vox"),
         ("import w region absent.mca", "absent.mca"),
         ("import axes.vox w", "the order is"),
         ("import axes.vox region", "not a saved world"),

@@ -8,6 +8,7 @@ mod kill;
 mod machines;
 mod modding;
 mod models;
+mod partial;
 mod real;
 mod regions;
 mod store;

@@ -186,3 +186,51 @@ fn every_truncation_is_refused_and_no_damage_panics() {
         }
     }
 }
+
+fn dot(colour: u8) -> Vec<u8> {
+    model([1; 3], &[[0, 0, 0, colour]])
+}
+
+/// The names of the blocks that a file gives.
+fn colours(bytes: &[u8]) -> Vec<String> {
+    let mut world = empty_world();
+    add(&mut world, bytes).unwrap();
+    counts(&world).into_keys().collect()
+}
+
+#[test]
+fn the_version_says_which_of_two_overlapping_models_shows() {
+    let mut bytes = file(&[dot(1), dot(3), group(0, &[1, 2]), shape(1, 0), shape(2, 1)]);
+    assert_eq!(colours(&bytes), ["vox:0000ff"]);
+    bytes[4] = 200;
+    assert_eq!(colours(&bytes), ["vox:ff0000"]);
+}
+
+#[test]
+fn colour_zero_is_empty_and_a_missing_palette_is_the_editors() {
+    assert_eq!(colours(&file(&[model([1; 3], &[[0, 0, 0, 2], [0, 0, 0, 0]])])), ["vox:00ff00"]);
+    for (colour, name) in [(2, "vox:ffffcc"), (216, "vox:ee0000"), (255, "vox:111111")] {
+        let bytes = [&b"VOX "[..], &words(&[150]), &part("MAIN", &[]), &dot(colour)].concat();
+        assert_eq!(colours(&bytes), [name]);
+    }
+}
+
+#[test]
+fn odd_names_and_padding_do_not_matter() {
+    let name = [&words(&[1, 5])[..], b"_name", &words(&[2]), &[0xca, 0xf7]].concat();
+    let named = part("nTRN", &[&words(&[0]), &name, &words(&[1, u32::MAX, 0, 1, 0])]);
+    let bytes = [file(&[dot(1), named, shape(1, 0)]), vec![0; 7]].concat();
+    assert_eq!(colours(&bytes), ["vox:ff0000"]);
+}
+
+#[test]
+fn a_model_in_unknown_parts_is_reported_and_keeps_its_number() {
+    let packed = [part("SIZE", &[&words(&[1; 3])]), part("TDCZ", &[&[1; 20]])].concat();
+    let alone = file(std::slice::from_ref(&packed));
+    assert_mentions(add(&mut empty_world(), &alone).unwrap_err(), &["TDCZ"]);
+    assert_mentions(add(&mut empty_world(), &file(&[])).unwrap_err(), &["no model"]);
+
+    let mixed = file(&[packed, dot(2), group(0, &[1, 2]), shape(1, 0), shape(2, 1)]);
+    assert_eq!(colours(&mixed), ["vox:00ff00"]);
+    assert_mentions(add(&mut empty_world(), &mixed).unwrap(), &["no `XYZI` part: 1"]);
+}

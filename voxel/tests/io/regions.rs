@@ -145,7 +145,7 @@ fn a_tile_entity_keeps_its_bytes() {
 
 #[test]
 fn empty_regions_unfinished_chunks_and_unpadded_ends_are_ordinary() {
-    for file in [&[][..], &[0; 8192]] {
+    for file in [&[][..], &[0], &[0; 4096], &[0; 8192]] {
         assert_eq!(read("r.0.0.mca", file).unwrap().chunks().len(), 0);
     }
     let bare = nbt!({"DataVersion": 2566, "Level": {"xPos": 0, "zPos": 0, "Status": "structure_starts", "Entities": [{"id": "pig"}]}});
@@ -169,14 +169,22 @@ fn a_folder_stands_for_its_regions() {
     assert_eq!(import::files(scratch.path("save")).unwrap(), files);
     assert_eq!(import::files(scratch.path("save/region")).unwrap(), files);
     assert_mentions(import::files(scratch.path("notes")).unwrap_err(), &["notes", "no .mca"]);
+
+    let others = ["save/DIM-1/region", "save/dimensions/mod/moon/region"];
+    for folder in others {
+        scratch.file(&format!("{folder}/r.0.0.mca"), &[]);
+    }
+    scratch.file("save/DIM1/data/raids.dat", &[]);
+    assert_eq!(import::files(scratch.path("save")).unwrap(), files);
+    assert_eq!(import::other_dimensions(scratch.path("save")), others.map(|it| scratch.path(it)));
 }
 
 #[test]
 fn refusals_name_the_file_the_chunk_and_the_cause() {
     let good = region(&[modern_chunk(32, -32), modern_chunk(33, -32)]);
     assert_mentions(
-        refusal(&good[..3 * 4096 + 20]),
-        &["r.1.-1.mca", "chunk (33, -32)", "cut short"],
+        refusal(&good[..2 * 4096 + 20]),
+        &["r.1.-1.mca", "chunk (32, -32)", "cut short"],
     );
     assert_mentions(refusal(&good[..5000]), &["r.1.-1.mca", "cut short"]);
     assert_mentions(
@@ -185,7 +193,10 @@ fn refusals_name_the_file_the_chunk_and_the_cause() {
     );
     assert_mentions(read("a.txt", b"text").unwrap_err(), &["a.txt", "neither"]);
     assert_mentions(read("a.world", b"").unwrap_err(), &["a.world", "empty"]);
-    assert_mentions(refusal(&region(&[modern_chunk(0, 0), modern_chunk(0, 0)])), &["also claims"]);
+    let tar = [&[b'a'; 257][..], b"ustar"].concat();
+    for archive in [&b"PK\x03\x04"[..], b"\x1f\x8b\x08", &tar] {
+        assert_mentions(read("world", &[archive, &good].concat()).unwrap_err(), &["archive"]);
+    }
 
     let (palette, _) = section(3, true);
     let with_data = |words: Vec<i64>| nbt!({"DataVersion": 3953, "xPos": 0, "zPos": 0, "sections": [{"Y": 2_i8, "block_states": {"palette": palette.clone(), "data": LongArray::new(words)}}]});
@@ -229,4 +240,75 @@ fn no_damage_panics() {
         read("r.0.0.mca", &file).is_err()
     });
     assert!(refused.count() > 100);
+}
+
+pub fn old_chunk(x: i32) -> Vec<u8> {
+    fastnbt::to_bytes(&nbt!({"DataVersion": 1343, "Level": {"xPos": x, "zPos": 0}})).unwrap()
+}
+
+fn import_of(bytes: &[u8]) -> Import {
+    Import::read(Scratch::new().file("renamed.mca", bytes), &Registry::new()).unwrap()
+}
+
+#[test]
+fn every_spelling_of_a_palette_reads() {
+    let log = nbt!({"id": "minecraft:oak_log", "properties": {"axis": "x"}});
+    for (palette, second) in [
+        (nbt!(["minecraft:air", "minecraft:oak_log"]), "minecraft:oak_log"),
+        (nbt!([{"": "minecraft:air"}, log]), "minecraft:oak_log[axis=x]"),
+        (nbt!([{"id": "minecraft:air"}, {"id": "minecraft:dirt", "new": 1}]), "minecraft:dirt"),
+    ] {
+        let states = nbt!({"palette": palette, "data": section(2, true).1});
+        let sections = [nbt!({"Y": 0_i8, "block_states": states})];
+        let chunk =
+            nbt!({"DataVersion": 5023, "xPos": 0, "zPos": 0, "sections": sections.to_vec()});
+        let world = read("r.0.0.mca", &region(&[fastnbt::to_bytes(&chunk).unwrap()])).unwrap();
+        assert_eq!([name(&world, [0, 0, 0]), name(&world, [1, 0, 0])], ["air", second]);
+    }
+}
+
+#[test]
+fn an_old_or_damaged_chunk_costs_only_itself() {
+    let old = import_of(&region(&[modern_chunk(32, 0), old_chunk(33), old_chunk(34)]));
+    assert_eq!((old.chunks.len(), old.left_out.has_damage()), (1, false));
+    assert_mentions(&old.left_out, &["2 chunks, at (33, 0), (34, 0)", "1.12.2"]);
+
+    let good = region(&[modern_chunk(32, 0), modern_chunk(33, 0), modern_chunk(34, 0)]);
+    let spoiled = |at: usize, bytes: &[u8]| {
+        let mut file = good.clone();
+        file[at..][..bytes.len()].copy_from_slice(bytes);
+        file
+    };
+    for (file, cause) in [
+        (good[..4 * 4096 + 20].to_vec(), "cut short"),
+        (spoiled(4 * 4096, &[0; 5]), "blank"),
+        (spoiled(4 * 4096 + 4, &[9]), "compression 9"),
+        (spoiled(8, &good[..4]), "also claims"),
+        (spoiled(8, &[0, 0, 1, 1]), "outside the file"),
+    ] {
+        let import = import_of(&file);
+        assert_eq!(Vec::from_iter(import.chunks.keys().map(|pos| pos.x)), [32, 33]);
+        assert!(import.left_out.has_damage());
+        assert_mentions(&import.left_out, &["renamed.mca: chunk (34, 0)", cause]);
+        let [unread] = import.left_out.unread() else { panic!("{}", import.left_out) };
+        assert_eq!([34, 33, 2].map(|x| unread.may_hold(ChunkPos::new(x, 0))), [true, false, false]);
+    }
+}
+
+#[test]
+fn a_length_that_is_one_byte_short_or_too_long_reads() {
+    for error in [-1, 100_000] {
+        let mut file = region(&[modern_chunk(0, 0)]);
+        let len = file[8192..].first_chunk_mut().unwrap();
+        *len = (i32::from_be_bytes(*len) + error).to_be_bytes();
+        assert_eq!(import_of(&file).chunks.len(), 1);
+    }
+}
+
+#[test]
+fn a_table_that_repeats_one_huge_chunk_is_refused() {
+    let mut file = region(&[vec![0; 30 << 20]]);
+    let entry = file[..4].repeat(1024);
+    file[..4096].copy_from_slice(&entry);
+    assert_mentions(refusal(&file), &["expands past the limit"]);
 }

@@ -1,20 +1,19 @@
-//! `generate`, `import` and `fill`. Each is one save.
+//! `generate` and `fill`. Each is one save.
 
-use std::collections::HashSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{HumanCount, ProgressIterator};
 use rayon::prelude::*;
-use voxel::import::{self, Import, LeftOut};
 use voxel::store::{Save, Store, StoreError};
 use voxel::terrain::{Meadow, Terrain};
 use voxel::{BlockId, Bounds, ChunkPos, Error, Registry, World};
 
 use crate::progress;
-use crate::source::{is_world, named};
+use crate::report::complain;
+use crate::source::named;
 
 /// The most chunk columns that a fill may touch: a square of 16,384 blocks.
 const FILL_COLUMNS: u128 = 1 << 20;
@@ -47,49 +46,6 @@ pub fn generate(
             HumanCount(missing.len() as u64),
             terrain.seed()
         ))
-    })
-}
-
-pub fn import(path: &Path, registry: Arc<Registry>, sources: &[PathBuf]) -> Result<String> {
-    let files = sources.iter().map(import::files).collect::<Result<Vec<_>, _>>()?.concat();
-    if let Some(world) = files.iter().find(|file| is_world(file)) {
-        anyhow::bail!(
-            "{} is a saved world; the order is `voxel import WORLD FILE...`",
-            named(world)
-        );
-    }
-    save_once(path, &registry, |save| {
-        let (mut columns, mut replaced, mut left_out) = (HashSet::new(), 0, LeftOut::default());
-        for file in files.iter().progress_with(progress(files.len(), "files")) {
-            let import = Import::read(file, &registry)?;
-            left_out.merge(&import.left_out);
-            let mut chunks = Vec::new();
-            for (pos, mut chunk) in import.chunks {
-                columns.insert(pos);
-                if import.is_overlay
-                    && let Some(saved) = save.chunk(pos)?
-                {
-                    let overlay = Import {
-                        chunks: [(pos, chunk)].into(),
-                        is_overlay: true,
-                        ..Import::default()
-                    };
-                    chunk = edited(&registry, pos, saved, |world| overlay.add_to(world))?;
-                } else if save.contains(pos)? {
-                    replaced += 1;
-                }
-                chunks.push((pos, chunk));
-            }
-            save.put_all(&chunks)?;
-        }
-        let mut report = format!("imported {} chunk columns", HumanCount(columns.len() as u64));
-        if replaced > 0 {
-            report += &format!(", in the place of {} that were there", HumanCount(replaced));
-        }
-        for (what, count) in left_out.iter() {
-            report += &format!("\nleft out {what} ({})", HumanCount(count as u64));
-        }
-        Ok(report)
     })
 }
 
@@ -135,7 +91,7 @@ pub fn fill(path: &Path, registry: Arc<Registry>, bounds: Bounds, name: &str) ->
 }
 
 /// Edits a chunk in a world of its own, which keeps its tile entities in step with its blocks.
-fn edited(
+pub fn edited(
     registry: &Arc<Registry>,
     pos: ChunkPos,
     chunk: voxel::Chunk,
@@ -148,7 +104,7 @@ fn edited(
 }
 
 /// Makes one save. If it fails, all is as before, down to there being no file.
-fn save_once(
+pub fn save_once(
     path: &Path,
     registry: &Registry,
     work: impl FnOnce(&mut Save) -> Result<String>,
@@ -167,7 +123,10 @@ fn save_once(
     if size() > size_before
         && let Err(error) = store.compact()
     {
-        eprintln!("warning: {} is saved, but could not be compacted: {error}", named(path));
+        complain(
+            "warning",
+            &format!("{} is saved, but could not be compacted: {error}", named(path)),
+        );
     }
     Ok(if is_new { format!("created {}\n{report}", named(path)) } else { report })
 }

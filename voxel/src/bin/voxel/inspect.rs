@@ -1,17 +1,18 @@
-//! `stats`, `get` and `check`.
+//! `stats` and `check`.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use indicatif::{HumanBytes, HumanCount};
 use serde::Serialize;
 use voxel::store::Store;
-use voxel::{BlockId, Bounds, Chunk, ChunkPos, Error, IVec3, Registry};
+use voxel::{BlockId, Chunk, ChunkPos, Registry};
 
 use crate::progress;
+use crate::report::Report;
 use crate::source::{Source, named};
 
 #[derive(Default, Serialize)]
@@ -22,10 +23,10 @@ struct Stats {
     resident_bytes: u64,
 }
 
-pub fn stats(source: &Source, registry: &Registry, json: bool) -> Result<String> {
+pub fn stats(source: &Source, registry: &Registry, json: bool) -> Result<Report> {
     let mut stats = Stats::default();
     let mut counts = vec![0; BlockId::LIMIT];
-    source.for_each(registry, |_, chunk| {
+    let report = source.for_each(registry, |_, chunk| {
         stats.chunk_columns += 1;
         stats.resident_bytes += (size_of::<(ChunkPos, Chunk)>() + chunk.resident_bytes()) as u64;
         for block in chunk.sections().flat_map(|(_, section)| section.to_blocks()) {
@@ -39,7 +40,7 @@ pub fn stats(source: &Source, registry: &Registry, json: bool) -> Result<String>
         *stats.blocks.entry(registry.kind(block).into()).or_default() += counts[block.index()];
     }
     if json {
-        return Ok(serde_json::to_string_pretty(&stats)?);
+        return Ok(Report { text: serde_json::to_string_pretty(&stats)?, ..report });
     }
 
     let mut text = format!(
@@ -58,13 +59,7 @@ pub fn stats(source: &Source, registry: &Registry, json: bool) -> Result<String>
             write!(text, "\n{:>15}  {}", HumanCount(count).to_string(), name.escape_debug())?;
         }
     }
-    Ok(text)
-}
-
-pub fn get(source: &Source, registry: &Registry, pos: IVec3) -> Result<String> {
-    ensure!(Bounds::WORLD.contains(pos), Error::OutOfRange(pos));
-    let chunk = source.chunk(ChunkPos::of(pos), registry)?;
-    Ok(registry.name(chunk.unwrap_or_default().get(pos)).into())
+    Ok(Report { text, ..report })
 }
 
 pub fn check(path: &Path) -> Result<String> {

@@ -1,11 +1,13 @@
 //! The `voxel` command: looks into, makes and edits block worlds.
 
 mod edit;
+mod get;
+mod import;
 mod inspect;
 mod map;
+mod report;
 mod source;
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -15,6 +17,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use voxel::terrain::Meadow;
 use voxel::{Bounds, Registry, ivec3};
 
+use report::Report;
 use source::Source;
 
 /// Looks into, makes and edits block worlds.
@@ -75,40 +78,28 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let printed =
-        run(Command::parse()).and_then(|report| match writeln!(io::stdout(), "{report}") {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            written => Ok(written?),
-        });
-    printed.map_or_else(
-        |error| {
-            // The message may quote a file, whose control codes must not reach the terminal.
-            let is_code = |c: char| c.is_control() && c != '\n';
-            eprintln!("error: {}", format!("{error:#}").replace(is_code, "\u{fffd}"));
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    report::print(run(Command::parse()))
 }
 
 /// Does the work, and returns what to print.
-fn run(command: Command) -> Result<String> {
+fn run(command: Command) -> Result<Report> {
     let registry = Registry::new();
     // Every command needs it: its blocks are in generated worlds, and this gives them their colours.
     let meadow = Meadow::new(&registry)?;
     match command {
         Command::Stats { source, json } => inspect::stats(&Source::open(&source)?, &registry, json),
         Command::Get { source, x, y, z } => {
-            inspect::get(&Source::open(&source)?, &registry, ivec3(x, y, z))
+            get::block(&Source::open(&source)?, &registry, ivec3(x, y, z)).map(Report::from)
         }
         Command::Map { source, out } => map::draw(&Source::open(&source)?, &registry, &out),
-        Command::Check { world } => inspect::check(&world),
+        Command::Check { world } => inspect::check(&world).map(Report::from),
         Command::Generate { world, seed, radius } => {
-            edit::generate(&world, &registry, meadow, seed, radius)
+            edit::generate(&world, &registry, meadow, seed, radius).map(Report::from)
         }
-        Command::Import { world, files } => edit::import(&world, registry.into(), &files),
+        Command::Import { world, files } => import::import(&world, registry.into(), &files),
         Command::Fill { world, x0, y0, z0, x1, y1, z1, block } => {
             edit::fill(&world, registry.into(), Bounds::new([x0, y0, z0], [x1, y1, z1]), &block)
+                .map(Report::from)
         }
     }
 }

@@ -1,13 +1,14 @@
 //! `map`: the world from above.
 
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use voxel::glam::{IVec2, Vec3, ivec2};
 use voxel::{Chunk, Registry, Shape, ivec3};
 
+use crate::report::Report;
 use crate::source::{Source, named};
 
 /// A larger world is scaled down until it fits.
@@ -20,7 +21,7 @@ struct Top {
     height: i16,
 }
 
-pub fn draw(source: &Source, registry: &Registry, out: &Path) -> Result<String> {
+pub fn draw(source: &Source, registry: &Registry, out: &Path) -> Result<Report> {
     // With the arguments swapped or repeated, `out` is somebody's world.
     let mut start = Vec::new();
     if out.is_file() {
@@ -38,7 +39,7 @@ pub fn draw(source: &Source, registry: &Registry, out: &Path) -> Result<String> 
     );
 
     let mut tiles = Vec::new();
-    source.for_each(registry, |pos, chunk| {
+    let report = source.for_each(registry, |pos, chunk| {
         let tops: Box<[Top]> =
             (0..256).map(|at| look_down(chunk, registry, at % 16, at / 16)).collect();
         tiles.push((ivec2(pos.x, pos.z) * 16, tops));
@@ -50,27 +51,64 @@ pub fn draw(source: &Source, registry: &Registry, out: &Path) -> Result<String> 
     let size = (span >> shift) + 1;
     let (width, height) = (size.x as usize, size.y as usize);
 
-    let mut tops = vec![Top::default(); width * height];
-    for (corner, tile) in &tiles {
-        for (at, top) in (0..).zip(tile).filter(|(_, top)| top.colour[3] > 0) {
-            let pixel = (*corner - min + ivec2(at % 16, at / 16)) >> shift;
-            tops[pixel.y as usize * width + pixel.x as usize] = *top;
-        }
-    }
-    let pixels: Vec<u8> =
-        (0..tops.len()).flat_map(|at| shade(&tops, at, width, 1 << shift)).collect();
-
     let mut png = Vec::new();
     let mut encoder = png::Encoder::new(&mut png, width as u32, height as u32);
     encoder.set_color(png::ColorType::Rgba);
-    encoder.write_header()?.write_image_data(&pixels)?;
-    fs::write(out, png).context(named(out))?;
-    Ok(format!(
+    let mut writer = encoder.write_header()?;
+    let mut stream = writer.stream_writer()?;
+    // One row at a time, so that memory follows the chunks and not the space between them.
+    tiles.sort_by_key(|&(corner, _)| (corner.y, corner.x));
+    let pixel = |block: IVec2| (block - min) >> shift;
+    let (mut row, mut above) = (vec![Top::default(); width], vec![Top::default(); width]);
+    for z in 0..size.y {
+        let first = tiles.partition_point(|&(corner, _)| pixel(corner + 15).y < z);
+        let end = tiles.partition_point(|&(corner, _)| pixel(corner).y <= z);
+        row.fill(Top::default());
+        for (corner, tile) in &tiles[first..end] {
+            for line in (0..16).filter(|&line| pixel(corner + ivec2(0, line)).y == z) {
+                for (x, top) in (0..16).zip(&tile[16 * line as usize..]) {
+                    if top.colour[3] > 0 {
+                        row[pixel(corner + ivec2(x, line)).x as usize] = *top;
+                    }
+                }
+            }
+        }
+        let pixels: Vec<_> = (0..width).map(|x| shade(&row, &above, x, 1 << shift)).collect();
+        stream.write_all(pixels.as_flattened())?;
+        std::mem::swap(&mut row, &mut above);
+    }
+    stream.finish()?;
+    writer.finish()?;
+    replace(out, &png).context(named(out))?;
+    let text = format!(
         "drew {width} x {height} pixels at 1:{}, from x = {}, z = {} at the top left",
         1u32 << shift,
         min.x,
         min.y
-    ))
+    );
+    Ok(Report { text, ..report })
+}
+
+/// Writes a file whole, or leaves the old one as it was.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        // A pipe or a device has no contents to lose.
+        return fs::write(path, bytes);
+    }
+    // A link is followed, not replaced.
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    let mut new = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    if let Some(old) = old {
+        // Renaming would get round a file's being read-only.
+        File::options().write(true).open(&path)?;
+        new.as_file().set_permissions(old.permissions())?;
+    }
+    new.as_file_mut().write_all(bytes)?;
+    new.as_file().sync_all()?;
+    new.persist(&path)?;
+    Ok(())
 }
 
 /// Blends what can be seen through, such as water, with what lies under it.
@@ -103,12 +141,12 @@ fn look_down(chunk: &Chunk, registry: &Registry, x: i32, z: i32) -> Top {
 }
 
 /// Lights the slopes that face north-west.
-fn shade(tops: &[Top], at: usize, width: usize, blocks_a_pixel: u32) -> [u8; 4] {
-    let Top { colour: [red, green, blue, alpha], height } = tops[at];
-    let neighbours = [(!at.is_multiple_of(width)).then(|| at - 1), at.checked_sub(width)]
-        .into_iter()
-        .flatten()
-        .map(|at| tops[at]);
+fn shade(row: &[Top], above: &[Top], x: usize, blocks_a_pixel: u32) -> [u8; 4] {
+    let Top { colour: [red, green, blue, alpha], height } = row[x];
+    if alpha == 0 {
+        return [0; 4];
+    }
+    let neighbours = row[..x].last().into_iter().chain([&above[x]]);
     let rise: f32 =
         neighbours.filter(|top| top.colour[3] > 0).map(|top| f32::from(height - top.height)).sum();
     let light = 1.0 + 0.08 * (rise / blocks_a_pixel as f32).clamp(-4.0, 3.0);

@@ -1,6 +1,6 @@
 //! The NBT of Minecraft's chunks, from 1.13 on.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::Path;
 
 use fastnbt::LongArray;
@@ -92,11 +92,11 @@ pub(super) fn import(path: &Path, registry: &Registry) -> Result<Import, ImportE
     let mut chunks = BTreeMap::new();
     let mut left_out = LeftOut::default();
     for (slot, (pos, chunk, extras)) in found {
-        if chunks.contains_key(&pos) {
-            failures.push((slot, format!("another chunk also claims to be {pos}").into()));
-        } else {
-            chunks.insert(pos, chunk);
+        if let Entry::Vacant(entry) = chunks.entry(pos) {
+            entry.insert(chunk);
             left_out.merge(&extras);
+        } else {
+            failures.push((slot, format!("another chunk also claims to be {pos}").into()));
         }
     }
 

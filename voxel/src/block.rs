@@ -3,6 +3,8 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 /// One state of one kind of block, as numbered by a [`Registry`](crate::Registry).
 ///
 /// The number depends on the order of registration, so store the name instead.
@@ -38,7 +40,7 @@ impl BlockId {
 }
 
 /// How a block is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Shape {
     /// Not at all.
     Invisible,
@@ -59,7 +61,7 @@ pub enum Shape {
 /// assert_eq!(stone.data::<Hardness>().unwrap().0, 1.5);
 /// assert!(!water.opaque);
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Properties {
     /// Whether it stops things that move.
     pub solid: bool,
@@ -70,6 +72,7 @@ pub struct Properties {
     /// Red, green, blue and alpha.
     pub colour: [u8; 4],
     /// The game's own data: see [`with_data`](Self::with_data).
+    #[serde(skip)]
     pub data: Option<Arc<dyn Any + Send + Sync>>,
 }
 

@@ -75,25 +75,23 @@ impl World {
         if self.registry.has_machines() {
             self.bring_to_life(pos, revived);
         }
-        self.mark_chunk_stale(pos);
         Ok(())
     }
 
     pub(super) fn put(&mut self, pos: ChunkPos, loaded: Loaded) {
-        self.extent = Some(self.extent.map_or(pos.bounds(), |extent| extent.union(pos.bounds())));
         self.chunks.insert(pos, loaded);
+        self.chunk_came(pos);
         self.activity.unpark(pos);
     }
 
     /// Drops a chunk with its tile entities, and says whether it was loaded.
     pub fn remove_chunk(&mut self, pos: ChunkPos) -> bool {
         if self.chunks.contains_key(&pos) {
-            self.mark_chunk_stale(pos);
+            self.chunk_going(pos);
         }
         let Some(loaded) = self.chunks.remove(&pos) else {
             return false;
         };
-        self.packer.forget(pos);
         self.activity.ticking.remove_chunk(pos);
         self.dismiss_tiles(pos, &loaded);
         true

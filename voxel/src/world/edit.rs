@@ -76,8 +76,7 @@ impl World {
         section.put(pos, block);
         loaded.changed = self.revision.advance();
         let has_effects = loaded.has_tiles() || self.registry.has_machines();
-        self.stale.mark(pos >> 4, Bounds::new(pos & 15, pos & 15));
-        self.count_edits(1);
+        self.block_changed(pos, old, block);
         Ok((old, has_effects))
     }
 
@@ -139,7 +138,7 @@ impl World {
             (true, true) => bounds.positions().filter(|&pos| is_new(self.get(pos))).collect(),
             (true, false) => self.find(bounds, is_new).into_iter().map(|(pos, _)| pos).collect(),
         };
-        let mut tiles = Vec::new();
+        let (mut tiles, before) = (Vec::new(), self.revision);
         for pos in self.loaded_in(bounds) {
             let occupied = self.chunks[&pos].tiles_in(pos, bounds);
             self.edit_chunk(pos, bounds, builds, self.hears_random_ticks(block), &edit);
@@ -148,6 +147,9 @@ impl World {
                     .into_iter()
                     .filter_map(|(at, old)| Some((at, self.take_tile_of(at, old)?))),
             );
+        }
+        if self.revision != before {
+            self.box_changed(bounds);
         }
         newcomers.into_iter().for_each(|pos| self.greet(pos));
         self.tell_listeners(listeners);
@@ -190,17 +192,19 @@ impl World {
         }
         let mut edits = 0;
         for (at, part) in parts(pos, &loaded.chunk, bounds) {
+            let loaded = self.chunks.get_mut(&pos).expect("the caller found it loaded");
             let section = loaded.chunk.section_mut(at.y);
-            let was_loose = section.is_loose();
-            if edit(section, part) {
+            let (was_loose, has_changed) = (section.is_loose(), edit(section, part));
+            let is_loose = section.is_loose();
+            if has_changed {
                 loaded.changed = self.revision.advance();
-                self.stale.mark(at, part);
+                self.part_changed(at, part);
                 if ticks {
                     self.activity.ticking.insert(at);
                 }
-                edits += u32::from(section.is_loose()) * EDITS_IN_A_PART;
+                edits += u32::from(is_loose) * EDITS_IN_A_PART;
             }
-            if section.is_loose() && !was_loose {
+            if is_loose && !was_loose {
                 self.packer.add(at);
             }
         }

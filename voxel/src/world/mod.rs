@@ -1,6 +1,7 @@
 //! All the chunks in memory.
 
 mod boxes;
+mod changes;
 mod chunks;
 mod edit;
 mod packing;

@@ -45,6 +45,9 @@ pub trait Machine {
     /// Whether the machine is in a top-level `final` state.
     fn is_finished(&self) -> bool;
 
+    /// Whether a panic or a dropped future left a step half done. If so, the other calls panic.
+    fn is_interrupted(&self) -> bool;
+
     /// When `update` next has work.
     fn next_wake(&self) -> Wake;
 

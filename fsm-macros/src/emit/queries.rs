@@ -196,6 +196,9 @@ impl Emitter<'_> {
                 quote!(__fsm::running_timers(self, &#clocks, #slots))
             }
         };
+        let state = &self.names.state;
+        let is_interrupted =
+            if self.layout.can_be_apart { quote!(self.#state.is_none()) } else { quote!(false) };
         quote! {
             #header {
                 type Id = #id;
@@ -208,6 +211,8 @@ impl Emitter<'_> {
                 fn active(&self) -> impl __fsm::Iterator<Item = #id> { self.active() }
                 #[inline]
                 fn is_finished(&self) -> bool { self.is_finished() }
+                #[inline]
+                fn is_interrupted(&self) -> bool { #is_interrupted }
                 #[inline]
                 fn next_wake(&self) -> __fsm::Wake { self.next_wake() }
                 #[inline]

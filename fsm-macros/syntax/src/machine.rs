@@ -1,0 +1,157 @@
+//! A machine and its sections.
+
+use proc_macro2::{Delimiter, Ident, TokenStream};
+use syn::Token;
+use syn::parse::discouraged::AnyDelimiter;
+use syn::parse::{ParseBuffer, ParseStream, Parser};
+
+use crate::attributes::{Attributes, Site};
+use crate::errors::{Errors, nearest, unknown};
+use crate::recover::{eat_symbol, error_here, name, peek_word, skip, take_until};
+use crate::{Machine, depth, effects, events, head, hooks, mentioned_names, rows, states};
+
+const SECTIONS: [&str; 5] = ["states", "events", "transitions", "observe", "checks"];
+
+/// Reads as much of a machine as it can. Without even a name there is none.
+pub fn parse(tokens: TokenStream, errors: &mut Errors) -> Option<Machine> {
+    errors.keep(depth::check_brackets(&tokens))?;
+    let mut parsed = None;
+    let parser = |input: ParseStream| {
+        let machine = parsed.insert(head::head(input, errors)?);
+        let content;
+        syn::braced!(content in input);
+        sections(&content, machine, errors);
+        effects::check(machine, errors);
+        eat_symbol(input, ";");
+        if !input.is_empty() {
+            errors.push(input.error("one `fsm!` holds one machine; start another `fsm!` here"));
+        }
+        Ok(())
+    };
+    // syn also complains of the tokens that were skipped after an error.
+    if let Err(error) = parser.parse2(tokens)
+        && errors.is_empty()
+    {
+        errors.push(error);
+    }
+    parsed
+}
+
+fn sections(input: ParseStream, machine: &mut Machine, errors: &mut Errors) {
+    let mut seen: Vec<Ident> = Vec::new();
+    let mut is_whole = true;
+    while !input.is_empty() && !errors.is_full() {
+        let Err(error) = section(input, machine, &mut seen, errors) else {
+            continue;
+        };
+        errors.push(error);
+        is_whole = false;
+        let starts_section = |input: ParseStream| {
+            input.peek(Token![#]) || SECTIONS.iter().any(|word| peek_word(input, word))
+        };
+        let skipped = skip(input).into_iter().chain(take_until(input, starts_section));
+        errors.excuse(mentioned_names(skipped.collect()));
+    }
+    states::check_count(&mut machine.body, errors);
+    let has = |section: &str| seen.iter().any(|seen| seen == section);
+    if machine.body.states.is_empty() && errors.is_empty() {
+        errors.at(
+            machine.name.span(),
+            "this machine has no states; declare them with `states { First, Second }`",
+        );
+    } else if is_whole && !has("transitions") {
+        errors.at(
+            machine.name.span(),
+            "this machine has no table; add `transitions { From + Event => To; }`",
+        );
+    }
+    if !has("events") {
+        events::infer(machine, is_whole, errors);
+    }
+    if machine.body.states.is_empty() {
+        machine.rows.clear();
+    }
+}
+
+fn section(
+    input: ParseStream,
+    machine: &mut Machine,
+    seen: &mut Vec<Ident>,
+    errors: &mut Errors,
+) -> syn::Result<()> {
+    let attrs = Attributes::parse(input, Site::Events, errors)?;
+    let word = section_name(input, errors)?;
+    if seen.contains(&word) {
+        return Err(syn::Error::new(
+            word.span(),
+            format!("a machine has one `{word}` section; merge them"),
+        ));
+    }
+    seen.push(word.clone());
+
+    if word == "events" {
+        machine.events = events::section(input, attrs, errors)?;
+    } else {
+        if let Some(derive) = attrs.derives.first() {
+            errors.push(syn::Error::new_spanned(
+                &derive.path,
+                "derives go before `machine` or before `events`",
+            ));
+        }
+        let word = word.to_string();
+        let content = contents(input, &word, errors)?;
+        match word.as_str() {
+            "states" => machine.body = states::body(&content, 0, errors),
+            "transitions" => machine.rows = rows::table(&content, errors),
+            "observe" => machine.observers = hooks::observers(&content, errors),
+            _ => machine.checks = crate::checks::claims(&content, errors),
+        }
+    }
+    eat_symbol(input, ",;");
+    Ok(())
+}
+
+/// The name of a section. A slip for one is reported, and read as that section.
+fn section_name(input: ParseStream, errors: &mut Errors) -> syn::Result<Ident> {
+    let sections = SECTIONS.join(", ");
+    let word = name(input, &format!("a section; the sections are {sections}"))?;
+    if SECTIONS.iter().any(|section| word == section) {
+        return Ok(word);
+    }
+    let meant = nearest(&word.to_string(), SECTIONS);
+    let advice = if word == "initial" || word == "start" {
+        states::INITIAL.to_owned()
+    } else if hooks::is_hook_name(&word) || input.peek(Token![:]) {
+        "the machine's own fields and hooks go inside `states { }`".to_owned()
+    } else {
+        format!("the sections are {sections}")
+    };
+    let error = unknown("section", &word, SECTIONS, &advice);
+    let Some(meant) = meant else {
+        return Err(error);
+    };
+    errors.push(error);
+    Ok(Ident::new(&meant, word.span()))
+}
+
+/// What stands in a section's braces, also where `states: [A, B]` has the wrong ones.
+pub fn contents<'a>(
+    input: ParseStream<'a>,
+    section: &str,
+    errors: &mut Errors,
+) -> syn::Result<ParseBuffer<'a>> {
+    let mistake = error_here(input, format!("this section is written `{section} {{ … }}`"));
+    let has_sign = eat_symbol(input, ":=").is_some();
+    if input.peek(syn::token::Brace) && !has_sign {
+        let content;
+        syn::braced!(content in input);
+        return Ok(content);
+    }
+    match input.parse_any_delimiter() {
+        Ok((delimiter, _, content)) if delimiter != Delimiter::None => {
+            errors.push(mistake);
+            Ok(content)
+        }
+        _ => Err(mistake),
+    }
+}

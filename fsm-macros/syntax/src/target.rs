@@ -1,0 +1,167 @@
+//! What follows `=>` in a row.
+
+use proc_macro2::{Ident, Span};
+use quote::ToTokens;
+use syn::parse::ParseStream;
+use syn::{Token, braced, parenthesized, token};
+
+use crate::errors::{Errors, nearest};
+use crate::recover::{comma, eat_symbol, eat_word, error_here, name, peek_word, skip};
+use crate::tokens::upcoming;
+use crate::{Code, History, Place, Target};
+
+const HISTORIES: [(&str, History); 2] =
+    [("history", History::Shallow), ("deep_history", History::Deep)];
+
+pub fn parse(input: ParseStream, arrow: Span, errors: &mut Errors) -> syn::Result<Target> {
+    const STAYS: &str = "a row that stays in its state has no `=>`";
+    if input.is_empty() || input.peek(Token![;]) || input.peek(Token![do]) {
+        return Err(syn::Error::new(arrow, format!("expected a target after `=>`; {STAYS}")));
+    }
+    if input.peek(Token![_]) || input.peek(Token![self]) || input.peek(Token![Self]) {
+        return Err(input.error(format!("{STAYS}; to enter the state again, name it")));
+    }
+    if input.peek(token::Brace) {
+        return Err(input.error("an action is written `do { … }`, and needs no `=>`"));
+    }
+    if input.peek(Token![if]) || input.peek(Token![match]) {
+        return Err(input.error("a target is one state; write a row for each case, with a guard: `From + Event if condition => To;`"));
+    }
+    if let Some(span) = eat_word(input, "defer") {
+        return Ok(Target::Defer(span));
+    }
+    let keyword = input.span();
+    if eat_word(input, "weighted").is_some() {
+        let message = "`weighted` takes one random `f32` in `0.0..1.0`: `weighted(roll) { … }`";
+        let roll = argument(input, syn::Error::new(keyword, message), errors)?;
+        choice(input, keyword, Some(roll), errors)
+    } else if eat_word(input, "best").is_some() {
+        choice(input, keyword, None, errors)
+    } else {
+        place(input, errors).map(Target::To)
+    }
+}
+
+/// One expression in parentheses, or else the error.
+pub fn argument(input: ParseStream, error: syn::Error, errors: &mut Errors) -> syn::Result<Code> {
+    if !input.peek(token::Paren) {
+        return Err(error);
+    }
+    let content;
+    parenthesized!(content in input);
+    if content.is_empty() {
+        return Err(error);
+    }
+    let code = Code::expression(&content, errors);
+    eat_symbol(&content, ",");
+    content.is_empty().then_some(code).ok_or(error)
+}
+
+fn choice(
+    input: ParseStream,
+    keyword: Span,
+    roll: Option<Code>,
+    errors: &mut Errors,
+) -> syn::Result<Target> {
+    let score = if roll.is_some() { "weight" } else { "score" };
+    let shape = format!("list the options in braces, as `{score} => State, …`");
+    if !input.peek(token::Brace) {
+        return Err(error_here(input, shape));
+    }
+    let content;
+    braced!(content in input);
+    let mut options = Vec::new();
+    while !content.is_empty() {
+        let code = Code::expression(&content, errors);
+        if content.parse::<Option<Token![=>]>>()?.is_none() || !content.peek(syn::Ident) {
+            return Err(error_here(&content, format!("an option is written `{score} => State`")));
+        }
+        let (_, place) = options.push_mut((code, place(&content, errors)?));
+        if eat_symbol(&content, ",").is_none() && !content.is_empty() && place.values.is_empty() {
+            return Err(content.error("expected `,` between the options"));
+        }
+    }
+    if options.is_empty() {
+        return Err(syn::Error::new(keyword, format!("there is nothing to choose from; {shape}")));
+    }
+    Ok(Target::Choice { roll, options })
+}
+
+/// A state's name. A path before it is reported and skipped.
+pub fn state_name(input: ParseStream, errors: &mut Errors) -> syn::Result<Ident> {
+    const EXPECTED: &str = "the name of a state";
+    let first = name(input, EXPECTED)?;
+    let mut last = None;
+    while input.peek(Token![::]) || input.peek(Token![.]) {
+        while eat_symbol(input, ":.").is_some() {}
+        last = Some(name(input, EXPECTED)?);
+    }
+    if let Some(last) = &last {
+        errors.at(first.span(), format!("a row names a state without its path; write `{last}`"));
+    }
+    Ok(last.unwrap_or(first))
+}
+
+fn place(input: ParseStream, errors: &mut Errors) -> syn::Result<Place> {
+    let history = HISTORIES.iter().find(|(word, _)| peek_word(input, word));
+    let history = history.filter(|_| input.peek2(token::Paren) || input.peek2(syn::Ident));
+    let name = match history {
+        Some((word, _)) => {
+            let misshapen =
+                input.error(format!("this takes one state, in parentheses: `{word}(State)`"));
+            skip(input);
+            if !input.peek(token::Paren) {
+                return Err(misshapen);
+            }
+            let content;
+            parenthesized!(content in input);
+            let name = state_name(&content, errors).ok();
+            name.filter(|_| content.is_empty()).ok_or(misshapen)?
+        }
+        None => state_name(input, errors)?,
+    };
+    if input.peek(token::Paren) {
+        return Err(match nearest(&name.to_string(), HISTORIES.map(|(word, _)| word)) {
+            Some(word) => syn::Error::new(
+                name.span(),
+                format!("unknown target `{name}(…)`; did you mean `{word}(…)`?"),
+            ),
+            None => {
+                input.error(format!("a target gives values by name: `{name} {{ field: value }}`"))
+            }
+        });
+    }
+    let values = if input.peek(token::Brace) { values(input, errors)? } else { Vec::new() };
+    Ok(Place { name, history: history.map(|&(_, history)| history), values })
+}
+
+/// `{ field: value, field }`
+fn values(input: ParseStream, errors: &mut Errors) -> syn::Result<Vec<(Ident, Code)>> {
+    let list;
+    let braces = braced!(list in input);
+    let mut values = Vec::new();
+    while !list.is_empty() {
+        if list.peek(Token![..]) {
+            return Err(
+                list.error("remove this; the fields that a target leaves out take their defaults")
+            );
+        }
+        let has_colon = list.peek2(Token![:]) && !list.peek2(Token![::]);
+        let is_lone = list.peek2(Token![,]) || upcoming(&list).nth(1).is_none();
+        if !(list.peek(syn::Ident) && (has_colon || is_lone || list.peek2(Token![=]))) {
+            let message = "braces after a target hold `field: value` pairs; an action needs `do` before its block";
+            return Err(syn::Error::new(braces.span.join(), message));
+        }
+        let field: Ident = list.parse()?;
+        if list.peek(Token![=]) {
+            return Err(list.error(format!("a target's value is written `{field}: value`")));
+        }
+        let value = match eat_symbol(&list, ":") {
+            Some(_) => Code::expression(&list, errors),
+            None => Code::new(field.to_token_stream(), field.span(), errors),
+        };
+        values.push((field, value));
+        comma(&list, false, errors)?;
+    }
+    Ok(values)
+}

@@ -1,0 +1,98 @@
+//! The user's tokens as text, for `CHART` and for messages.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Delimiter, LineColumn, TokenStream, TokenTree};
+use quote::ToTokens;
+
+/// The tokens on one line, spaced as they were written.
+pub fn text(tokens: &impl ToTokens) -> String {
+    let mut writer = Writer { text: String::new(), end: None };
+    writer.stream(tokens.to_token_stream());
+    writer.text
+}
+
+/// How many tokens these are, with those inside brackets.
+pub fn count_tokens(tokens: &impl ToTokens) -> usize {
+    let each = tokens.to_token_stream().into_iter().map(|token| match token {
+        TokenTree::Group(group) => 1 + count_tokens(&group.stream()),
+        _ => 1,
+    });
+    each.sum()
+}
+
+/// The names and lifetimes in a type or a bound.
+pub fn mentioned_names(tokens: TokenStream) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    let mut prefix = "";
+    for token in tokens {
+        match &token {
+            TokenTree::Group(group) => names.extend(mentioned_names(group.stream())),
+            TokenTree::Ident(name) => names.extend([format!("{prefix}{name}")]),
+            _ => {}
+        }
+        prefix = if matches!(token, TokenTree::Punct(punct) if punct.as_char() == '\'') {
+            "'"
+        } else {
+            ""
+        };
+    }
+    names
+}
+
+struct Writer {
+    text: String,
+    /// Where the latest token ended in the source.
+    end: Option<LineColumn>,
+}
+
+impl Writer {
+    fn stream(&mut self, tokens: TokenStream) {
+        for token in tokens {
+            let TokenTree::Group(group) = token else {
+                self.token(&token.to_string(), token.span().start(), token.span().end());
+                continue;
+            };
+            let (open, close) = match group.delimiter() {
+                Delimiter::Parenthesis => ("(", ")"),
+                Delimiter::Brace => ("{", "}"),
+                Delimiter::Bracket => ("[", "]"),
+                Delimiter::None => {
+                    self.stream(group.stream());
+                    continue;
+                }
+            };
+            // syn forgets the spans of the two brackets, but keeps that of the whole.
+            let (start, end) = (group.span().start(), group.span().end());
+            self.token(open, start, LineColumn { column: start.column + 1, ..start });
+            self.stream(group.stream());
+            self.token(close, LineColumn { column: end.column.saturating_sub(1), ..end }, end);
+        }
+    }
+
+    fn token(&mut self, token: &str, start: LineColumn, end: LineColumn) {
+        let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+
+        // A method chain that was wrapped reads better closed up.
+        let is_tight = token.starts_with(['.', ',', ')', ']']) || self.text.ends_with(['(', '[']);
+        let had_space =
+            self.end.is_some_and(|end| end != start && !(is_tight && end.line != start.line));
+        if had_space || self.text.ends_with(is_word) && token.starts_with(is_word) {
+            self.text.push(' ');
+        }
+        self.text.push_str(token);
+        self.end = Some(end);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keeps_the_spacing_and_drops_the_line_breaks() {
+        let source = "*hp <= max::<u8>(-1, 2) // why\n && !npc\n    .sees(&world)";
+        let tokens: TokenStream = source.parse().unwrap();
+        assert_eq!(text(&tokens), "*hp <= max::<u8>(-1, 2) && !npc.sees(&world)");
+    }
+}

@@ -8,11 +8,11 @@ use core::ops::Range;
 use core::time::Duration;
 use core::{mem, slice};
 
-use super::Crowd;
 use super::ids::{Group, Place};
-use super::storage::{Agent, is_awake_in, nanos};
+use super::storage::{Agent, Status, nanos};
 use super::wheel::{NEVER, Sleeper};
-use crate::Machine;
+use super::{Crowd, OnDrop};
+use crate::{Machine, Wake};
 
 /// A batch of about this many bytes is still in the cache when its leavers are moved.
 const BATCH_BYTES: usize = 64 << 10;
@@ -30,8 +30,23 @@ pub(super) type Span = (Group, Range<usize>);
 
 /// Neighbouring agents of one array.
 enum Batch<'a, M, D> {
-    Awake(u16, &'a mut [Agent<M, D>]),
+    Awake(&'a mut [Agent<M, D>]),
     Asleep(&'a mut [Sleeper<M, D>]),
+}
+
+/// What running a batch has found so far. It is right after a panic too.
+#[derive(Clone)]
+pub(super) struct Progress {
+    /// How many agents have had their turn.
+    turns: u32,
+    /// The offsets of those among them that must move, in order.
+    leavers: Vec<u32>,
+    /// When the first of the sleepers that stay is due.
+    earliest: u64,
+}
+
+impl Progress {
+    pub const NONE: Self = Self { turns: 0, leavers: Vec::new(), earliest: NEVER };
 }
 
 impl<M: Machine, D> Crowd<M, D> {
@@ -44,16 +59,24 @@ impl<M: Machine, D> Crowd<M, D> {
     /// The order is not that of the ids, but is the same on every run.
     pub fn update(&mut self, dt: Duration, mut update: impl FnMut(&mut M, &mut D, Duration)) {
         let frame = self.begin_frame(dt);
-        let (mut spans, mut leavers) = mem::take(&mut self.scratch);
+        let (mut spans, progress) = mem::replace(&mut self.scratch, (Vec::new(), Progress::NONE));
         let batch_len = BATCH_BYTES.div_ceil(size_of::<Agent<M, D>>());
         self.for_each_batch(frame, batch_len, |span, _| spans.push(span));
-        for span in spans.drain(..).rev() {
-            self.batch(&span).run(frame, &mut update, &mut leavers);
-            self.move_out(&span, &leavers);
-            leavers.clear();
+
+        let mut work = OnDrop::new((self, spans, progress), |(crowd, spans, progress)| {
+            // Spans are left over only after a panic.
+            while let Some(span) = spans.pop() {
+                crowd.finish_batch(frame, &span, progress);
+            }
+            crowd.wheel.end_frame();
+            crowd.scratch = (mem::take(spans), mem::replace(progress, Progress::NONE));
+        });
+        let (crowd, spans, progress) = &mut work.value;
+        while let Some(span) = spans.last().cloned() {
+            crowd.batch(&span).run(frame, &mut update, progress);
+            spans.pop();
+            crowd.finish_batch(frame, &span, progress);
         }
-        self.scratch = (spans, leavers);
-        self.lent = false;
     }
 
     /// [`update`](Self::update) on rayon's threads. It leaves the crowd exactly as `update` would,
@@ -69,25 +92,26 @@ impl<M: Machine, D> Crowd<M, D> {
         // Several batches for each thread, since the hooks of some states cost more than others.
         let batch_len = self.len() / (16 * rayon::current_num_threads()) + 1;
         let frame = self.begin_frame(dt);
+        let mut work = OnDrop::new((self, Vec::new()), |(crowd, jobs)| {
+            for (span, progress) in jobs.iter_mut().rev() {
+                crowd.finish_batch(frame, span, progress);
+            }
+            crowd.wheel.end_frame();
+        });
+        let (crowd, jobs) = &mut work.value;
         let mut batches = Vec::new();
-        self.for_each_batch(frame, batch_len, |span, batch| batches.push((span, batch)));
-        let run = |(span, batch): (Span, Batch<'_, M, D>)| {
-            let mut leavers = Vec::new();
-            batch.run(frame, &mut &update, &mut leavers);
-            (span, leavers)
-        };
-        let done: Vec<_> = batches.into_par_iter().map(run).collect();
-        for (span, leavers) in done.iter().rev() {
-            self.move_out(span, leavers);
-        }
-        self.lent = false;
+        crowd.for_each_batch(frame, batch_len, |span, batch| {
+            jobs.push((span, Progress::NONE));
+            batches.push(batch);
+        });
+        let batches = batches.into_par_iter().zip(jobs);
+        batches.for_each(|(batch, (_, progress))| batch.run(frame, &mut &update, progress));
     }
 
     fn begin_frame(&mut self, dt: Duration) -> Frame {
-        self.lend();
         let length = nanos(dt).min(NEVER - 1);
         if length >= NEVER - self.now {
-            self.rebuild();
+            self.wind_back();
         }
         let start = self.now;
         self.now += length;
@@ -104,31 +128,48 @@ impl<M: Machine, D> Crowd<M, D> {
     ) {
         for (index, leaf) in (0..=u16::MAX).zip(&mut self.leaves) {
             for (range, agents) in chunks(&mut leaf.awake, max_len) {
-                visit((Group::Awake(index), range), Batch::Awake(index, agents));
+                visit((Group::Awake(index), range), Batch::Awake(agents));
             }
         }
-        for (index, bucket) in self.wheel.passed(frame.start..frame.end) {
-            if bucket.ring(frame.end) {
-                for (range, sleepers) in chunks(&mut bucket.sleepers, max_len) {
-                    visit((Group::Asleep(index), range), Batch::Asleep(sleepers));
-                }
+        for (index, sleepers) in self.wheel.ring(frame.start..frame.end) {
+            for (range, sleepers) in chunks(sleepers, max_len) {
+                visit((Group::Asleep(index), range), Batch::Asleep(sleepers));
             }
         }
     }
 
     fn batch(&mut self, (group, range): &Span) -> Batch<'_, M, D> {
         match *group {
-            Group::Awake(leaf) => Batch::Awake(leaf, &mut self.awake_in(leaf)[range.clone()]),
+            Group::Awake(leaf) => Batch::Awake(&mut self.awake_in(leaf)[range.clone()]),
             Group::Asleep(bucket) => Batch::Asleep(&mut self.asleep_in(bucket)[range.clone()]),
         }
     }
 
-    fn move_out(&mut self, &(group, ref range): &Span, leavers: &[u32]) {
-        for offset in leavers.iter().rev() {
-            let position = range.start as u32 + offset;
-            self.refile(Place { group, position });
+    /// Moves the batch's leavers, and resets `progress` for the next one.
+    fn finish_batch(&mut self, frame: Frame, &(group, ref range): &Span, progress: &mut Progress) {
+        let place = |offset| Place { group, position: range.start as u32 + offset };
+        for offset in (mem::take(&mut progress.turns)..range.len() as u32).rev() {
+            self.carry_over(frame, place(offset));
         }
-        self.tidy(group);
+        for offset in progress.leavers.drain(..).rev() {
+            self.refile(place(offset));
+        }
+        if let Group::Asleep(bucket) = group {
+            self.wheel.expect(bucket, mem::replace(&mut progress.earliest, NEVER));
+            self.wheel.recycle(bucket);
+        }
+        if range.start == 0 {
+            self.tidy(group);
+        }
+    }
+
+    /// Keeps for the next frame the time of an agent that a panic has cost its turn.
+    #[cold]
+    fn carry_over(&mut self, frame: Frame, place: Place) {
+        let mut sleeper = self.take(place);
+        sleeper.since = sleeper.since.min(frame.start);
+        sleeper.catch_up(frame.start);
+        self.put(sleeper.agent, sleeper.since);
     }
 }
 
@@ -138,22 +179,31 @@ fn chunks<T>(items: &mut [T], max_len: usize) -> impl Iterator<Item = (Range<usi
 }
 
 impl<M: Machine, D> Batch<'_, M, D> {
-    /// Updates the agents that are awake or due, and lists in order those that must move.
+    /// Updates the agents that are awake or due.
     fn run(
         self,
         frame: Frame,
         update: &mut impl FnMut(&mut M, &mut D, Duration),
-        leavers: &mut Vec<u32>,
+        progress: &mut Progress,
     ) {
         match self {
-            Self::Awake(leaf, agents) => run_agents(agents, Some(leaf), frame.dt, update, leavers),
+            Self::Awake(agents) => run_agents(agents, true, frame.dt, update, progress),
             Self::Asleep(sleepers) => {
-                for (offset, sleeper) in (0..).zip(sleepers) {
-                    if sleeper.due <= frame.end {
+                for sleeper in sleepers {
+                    let due = sleeper.due();
+                    if due <= frame.end {
                         let slept = frame.start - mem::replace(&mut sleeper.since, frame.end);
                         let dt = Duration::from_nanos(slept).saturating_add(frame.dt);
-                        run_agents(slice::from_mut(&mut sleeper.agent), None, dt, update, leavers);
-                        leavers.push(offset);
+                        run_agents(
+                            slice::from_mut(&mut sleeper.agent),
+                            false,
+                            dt,
+                            update,
+                            progress,
+                        );
+                    } else {
+                        progress.earliest = progress.earliest.min(due);
+                        progress.turns += 1;
                     }
                 }
             }
@@ -161,20 +211,32 @@ impl<M: Machine, D> Batch<'_, M, D> {
     }
 }
 
-/// Updates the agents, and lists those that are no longer awake in `leaf`, if that is given.
+/// Updates the batch's next agents. Those that `were_awake`, and still are in the same leaf, stay.
 // The only call of the user's closure, so that the compiler inlines it here however large it is.
 #[inline(never)]
 fn run_agents<M: Machine, D>(
     agents: &mut [Agent<M, D>],
-    leaf: Option<u16>,
+    were_awake: bool,
     dt: Duration,
     update: &mut impl FnMut(&mut M, &mut D, Duration),
-    leavers: &mut Vec<u32>,
+    progress: &mut Progress,
 ) {
-    for (offset, agent) in (0..).zip(agents) {
-        update(&mut agent.machine, &mut agent.data, dt);
-        if leaf.is_some_and(|leaf| !is_awake_in(&agent.machine, leaf)) {
-            leavers.push(offset);
+    let (first, end) = (progress.turns, progress.turns + agents.len() as u32);
+    let mut work = OnDrop::new((progress, first), |(progress, offset)| {
+        progress.turns = *offset;
+        if *offset < end {
+            // This agent has panicked.
+            progress.leavers.push(*offset);
+            progress.turns += 1;
         }
+    });
+    let (progress, offset) = &mut work.value;
+    for agent in agents {
+        update(&mut agent.machine, &mut agent.data, dt);
+        let unchanged = Status { leaf: agent.leaf, wake: Wake::EveryFrame };
+        if !were_awake || Status::of(&agent.machine) != unchanged {
+            progress.leavers.push(*offset);
+        }
+        *offset += 1;
     }
 }

@@ -3,6 +3,8 @@
 use alloc::vec::Vec;
 use core::num::NonZeroU32;
 
+use super::capacity::reserve_one;
+
 /// Names one agent of a [`Crowd`](crate::Crowd), its clones and its saves.
 ///
 /// Once the agent is removed, the crowd never gives this id to another.
@@ -83,6 +85,7 @@ impl Ids {
     pub fn allocate(&mut self) -> AgentId {
         let slot = self.free.pop().unwrap_or_else(|| {
             let slot = u32::try_from(self.slots.len()).expect("a crowd holds at most 2^32 agents");
+            reserve_one(&mut self.slots);
             self.slots.push(Slot { generation: NonZeroU32::MIN, place: None });
             slot
         });

@@ -1,10 +1,12 @@
 //! Many machines of one type, of which only those with work to do cost any time.
 
+mod capacity;
 mod frame;
 mod ids;
 #[cfg(feature = "serde")]
 mod save;
 mod storage;
+mod visit;
 mod wheel;
 
 use alloc::vec::Vec;
@@ -12,7 +14,7 @@ use core::fmt::{self, Debug};
 
 pub use ids::AgentId;
 use ids::{Group, Ids, Place};
-use storage::{Agent, Leaf, due_of, leaf_of};
+use storage::{Agent, Leaf, is_running};
 use wheel::Wheel;
 
 use crate::chart::Kind;
@@ -24,7 +26,8 @@ use crate::{Machine, StateId};
 /// [`update`](Self::update) passes it by until a timer is due. The others lie in one array for
 /// each state, so the processor predicts which hook comes next.
 ///
-/// If a closure panics, the crowd keeps all its agents, though some may have missed that frame.
+/// If a closure panics, the crowd keeps all its agents. Those that had not had their turn get that
+/// frame's time with the next.
 ///
 /// ```
 /// use core::time::Duration;
@@ -52,10 +55,8 @@ pub struct Crowd<M, D = ()> {
     wheel: Wheel<M, D>,
     /// The clock, in nanoseconds.
     now: u64,
-    /// A frame's batches and one batch's leavers. Empty between frames, and kept for their capacity.
-    scratch: (Vec<frame::Span>, Vec<u32>),
-    /// Set while a closure runs. If it stays set, one panicked, and agents may be misfiled.
-    lent: bool,
+    /// A frame's batches and one batch's progress. Empty between frames, and kept for their capacity.
+    scratch: (Vec<frame::Span>, frame::Progress),
 }
 
 impl<M, D> Crowd<M, D> {
@@ -66,8 +67,7 @@ impl<M, D> Crowd<M, D> {
             leaves: Vec::new(),
             wheel: Wheel::new(),
             now: 0,
-            scratch: (Vec::new(), Vec::new()),
-            lent: false,
+            scratch: (Vec::new(), frame::Progress::NONE),
         }
     }
 
@@ -129,8 +129,7 @@ impl<M: Machine, D> Crowd<M, D> {
     /// If the crowd already holds 2³² agents.
     pub fn insert(&mut self, machine: M, data: D) -> AgentId {
         let id = self.ids.allocate();
-        let slot = id.slot;
-        self.put(Agent { machine, data, slot });
+        self.put(Agent::new(machine, data, id.slot), self.now);
         self.ids.apply_notes();
         id
     }
@@ -138,41 +137,20 @@ impl<M: Machine, D> Crowd<M, D> {
     /// Takes the agent out, with its clocks up to date. Runs no hook.
     pub fn remove(&mut self, id: AgentId) -> Option<(M, D)> {
         let place = self.ids.place(id)?;
-        if let Group::Asleep(bucket) = place.group {
-            let now = self.now;
-            self.asleep_in(bucket)[place.position as usize].catch_up(now);
-        }
-        let agent = self.take(place);
+        let mut sleeper = self.take(place);
+        sleeper.skip_to(self.now);
         self.tidy(place.group);
         self.ids.release(id);
-        Some((agent.machine, agent.data))
+        Some((sleeper.agent.machine, sleeper.agent.data))
     }
 
-    /// Brings the agent's clocks up to date and lends it to `visit`, to handle an event, say.
-    /// Returns `None` if it was removed.
-    pub fn with<R>(&mut self, id: AgentId, visit: impl FnOnce(&mut M, &mut D) -> R) -> Option<R> {
-        self.lend();
-        let result = self.ids.place(id).map(|place| self.visit(place, visit));
-        self.lent = false;
-        result
-    }
-
-    /// Does [`with`](Self::with) for every agent, sleepers included.
-    pub fn with_each(&mut self, mut visit: impl FnMut(AgentId, &mut M, &mut D)) {
-        self.retain(|id, machine, data| {
-            visit(id, machine, data);
-            true
-        });
-    }
-
-    /// Does [`with`](Self::with) for every agent, and drops those for which `keep` says `false`.
-    pub fn retain(&mut self, mut keep: impl FnMut(AgentId, &mut M, &mut D) -> bool) {
-        let ids: Vec<_> = self.iter().map(|(id, ..)| id).collect();
-        for id in ids {
-            if self.with(id, |machine, data| keep(id, machine, data)) == Some(false) {
-                self.remove(id);
-            }
-        }
+    /// The agents whose machine a panic has [interrupted](Machine::is_interrupted).
+    ///
+    /// They are in no state, and are not updated. [`remove`](Self::remove) them, or give them a new
+    /// machine in [`with`](Self::with).
+    pub fn interrupted(&self) -> impl Iterator<Item = AgentId> {
+        let agents = self.wheel.untimed().iter().map(|sleeper| &sleeper.agent);
+        agents.filter(|agent| agent.machine.is_interrupted()).map(|agent| self.ids.id(agent.slot))
     }
 
     /// How many agents have this state active.
@@ -181,9 +159,9 @@ impl<M: Machine, D> Crowd<M, D> {
     pub fn count_in(&self, state: M::Id) -> usize {
         let (chart, index) = (M::CHART, state.index());
         let is_parallel = |state: usize| chart.states[state].kind == Kind::Parallel;
-        if self.lent || chart.ancestors(index).any(is_parallel) {
-            let agents = self.agents();
-            return agents.filter(|(agent, _)| agent.machine.is_in(state)).count();
+        if chart.ancestors(index).any(is_parallel) {
+            let machines = self.agents().map(|(agent, _)| &agent.machine);
+            return machines.filter(|machine| is_running(*machine) && machine.is_in(state)).count();
         }
         // A state's descendants follow it directly.
         let is_inside = |leaf: usize| leaf == index || chart.states[leaf].parent >= Some(index);
@@ -191,23 +169,25 @@ impl<M: Machine, D> Crowd<M, D> {
         let leaves = leaves.take_while(|&(leaf, _)| is_inside(leaf));
         leaves.map(|(_, leaf)| leaf.awake.len() + leaf.asleep).sum()
     }
+}
 
-    fn visit<R>(&mut self, place: Place, visit: impl FnOnce(&mut M, &mut D) -> R) -> R {
-        let (position, now) = (place.position as usize, self.now);
-        let (agent, leaf, due) = match place.group {
-            Group::Awake(leaf) => (&mut self.awake_in(leaf)[position], leaf, None),
-            Group::Asleep(bucket) => {
-                let sleeper = &mut self.asleep_in(bucket)[position];
-                sleeper.catch_up(now);
-                (&mut sleeper.agent, sleeper.leaf, Some(sleeper.due))
-            }
-        };
-        let result = visit(&mut agent.machine, &mut agent.data);
-        if leaf_of(&agent.machine) != leaf || due_of(&agent.machine, now) != due {
-            self.refile(place);
-            self.tidy(place.group);
-        }
-        result
+/// Holds a value, and calls `finish` with it when dropped. So a panic leaves no agent misfiled.
+struct OnDrop<T, F: FnMut(&mut T)> {
+    value: T,
+    finish: F,
+}
+
+impl<T, F: FnMut(&mut T)> OnDrop<T, F> {
+    #[inline(always)]
+    fn new(value: T, finish: F) -> Self {
+        Self { value, finish }
+    }
+}
+
+impl<T, F: FnMut(&mut T)> Drop for OnDrop<T, F> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        (self.finish)(&mut self.value);
     }
 }
 

@@ -1,15 +1,14 @@
 //! A crowd as serde sees it. `docs/crowd.md` describes the format.
 
 use alloc::vec::Vec;
-use core::time::Duration;
 
 use serde::de::Error;
 use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::ids::Ids;
-use super::storage::{Agent, due_of};
-use super::wheel::NEVER;
+use super::storage::Agent;
+use super::wheel::{NEVER, Sleeper};
 use super::{AgentId, Crowd};
 use crate::Machine;
 
@@ -88,19 +87,20 @@ impl<'de, M: Machine + Deserialize<'de>, D: Deserialize<'de>> Deserialize<'de> f
         })?;
         let mut crowd = Self { ids, now, ..Self::new() };
         for saved in saved.agents {
-            let Some(mut since) = now.checked_sub(saved.slept) else {
+            let Some(since) = now.checked_sub(saved.slept) else {
                 return Err(Error::custom(format_args!(
                     "agent {} has slept for longer than the crowd's clock has run",
                     saved.id.to_bits()
                 )));
             };
-            let (mut machine, data, slot) = (saved.machine, saved.data, saved.id.slot);
-            // The program that loads it may have given the sleeper's state an `update` hook.
-            if since < now && due_of(&machine, since).is_none() {
-                machine.skip(Duration::from_nanos(saved.slept));
-                since = now;
+            let agent = Agent::new(saved.machine, saved.data, saved.id.slot);
+            let mut sleeper = Sleeper { agent, since };
+            // The program that loads the save may have given the sleeper's state a timer, a
+            // condition or an `update` hook. These have no claim to the time before they existed.
+            if sleeper.due() <= now {
+                sleeper.skip_to(now);
             }
-            crowd.put_behind(Agent { machine, data, slot }, since);
+            crowd.put(sleeper.agent, sleeper.since);
         }
         crowd.ids.apply_notes();
         Ok(crowd)

@@ -5,6 +5,7 @@ use core::mem;
 use core::time::Duration;
 
 use super::Crowd;
+use super::capacity::{reserve_one, trim};
 use super::ids::{Group, Place};
 use super::wheel::{NEVER, Sleeper, Wheel};
 use crate::{Machine, StateId, Wake};
@@ -14,7 +15,18 @@ pub(super) struct Agent<M, D> {
     pub machine: M,
     pub data: D,
     pub slot: u32,
+    /// The leaf state under which the agent is counted.
+    pub leaf: u32,
 }
+
+impl<M, D> Agent<M, D> {
+    pub const fn new(machine: M, data: D, slot: u32) -> Self {
+        Self { machine, data, slot, leaf: NO_LEAF }
+    }
+}
+
+/// The leaf of a machine that has no active state to count.
+const NO_LEAF: u32 = u32::MAX;
 
 /// The agents that are awake in one leaf state, and the number that sleep in it.
 #[derive(Clone)]
@@ -23,43 +35,47 @@ pub(super) struct Leaf<M, D> {
     pub asleep: usize,
 }
 
-#[inline]
-pub(super) fn leaf_of<M: Machine>(machine: &M) -> u16 {
-    const {
-        let states = M::CHART.states.len();
-        assert!(states <= 1 << 16, "a crowd's machine has at most 65,536 states");
-    }
-    machine.leaf().index() as u16
+/// All that the crowd needs to know of a machine to file it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Status {
+    pub leaf: u32,
+    pub wake: Wake,
 }
 
-/// Whether the machine belongs with those awake in `leaf`.
-#[inline]
-pub(super) fn is_awake_in<M: Machine>(machine: &M, leaf: u16) -> bool {
-    leaf_of(machine) == leaf && matches!(machine.next_wake(), Wake::EveryFrame)
+impl Status {
+    #[inline]
+    pub fn of<M: Machine>(machine: &M) -> Self {
+        const {
+            let states = M::CHART.states.len();
+            assert!(states <= 1 << 16, "a crowd's machine has at most 65,536 states");
+        }
+        if !is_running(machine) {
+            return Self { leaf: NO_LEAF, wake: Wake::Never };
+        }
+        Self { leaf: machine.leaf().index() as u32, wake: machine.next_wake() }
+    }
+
+    /// When the machine needs an update, if its clocks have reached `since`.
+    #[inline]
+    pub fn due(self, since: u64) -> u64 {
+        match self.wake {
+            Wake::EveryFrame => since,
+            // A wait beyond the clock's end is worked out again when the clock is wound back.
+            Wake::After(wait) => since.saturating_add(nanos(wait)),
+            Wake::Never => NEVER,
+        }
+    }
 }
 
-/// When a machine whose clocks have reached `since` is due, or `None` if it is awake.
+/// Whether the machine has active states, and may be asked about them.
 #[inline]
-pub(super) fn due_of<M: Machine>(machine: &M, since: u64) -> Option<u64> {
-    match machine.next_wake() {
-        Wake::EveryFrame => None,
-        // A wait beyond the clock's end is worked out again when the clock is wound back.
-        Wake::After(wait) => Some(since.saturating_add(nanos(wait))),
-        Wake::Never => Some(NEVER),
-    }
+pub(super) fn is_running<M: Machine>(machine: &M) -> bool {
+    !machine.is_interrupted()
 }
 
 #[inline]
 pub(super) fn nanos(duration: Duration) -> u64 {
     u64::try_from(duration.as_nanos()).unwrap_or(u64::MAX)
-}
-
-impl<M: Machine, D> Sleeper<M, D> {
-    #[inline]
-    pub fn catch_up(&mut self, now: u64) {
-        let slept = now - mem::replace(&mut self.since, now);
-        self.agent.machine.skip(Duration::from_nanos(slept));
-    }
 }
 
 impl<M: Machine, D> Crowd<M, D> {
@@ -73,56 +89,103 @@ impl<M: Machine, D> Crowd<M, D> {
         &mut self.wheel.buckets[usize::from(bucket)].sleepers
     }
 
-    /// Files an agent whose clocks are up to date.
+    /// Files an agent whose clocks have reached `since`.
     #[inline]
-    pub(super) fn put(&mut self, agent: Agent<M, D>) {
-        self.put_behind(agent, self.now);
-    }
-
-    /// Files an agent whose clocks have reached `since`, which is now unless it sleeps.
-    #[inline]
-    pub(super) fn put_behind(&mut self, agent: Agent<M, D>, since: u64) {
+    pub(super) fn put(&mut self, agent: Agent<M, D>, since: u64) {
         if self.leaves.is_empty() {
             self.add_leaves();
         }
-        let (slot, leaf) = (agent.slot, leaf_of(&agent.machine));
-        let Leaf { awake, asleep } = &mut self.leaves[usize::from(leaf)];
-        let (group, position) = match due_of(&agent.machine, since) {
-            None => {
-                awake.push(agent);
-                (Group::Awake(leaf), awake.len() - 1)
-            }
-            Some(due) => {
-                *asleep += 1;
-                let (bucket, position) =
-                    self.wheel.push(Sleeper { agent, since, due: due.max(self.now), leaf });
-                (Group::Asleep(bucket), position)
-            }
-        };
-        let position = position as u32;
-        self.ids.note_place(slot, Place { group, position });
+        let status = Status::of(&agent.machine);
+        let (slot, place) = (agent.slot, self.make_room(status, since));
+        self.push(place.group, agent, since).leaf = status.leaf;
+        self.ids.note_place(slot, place);
     }
 
-    #[cold]
-    fn add_leaves(&mut self) {
-        self.leaves.resize_with(M::CHART.states.len(), || Leaf { awake: Vec::new(), asleep: 0 });
+    /// Moves an agent to where it now belongs.
+    // The agent is read where it lies, copied whole, and only then written to. In any other order
+    // the copy waits for the processor's store buffer.
+    #[inline(always)]
+    pub(super) fn refile(&mut self, from: Place) {
+        let (agent, since) = self.agent_at(from);
+        let (slot, old_leaf, status) = (agent.slot, agent.leaf, Status::of(&agent.machine));
+        self.uncount(from.group, old_leaf);
+        let to = self.make_room(status, since);
+        if to.group == from.group {
+            self.agent_at(from).0.leaf = status.leaf;
+        } else {
+            let agent = self.swap_remove(from);
+            self.push(to.group, agent, since).leaf = status.leaf;
+            self.ids.note_place(slot, to);
+        }
     }
 
-    /// Takes an agent out. The last of its array fills the gap.
-    #[inline]
-    pub(super) fn take(&mut self, place: Place) -> Agent<M, D> {
+    /// Takes an agent out, with the time that its clocks have reached.
+    pub(super) fn take(&mut self, place: Place) -> Sleeper<M, D> {
+        let since = self.agent_at(place).1;
+        let agent = self.swap_remove(place);
+        self.uncount(place.group, agent.leaf);
+        Sleeper { agent, since }
+    }
+
+    #[inline(always)]
+    fn agent_at(&mut self, Place { group, position }: Place) -> (&mut Agent<M, D>, u64) {
+        let now = self.now;
+        match group {
+            Group::Awake(leaf) => (&mut self.awake_in(leaf)[position as usize], now),
+            Group::Asleep(bucket) => {
+                let sleeper = &mut self.asleep_in(bucket)[position as usize];
+                (&mut sleeper.agent, sleeper.since)
+            }
+        }
+    }
+
+    /// Counts an agent, and finds it a place at the end of the array where it belongs.
+    ///
+    /// An agent that has missed a frame goes among the sleepers that are due next, since only
+    /// sleepers have a time of their own.
+    #[inline(always)]
+    fn make_room(&mut self, status: Status, since: u64) -> Place {
+        if status.wake == Wake::EveryFrame && since == self.now {
+            let leaf = status.leaf as u16;
+            let agents = self.awake_in(leaf);
+            reserve_one(agents);
+            return Place { group: Group::Awake(leaf), position: agents.len() as u32 };
+        }
+        if let Some(leaf) = self.leaves.get_mut(status.leaf as usize) {
+            leaf.asleep += 1;
+        }
+        self.wheel.make_room(status.due(since), self.now)
+    }
+
+    #[inline(always)]
+    fn uncount(&mut self, group: Group, leaf: u32) {
+        if let (Group::Asleep(_), Some(leaf)) = (group, self.leaves.get_mut(leaf as usize)) {
+            leaf.asleep -= 1;
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, group: Group, agent: Agent<M, D>, since: u64) -> &mut Agent<M, D> {
+        match group {
+            Group::Awake(leaf) => self.awake_in(leaf).push_mut(agent),
+            Group::Asleep(bucket) => {
+                &mut self.asleep_in(bucket).push_mut(Sleeper { agent, since }).agent
+            }
+        }
+    }
+
+    /// The last agent of the array fills the gap.
+    #[inline(always)]
+    fn swap_remove(&mut self, place: Place) -> Agent<M, D> {
         let position = place.position as usize;
         let (agent, filler) = match place.group {
             Group::Awake(leaf) => {
                 let agents = self.awake_in(leaf);
-                let agent = agents.swap_remove(position);
-                (agent, agents.get(position))
+                (agents.swap_remove(position), agents.get(position))
             }
             Group::Asleep(bucket) => {
-                let sleepers = &mut self.wheel.buckets[usize::from(bucket)].sleepers;
-                let Sleeper { agent, leaf, .. } = sleepers.swap_remove(position);
-                self.leaves[usize::from(leaf)].asleep -= 1;
-                (agent, sleepers.get(position).map(|next| &next.agent))
+                let sleepers = self.asleep_in(bucket);
+                (sleepers.swap_remove(position).agent, sleepers.get(position).map(|s| &s.agent))
             }
         };
         if let Some(slot) = filler.map(|filler| filler.slot) {
@@ -131,11 +194,9 @@ impl<M: Machine, D> Crowd<M, D> {
         agent
     }
 
-    /// Moves an agent whose clocks are up to date to where it now belongs.
-    #[inline]
-    pub(super) fn refile(&mut self, place: Place) {
-        let agent = self.take(place);
-        self.put(agent);
+    #[cold]
+    fn add_leaves(&mut self) {
+        self.leaves.resize_with(M::CHART.states.len(), || Leaf { awake: Vec::new(), asleep: 0 });
     }
 
     /// Call after taking agents out of an array.
@@ -150,35 +211,17 @@ impl<M: Machine, D> Crowd<M, D> {
 
     /// Brings every agent's clocks up to date, restarts the crowd's at zero, and files all anew.
     #[cold]
-    pub(super) fn rebuild(&mut self) {
+    pub(super) fn wind_back(&mut self) {
         let now = mem::take(&mut self.now);
         let leaves = mem::take(&mut self.leaves);
         let buckets = mem::replace(&mut self.wheel, Wheel::new()).buckets;
         for agent in leaves.into_iter().flat_map(|leaf| leaf.awake) {
-            self.put(agent);
+            self.put(agent, 0);
         }
         for mut sleeper in buckets.into_iter().flat_map(|bucket| bucket.sleepers) {
-            sleeper.catch_up(now);
-            self.put(sleeper.agent);
+            sleeper.skip_to(now);
+            self.put(sleeper.agent, 0);
         }
         self.ids.apply_notes();
-    }
-
-    /// Call before lending agents to a closure, and clear `lent` once they are filed again.
-    #[inline]
-    pub(super) fn lend(&mut self) {
-        if mem::replace(&mut self.lent, true) {
-            self.rebuild();
-        }
-    }
-}
-
-/// Frees most of an array that has emptied. Otherwise a crowd that passes through many states and
-/// buckets would keep room for all of itself in each.
-#[inline]
-fn trim<T>(items: &mut Vec<T>) {
-    const SPARE: usize = 8;
-    if items.len() + SPARE < items.capacity() / 4 {
-        items.shrink_to(2 * items.len());
     }
 }

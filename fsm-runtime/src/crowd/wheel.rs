@@ -1,9 +1,14 @@
 //! Sleeping agents, in buckets by the time at which they are due.
 
 use alloc::vec::Vec;
+use core::mem;
 use core::ops::Range;
+use core::time::Duration;
 
-use super::storage::Agent;
+use super::capacity::{reserve_one, trim};
+use super::ids::{Group, Place};
+use super::storage::{Agent, Status, is_running};
+use crate::Machine;
 
 /// A tick is 2^22 ns, a quarter of a frame at 60 Hz, so most buckets fall due whole.
 const TICK_BITS: u32 = 22;
@@ -12,7 +17,10 @@ const TICKS: u64 = 1024;
 /// The bucket of those who wait for an event. It comes first, so they need no others.
 const UNTIMED: u16 = 0;
 
-/// The `due` of a sleeper without a timer. The crowd's clock stays below it.
+/// A bucket that is due within this time, 134 ms, is about to be as full as it gets.
+const SOON: u64 = 32 << TICK_BITS;
+
+/// When a sleeper without a timer is due. The crowd's clock stays below it.
 pub(super) const NEVER: u64 = u64::MAX;
 
 #[derive(Clone)]
@@ -20,9 +28,30 @@ pub(super) struct Sleeper<M, D> {
     pub agent: Agent<M, D>,
     /// The time on the crowd's clock that the machine's clocks have reached.
     pub since: u64,
-    pub due: u64,
-    /// The leaf state under which it is counted.
-    pub leaf: u16,
+}
+
+impl<M: Machine, D> Sleeper<M, D> {
+    #[inline]
+    pub fn due(&self) -> u64 {
+        Status::of(&self.agent.machine).due(self.since)
+    }
+
+    /// Moves the machine's clocks to `now`, unless it has missed a frame in which it had work. Then
+    /// the next frame gives it that time.
+    #[inline]
+    pub fn catch_up(&mut self, now: u64) {
+        if self.due() > now {
+            self.skip_to(now);
+        }
+    }
+
+    #[inline]
+    pub fn skip_to(&mut self, now: u64) {
+        let slept = now - mem::replace(&mut self.since, now);
+        if is_running(&self.agent.machine) {
+            self.agent.machine.skip(Duration::from_nanos(slept));
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -33,15 +62,8 @@ pub(super) struct Bucket<M, D> {
 }
 
 impl<M, D> Bucket<M, D> {
-    /// Whether a sleeper may be due. The caller must move all that are.
-    pub fn ring(&mut self, now: u64) -> bool {
-        let rings = self.earliest <= now;
-        if rings {
-            let dues = self.sleepers.iter().map(|sleeper| sleeper.due);
-            let later = dues.map(|due| if due > now { due } else { NEVER });
-            self.earliest = later.min().unwrap_or(NEVER);
-        }
-        rings
+    pub fn may_be_due(&self, now: u64) -> bool {
+        self.earliest <= now
     }
 }
 
@@ -50,27 +72,69 @@ impl<M, D> Bucket<M, D> {
 #[derive(Clone)]
 pub(super) struct Wheel<M, D> {
     pub buckets: Vec<Bucket<M, D>>,
+    /// The arrays of the buckets that this frame has emptied. Empty between frames.
+    spare: Vec<Vec<Sleeper<M, D>>>,
 }
 
 impl<M, D> Wheel<M, D> {
     pub const fn new() -> Self {
-        Self { buckets: Vec::new() }
+        Self { buckets: Vec::new(), spare: Vec::new() }
     }
 
-    /// Adds a sleeper that is not overdue, and returns its bucket and its position there.
-    #[inline]
-    pub fn push(&mut self, sleeper: Sleeper<M, D>) -> (u16, usize) {
-        let index = match sleeper.due {
-            NEVER => UNTIMED,
-            due => bucket_at(due),
-        };
+    /// Finds a place for a sleeper at the end of its bucket.
+    #[inline(always)]
+    pub fn make_room(&mut self, due: u64, now: u64) -> Place {
+        let due = due.max(now);
+        let index = if due == NEVER { UNTIMED } else { bucket_at(due) };
         if usize::from(index) >= self.buckets.len() {
             self.grow_to(index);
         }
-        let bucket = &mut self.buckets[usize::from(index)];
-        bucket.earliest = bucket.earliest.min(sleeper.due);
-        bucket.sleepers.push(sleeper);
-        (index, bucket.sleepers.len() - 1)
+        self.expect(index, due);
+        let sleepers = &mut self.buckets[usize::from(index)].sleepers;
+        if sleepers.len() == sleepers.capacity() {
+            Self::grow_bucket(sleepers, &mut self.spare, due - now < SOON);
+        }
+        Place { group: Group::Asleep(index), position: sleepers.len() as u32 }
+    }
+
+    #[cold]
+    fn grow_bucket(
+        sleepers: &mut Vec<Sleeper<M, D>>,
+        spare: &mut Vec<Vec<Sleeper<M, D>>>,
+        is_due_soon: bool,
+    ) {
+        match spare.pop_if(|array| is_due_soon && array.capacity() > 2 * sleepers.len()) {
+            Some(mut array) => {
+                array.append(sleepers);
+                *sleepers = array;
+            }
+            None => reserve_one(sleepers),
+        }
+    }
+
+    /// Offers an empty bucket's array to the buckets that fill during the rest of this frame. So
+    /// short sleeps do not allocate, and touch, fresh memory in every frame.
+    pub fn recycle(&mut self, bucket: u16) {
+        let sleepers = &mut self.buckets[usize::from(bucket)].sleepers;
+        if sleepers.is_empty() {
+            self.spare.push(mem::take(sleepers));
+        }
+    }
+
+    pub fn end_frame(&mut self) {
+        self.spare.clear();
+    }
+
+    /// Notes that a sleeper of this bucket is due then.
+    #[inline]
+    pub fn expect(&mut self, bucket: u16, due: u64) {
+        let earliest = &mut self.buckets[usize::from(bucket)].earliest;
+        *earliest = due.min(*earliest);
+    }
+
+    /// The sleepers that wait for no timer.
+    pub fn untimed(&self) -> &[Sleeper<M, D>] {
+        self.buckets.get(usize::from(UNTIMED)).map_or(&[], |bucket| &bucket.sleepers)
     }
 
     #[cold]
@@ -81,8 +145,9 @@ impl<M, D> Wheel<M, D> {
         });
     }
 
-    /// The buckets that the clock points at during this span, its end included.
-    pub fn passed(&mut self, span: Range<u64>) -> impl Iterator<Item = (u16, &mut Bucket<M, D>)> {
+    /// The buckets that may have sleepers due in this span, its end included. The caller must move
+    /// those, and [`expect`](Self::expect) the others again.
+    pub fn ring(&mut self, span: Range<u64>) -> impl Iterator<Item = (u16, &mut [Sleeper<M, D>])> {
         let ticks = ((span.end >> TICK_BITS) - (span.start >> TICK_BITS) + 1).min(TICKS) as usize;
         let first = usize::from(bucket_at(span.start));
         let wrapped = (first + ticks).saturating_sub(TICKS as usize + 1);
@@ -91,7 +156,12 @@ impl<M, D> Wheel<M, D> {
             self.buckets.split_at_mut(split)
         };
         let high = (first as u16..).zip(high).take(ticks);
-        high.chain((0..).zip(low).skip(1).take(wrapped))
+        let passed = high.chain((0..).zip(low).skip(1).take(wrapped));
+        passed.filter(move |(_, bucket)| bucket.may_be_due(span.end)).map(|(index, bucket)| {
+            bucket.earliest = NEVER;
+            trim(&mut bucket.sleepers);
+            (index, &mut bucket.sleepers[..])
+        })
     }
 }
 

@@ -1,6 +1,5 @@
 //! What a comparison with a `Vec` does not show: who is called, and the rare paths.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use fsm_runtime::{AgentId, Crowd, Wake, fsm};
@@ -65,33 +64,6 @@ fn time_goes_on_past_the_range_of_the_clock() {
         assert_eq!(update(&mut ovens, SECOND).len(), 1);
         assert_eq!(ovens.get(after).unwrap().1, &1);
     }
-}
-
-#[test]
-fn a_panic_in_with_does_not_leave_the_agent_asleep() {
-    let mut ovens = Ovens::new();
-    let id = add(&mut ovens, None);
-    let panicked = catch_unwind(AssertUnwindSafe(|| {
-        ovens.with(id, |oven, baked| {
-            oven.handle(OvenEvent::Clean, baked);
-            panic!("in the closure")
-        })
-    }));
-    assert!(panicked.is_err());
-    assert_eq!(ovens.count_in(OvenId::Cleaning), 1);
-    assert_eq!(update(&mut ovens, SECOND), [SECOND]);
-}
-
-#[test]
-fn a_panic_in_update_loses_no_sleeper() {
-    let mut ovens = Ovens::new();
-    for _ in 0..3 {
-        add(&mut ovens, Some(OvenEvent::Bake));
-    }
-    let frame = || ovens.update(61 * SECOND, |_, _, _| panic!("in the closure"));
-    assert!(catch_unwind(AssertUnwindSafe(frame)).is_err());
-    update(&mut ovens, 61 * SECOND);
-    assert_eq!(ovens.iter().map(|(.., baked)| baked).sum::<u32>(), 3);
 }
 
 #[test]

@@ -3,5 +3,6 @@
 mod calls;
 mod guard;
 mod model;
+mod panics;
 #[cfg(feature = "serde")]
 mod saves;

@@ -14,6 +14,8 @@ enum Action {
     Insert(Vec<u64>),
     Remove(Index),
     Handle(Index, GuardEvent),
+    /// `with_each`, which gives the event to every other agent.
+    Broadcast(GuardEvent),
     Update(Duration),
     /// Ends on the very nanosecond at which an agent is due.
     UpdateUntilDue(Index),
@@ -31,6 +33,7 @@ fn actions() -> impl Strategy<Value = Vec<Action>> {
         2 => prop::collection::vec(any::<u64>(), 1..12).prop_map(Action::Insert),
         2 => any::<Index>().prop_map(Action::Remove),
         5 => (any::<Index>(), select(EVENTS)).prop_map(|(at, event)| Action::Handle(at, event)),
+        1 => select(EVENTS).prop_map(Action::Broadcast),
         6 => nanos.prop_map(|nanos| Action::Update(Duration::from_nanos(nanos))),
         1 => any::<Index>().prop_map(Action::UpdateUntilDue),
     ];
@@ -72,6 +75,15 @@ impl Pair {
                 update(crowd, dt);
                 for (guard, body) in model.iter_mut().filter_map(|(_, agent)| agent.as_mut()) {
                     step(guard, body, dt);
+                }
+            }
+            Action::Broadcast(event) => {
+                let handle = |id: AgentId, guard: &mut Guard, body: &mut Body| {
+                    guard.handle_all(id.index().is_multiple_of(2).then_some(event), body);
+                };
+                crowd.with_each(handle);
+                for (id, agent) in model {
+                    agent.iter_mut().for_each(|(guard, body)| handle(*id, guard, body));
                 }
             }
             _ if model.is_empty() => {}

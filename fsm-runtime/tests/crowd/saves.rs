@@ -42,6 +42,28 @@ fn a_sleeper_whose_state_has_gained_a_hook_keeps_the_time_that_it_slept() {
 }
 
 #[test]
+fn a_timer_that_a_sleeper_has_gained_starts_after_loading() {
+    fsm! {
+        #[derive(serde::Deserialize)]
+        #[fsm(allow(all))]
+        machine Oven(ticks: &mut u32) {
+            states { Cold, Baking, Cleaning }
+            transitions { Baking + after(1min) => Cold; _ + every(1s) do { *ticks += 1; }; }
+        }
+    }
+    let mut ovens: Crowd<Oven, u32> = serde_json::from_str(FORMAT_1).unwrap();
+    let mut pass = |dt| {
+        ovens.update(dt, |oven, ticks, dt| _ = oven.update(dt, ticks));
+        assert!(ovens.iter().all(|(.., ticks)| *ticks == *ovens.get(id(1, 0)).unwrap().1));
+        let (oven, ticks) = ovens.get(id(1, 0)).unwrap();
+        (oven.is_in(OvenId::Baking), *ticks)
+    };
+    assert_eq!(pass(SECOND / 2), (true, 0));
+    assert_eq!(pass(39 * SECOND), (true, 39));
+    assert_eq!(pass(SECOND / 2), (false, 40));
+}
+
+#[test]
 fn a_damaged_save_is_refused_with_the_cause() {
     for (path, value, cause) in [
         ("/version", json!(2), "saved in format 2"),

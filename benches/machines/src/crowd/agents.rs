@@ -40,6 +40,10 @@ impl<const HEAVY: bool> Body<HEAVY> {
         u64::from((x + y + self.goods).to_bits() ^ self.seed)
     }
 
+    pub fn push(&mut self) {
+        self.position[0] += 0.25;
+    }
+
     fn below(&mut self, bound: u64) -> u64 {
         self.seed = self.seed.wrapping_mul(747_796_405).wrapping_add(2_891_336_453);
         (u64::from(self.seed) * bound) >> 32
@@ -83,7 +87,7 @@ fsm! {
             Turning { update(dt) { body.turn(dt.as_secs_f32()); } },
             Working { update(dt) { body.work(dt.as_secs_f32()); } },
         }
-        events { Call }
+        events { Call, Whisper, Shuffle }
         transitions {
             Resting | Walking | Turning | Working + after(body.stay(habits))
                 => weighted((body.below(30) as f32 + 0.5) / 30.0) {
@@ -93,6 +97,9 @@ fsm! {
                     habits.each_activity() as f32 => Working,
                 };
             _ + Call => Walking;
+            Working + Whisper do { body.push(); };
+            Resting | Walking + Shuffle => Turning;
+            Turning | Working + Shuffle => Resting;
         }
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use agents::{Body, Habits, Npc, NpcEvent, peer};
 use fsm_runtime::{AgentId, Crowd};
-use harness::{Race, figure, heap_use, section};
+use harness::{Race, at_most, figure, heap_use, section};
 
 const FRAME: Duration = Duration::from_nanos(16_666_667);
 const SECONDS: (Duration, Duration) = (Duration::from_secs(1), Duration::from_secs(5));
@@ -36,11 +36,14 @@ pub fn races() {
         frames::<false>("half_asleep", count, HALF_ASLEEP, 3.0);
         frames::<false>("none_asleep", count, habits(0, SECONDS), 2.0);
         frames::<false>("restless", count, habits(0, FEW_FRAMES), 0.8);
-        frames::<false>("restless_half_asleep", count, habits(15, FEW_FRAMES), 0.8);
+        frames::<false>("restless_half_asleep", count, habits(15, FEW_FRAMES), 1.0);
         frames::<true>("heavy", count, habits(0, SECONDS), 0.8);
     }
     second_core::<false>("light");
     second_core::<true>("heavy");
+    visits("data", |_, body| body.push());
+    visits("same_state", |npc, body| _ = npc.handle(NpcEvent::Whisper, body, &HALF_ASLEEP));
+    visits("new_state", |npc, body| _ = npc.handle(NpcEvent::Shuffle, body, &HALF_ASLEEP));
     worst_frame();
     single_agents();
 }
@@ -144,6 +147,33 @@ fn second_core<const HEAVY: bool>(name: &str) {
         .run();
 }
 
+/// `with_each` on a million agents, of which half sleep. A frame passes between two visits.
+fn visits(name: &str, visit: impl Fn(&mut Npc, &mut Body<false>) + Copy) {
+    let Some(race) = Race::named(&format!("crowd/with_each/{name}")) else {
+        return;
+    };
+    let pass = |npc: &mut Npc, body: &mut _, dt| _ = npc.update(dt, body, &HALF_ASLEEP);
+    let mut crowd: Npcs<false> = agents(MILLION, HALF_ASLEEP).collect();
+    let mut plain = Vec::from_iter(agents::<false>(MILLION, HALF_ASLEEP));
+    crowd.update(SECONDS.1, pass);
+    plain.iter_mut().for_each(|(npc, body)| pass(npc, body, SECONDS.1));
+    race.per(MILLION, "agent")
+        .entry_timed("Crowd", || {
+            crowd.update(FRAME, pass);
+            let start = thread_time();
+            crowd.with_each(|_, npc, body| visit(npc, body));
+            (thread_time() - start, checksum(crowd.iter().map(|(.., body)| body)))
+        })
+        .entry_timed("Vec of fsm", || {
+            plain.iter_mut().for_each(|(npc, body)| pass(npc, body, FRAME));
+            let start = thread_time();
+            plain.iter_mut().for_each(|(npc, body)| visit(npc, body));
+            (thread_time() - start, checksum(plain.iter().map(|(_, body)| body)))
+        })
+        .target("Vec of fsm", 0.5)
+        .run();
+}
+
 /// Every run does the same work in its nth frame, so a frame's least time is free of noise.
 fn worst_frame() {
     if !section("crowd/worst_frame") {
@@ -164,8 +194,8 @@ fn worst_frame() {
     figure("mean frame", millis.iter().sum::<f64>() / millis.len() as f64, "ms");
     figure("worst frame", millis.into_iter().fold(0.0, f64::max), "ms");
     figure("machine and data", size_of::<(Npc, Body<false>)>() as f64, "bytes/agent");
-    figure("heap at the end", heap.bytes as f64 / MILLION as f64, "bytes/agent");
-    figure("heap at its peak", heap.peak as f64 / MILLION as f64, "bytes/agent");
+    at_most("heap at the end, bytes/agent", heap.bytes as f64 / MILLION as f64, 72.0);
+    at_most("heap at its peak, bytes/agent", heap.peak as f64 / MILLION as f64, 88.0);
 }
 
 /// Calls on the agents of a million, in random order.

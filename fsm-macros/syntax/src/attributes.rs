@@ -1,88 +1,145 @@
 //! Sorts attributes into `#[fsm(…)]` options, derives, and those that pass through.
+//!
+//! An attribute is used or refused, never dropped. Only a doc comment may stand anywhere.
 
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::ToTokens;
-use syn::meta::ParseNestedMeta;
+use std::time::Duration;
+
+use proc_macro2::{Ident, Span};
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
-use syn::spanned::Spanned;
-use syn::{Attribute, LitInt, Meta, Path, Token, parse_quote};
+use syn::{Attribute, Path, Token};
 
 use crate::depth::{self, Piece};
-use crate::errors::{Errors, unknown};
-use crate::recover::{comma_separated, name};
+use crate::errors::Errors;
+use crate::{cfg, options, states};
 
-/// The longest inline queue. It lives on the stack or in the machine.
-const MAX_QUEUE: usize = 65_536;
-
-const LINTS: [&str; 7] = [
-    "unreachable_state",
-    "dead_end",
-    "shadowed_row",
-    "unused_event",
-    "endless_loop",
-    "never_done",
-    "all",
-];
+const LINT_LEVELS: [&str; 5] = ["allow", "expect", "warn", "deny", "forbid"];
 
 /// What the attributes stand before.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Site {
     Machine,
+    Param,
+    /// The word `states`.
+    States,
+    /// The word `events` with a list.
     Events,
-    Member,
+    /// The word `transitions`.
+    Transitions,
+    /// The word `observe`.
+    Observe,
+    State,
+    Field,
+    InnerMachine,
+    Hook,
+    Event,
     Row,
+    /// A part for which nothing is generated, such as a claim.
+    Other,
 }
 
+/// The attributes of one part of a machine.
 #[derive(Default)]
 pub struct Attributes {
     /// Docs and other attributes that reach the generated item as they are.
     pub plain: Vec<Attribute>,
+    /// The traits in `#[derive(…)]`.
     pub derives: Vec<Derive>,
     /// `allow` or `deny`, and the lint, in the order written.
     pub lints: Vec<(Ident, Ident)>,
+    /// `#[fsm(reenter)]` on a row.
     pub reenter: Option<Span>,
+    /// `#[fsm(timer = name)]` on a row.
+    pub timer: Option<Ident>,
+    /// `#[fsm(internal)]` on an event.
+    pub internal: Option<Span>,
+    /// `#[fsm(own_events)]` on an inner machine.
+    pub own_events: Option<Span>,
+    /// `#[fsm(expansion)]` on the machine.
     pub expansion: Option<Span>,
+    /// `#[fsm(typestate)]` on the machine.
     pub typestate: Option<Span>,
+    /// `#[fsm(can)]` on the machine.
+    pub can: Option<Span>,
+    /// `#[fsm(tick = 1ms)]` on the machine. It is never zero.
+    pub tick: Option<Duration>,
+    /// `#[fsm(queue = N)]` on the machine.
     pub queue: Option<usize>,
+    /// `#[fsm(id = Name)]` on the machine.
     pub id: Option<Ident>,
+    /// `#[fsm(state = Name)]` on the machine.
     pub state: Option<Ident>,
+    /// `#[fsm(event = Name)]` on the machine.
     pub event: Option<Ident>,
+    /// What stands in `#[fsm(id_attributes(…))]` on the machine, each as an attribute.
+    pub id_attributes: Vec<Attribute>,
 }
 
+/// One trait in `#[derive(…)]`.
 #[derive(Clone)]
 pub struct Derive {
+    /// The trait as it is written.
     pub path: Path,
-    /// The condition of a `cfg_attr` around it.
-    pub condition: Option<TokenStream>,
+}
+
+debug_with! {
+    Attributes { derives, lints, timer, tick, queue }
+}
+
+impl std::fmt::Debug for Derive {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&crate::text(&self.path))
+    }
 }
 
 impl Derive {
+    /// Whether the trait has one of these names, whatever its path.
     pub fn is_any_of(&self, names: &[&str]) -> bool {
         self.path.segments.last().is_some_and(|last| names.iter().any(|name| last.ident == name))
     }
 }
 
-impl Attributes {
-    pub fn parse(input: ParseStream, site: Site, errors: &mut Errors) -> syn::Result<Self> {
-        let mut attrs = Self::default();
+/// Attributes that have been read, before it is known what they stand before.
+#[derive(Default)]
+pub struct Unsorted {
+    list: Vec<Attribute>,
+    /// A `#[cfg]` switches the part off. It is parsed all the same, as in Rust, and left out.
+    pub is_off: bool,
+}
+
+impl Unsorted {
+    pub fn parse(input: ParseStream) -> syn::Result<Self> {
+        if !input.peek(Token![#]) {
+            return Ok(Self::default());
+        }
         depth::check(input, Piece::Attributes)?;
-        for attr in Attribute::parse_outer(input)? {
-            let added = attrs.add(attr, site);
-            errors.keep(added);
-        }
-        Ok(attrs)
+        Ok(Self::new(Attribute::parse_outer(input)?))
     }
 
-    /// Takes `#[fsm(…)]` out of an event's attributes.
-    pub fn take_options(all: &mut Vec<Attribute>, errors: &mut Errors) -> Self {
-        let mut options = Self::default();
-        for attr in all.extract_if(.., |attr| attr.path().is_ident("fsm")) {
-            errors.keep(options.add(attr, Site::Member));
-        }
-        options
+    pub fn new(list: Vec<Attribute>) -> Self {
+        Self { is_off: list.iter().any(cfg::is_off), list }
     }
 
+    pub fn sort(self, site: Site, errors: &mut Errors) -> Attributes {
+        let mut attrs = Attributes::default();
+        for attr in self.list {
+            if !cfg::is_off(&attr) {
+                errors.keep(attrs.add(attr, site));
+            }
+        }
+        attrs
+    }
+}
+
+/// Reads the attributes of a part that takes only `#[cfg]`, and says whether the part is there.
+pub fn is_on(input: ParseStream, errors: &mut Errors) -> syn::Result<bool> {
+    let attrs = Unsorted::parse(input)?;
+    let is_on = !attrs.is_off;
+    attrs.sort(Site::Other, errors);
+    Ok(is_on)
+}
+
+impl Attributes {
     /// The plain attributes with one of these names.
     pub fn named<'a>(&'a self, names: &'a [&str]) -> impl Iterator<Item = &'a Attribute> {
         self.plain.iter().filter(|attr| names.iter().any(|name| is_named(attr, name)))
@@ -93,138 +150,65 @@ impl Attributes {
         self.plain.iter().filter(|attr| !names.iter().any(|name| is_named(attr, name)))
     }
 
+    /// Takes on the lint levels of the section around the part. Its own come later, and so win.
+    pub(crate) fn inherit(&mut self, section: &Self) {
+        self.plain.splice(..0, section.except(&["doc"]).cloned());
+        self.lints.splice(..0, section.lints.iter().cloned());
+    }
+
     fn add(&mut self, attr: Attribute, site: Site) -> syn::Result<()> {
-        let path = attr.path();
-        if path.is_ident("fsm") {
-            attr.parse_nested_meta(|option| self.add_option(&option, site))
-        } else if path.is_ident("cfg") && site != Site::Machine {
-            let message = "`#[cfg]` cannot switch off a part of a machine; put it on the whole machine, or use `cfg!(…)` in a guard";
-            Err(syn::Error::new_spanned(attr, message))
-        } else if site == Site::Member && (path.is_ident("initial") || path.is_ident("default")) {
-            Err(syn::Error::new_spanned(attr, crate::states::INITIAL))
-        } else if path.is_ident("cfg_attr") {
-            let mut metas = metas(&attr)?.into_iter();
-            let condition = metas.next().map(ToTokens::into_token_stream);
-            metas
-                .try_for_each(|meta| self.add_meta(parse_quote!(#[#meta]), condition.clone(), site))
-        } else {
-            self.add_meta(attr, None, site)
-        }
-    }
-
-    fn add_meta(
-        &mut self,
-        attr: Attribute,
-        condition: Option<TokenStream>,
-        site: Site,
-    ) -> syn::Result<()> {
-        if !attr.path().is_ident("derive") {
-            let meta = &attr.meta;
-            self.plain.push(match condition {
-                Some(condition) => parse_quote!(#[cfg_attr(#condition, #meta)]),
-                None => attr,
-            });
-            return Ok(());
-        }
-        if !matches!(site, Site::Machine | Site::Events) {
-            return Err(syn::Error::new_spanned(
-                attr,
-                "derives go before `machine` or before `events`",
-            ));
-        }
-        let paths = attr.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated)?;
-        self.derives
-            .extend(paths.into_iter().map(|path| Derive { path, condition: condition.clone() }));
-        let is_refused =
-            |derive: &mut Derive| site == Site::Machine && derive.is_any_of(&["Default"]);
-        match self.derives.extract_if(.., is_refused).last() {
-            Some(default) => Err(syn::Error::new_spanned(
-                default.path,
-                "a machine is never `Default`, because starting it runs hooks; call `start`",
-            )),
-            None => Ok(()),
-        }
-    }
-
-    fn add_option(&mut self, option: &ParseNestedMeta, site: Site) -> syn::Result<()> {
-        let key = option.path.require_ident()?;
-        let word = key.to_string();
-        let home = match word.as_str() {
-            "allow" | "deny" => None,
-            "reenter" => Some((Site::Row, "a row")),
-            "expansion" | "typestate" | "queue" | "id" | "state" | "event" => {
-                Some((Site::Machine, "`machine`"))
+        let is = |name| is_named(&attr, name);
+        let is_lint = LINT_LEVELS.into_iter().any(is);
+        let is_for_rustfmt = attr.path().segments.iter().any(|part| part.ident == "rustfmt");
+        let refusal = match site {
+            _ if is("fsm") => return options::parse(&attr, site, self),
+            _ if is("derive") => return self.add_derives(&attr, site),
+            // Those that are well formed were decided before parsing.
+            _ if is("cfg") || is("cfg_attr") => cfg::MALFORMED,
+            Site::State if is("initial") || is("default") => states::INITIAL,
+            Site::Param | Site::Transitions | Site::Observe | Site::Row | Site::Other
+                if is_for_rustfmt =>
+            {
+                return Ok(());
+            }
+            Site::Param if is("doc") => return Ok(()),
+            Site::Param | Site::Transitions | Site::Observe | Site::Row
+                if !is_lint && !is("doc") =>
+            {
+                "this attribute would have no effect here; remove it, or move the code into a function that has it"
+            }
+            Site::Other if !is("doc") => {
+                "this attribute would have no effect here; only `#[cfg]` has, so remove it"
             }
             _ => {
-                let known = [
-                    "allow",
-                    "deny",
-                    "reenter",
-                    "expansion",
-                    "typestate",
-                    "queue",
-                    "id",
-                    "state",
-                    "event",
-                ];
-                return Err(unknown(
-                    "option",
-                    key,
-                    known,
-                    &format!("the options are {}", known.join(", ")),
-                ));
+                self.plain.push(attr);
+                return Ok(());
             }
         };
-        if let Some((_, place)) = home.filter(|(home, _)| *home != site) {
-            return Err(option.error(format!("`#[fsm({word})]` goes before {place}")));
+        Err(syn::Error::new_spanned(attr, refusal))
+    }
+
+    fn add_derives(&mut self, attr: &Attribute, site: Site) -> syn::Result<()> {
+        if !matches!(site, Site::Machine | Site::States | Site::Events) {
+            let message = "derives go before `machine`, `states` or `events`";
+            return Err(syn::Error::new_spanned(attr, message));
         }
-        match word.as_str() {
-            "reenter" => self.reenter = Some(key.span()),
-            "expansion" => self.expansion = Some(key.span()),
-            "typestate" => self.typestate = Some(key.span()),
-            "id" => self.id = Some(option.value()?.parse()?),
-            "state" => self.state = Some(option.value()?.parse()?),
-            "event" => self.event = Some(option.value()?.parse()?),
-            "queue" => {
-                let length: LitInt = option.value()?.parse()?;
-                let fits =
-                    length.base10_parse().ok().filter(|length| (1..=MAX_QUEUE).contains(length));
-                let message = format!("a queue holds from 1 to {MAX_QUEUE} events");
-                self.queue = Some(fits.ok_or_else(|| syn::Error::new(length.span(), message))?);
-            }
-            _ => {
-                let list;
-                syn::parenthesized!(list in option.input);
-                for lint in comma_separated(&list, |list| name(list, "the name of a lint"))? {
-                    if !LINTS.iter().any(|known| lint == known) {
-                        return Err(unknown(
-                            "lint",
-                            &lint,
-                            LINTS,
-                            &format!("the lints are {}", LINTS.join(", ")),
-                        ));
-                    }
-                    self.lints.push((key.clone(), lint));
-                }
+        let mut result = Ok(());
+        for path in attr.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated)? {
+            let derive = Derive { path };
+            if site == Site::Machine && derive.is_any_of(&["Default"]) {
+                let message =
+                    "a machine is never `Default`, because starting it runs hooks; call `start`";
+                result = Err(syn::Error::new_spanned(derive.path, message));
+            } else {
+                self.derives.push(derive);
             }
         }
-        Ok(())
+        result
     }
 }
 
-fn metas(attr: &Attribute) -> syn::Result<Punctuated<Meta, Token![,]>> {
-    let metas = attr.parse_args_with(Punctuated::parse_terminated)?;
-    if metas.is_empty() {
-        Err(syn::Error::new(attr.span(), "expected a condition"))
-    } else {
-        Ok(metas)
-    }
-}
-
-/// Whether this is `#[name…]`, also inside a `cfg_attr`.
+/// Whether this is `#[name…]`.
 pub fn is_named(attr: &Attribute, name: &str) -> bool {
-    let is_inside = || {
-        metas(attr).is_ok_and(|metas| metas.iter().skip(1).any(|meta| meta.path().is_ident(name)))
-    };
-    attr.path().is_ident(name) || attr.path().is_ident("cfg_attr") && is_inside()
+    attr.path().is_ident(name)
 }

@@ -1,46 +1,93 @@
-//! Time literals, `raise!`, `is_in!` and `elapsed!`.
+//! Time literals, and the macros that only have a meaning inside a machine.
 
 use std::time::Duration;
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
+use crate::fragments::{flatten, reveal};
 use crate::time;
 use crate::tokens::{is_macro_input, is_punct, regroup};
 
-/// What only has a meaning inside a machine.
-#[derive(Clone)]
+pub const TIMER_MACROS: [&str; 3] = ["restart", "cancel", "time_left"];
+
+/// What only has a meaning inside a machine. Each span is that of the literal or the macro's name.
+#[derive(Clone, Debug)]
 pub enum Builtin {
+    /// `raise!(event)`
     Raise(Span, TokenStream),
+    /// `is_in!(State)`
     IsIn(Ident),
+    /// `elapsed!()`
     Elapsed(Span),
+    /// `restart!(timer)` or `restart!(timer, length)`
+    Restart {
+        /// The macro's name.
+        span: Span,
+        /// The timer's name.
+        timer: Ident,
+        /// The length to use instead of the row's.
+        length: Option<TokenStream>,
+    },
+    /// `cancel!(timer)`
+    Cancel(Span, Ident),
+    /// `time_left!(timer)`
+    TimeLeft(Span, Ident),
+    /// A literal such as `1.5s`.
     Time(Span, Duration),
     /// One of the above, with an error that has been reported.
     Broken(syn::Error),
 }
 
+impl Builtin {
+    /// The timer that it names.
+    pub fn timer(&self) -> Option<&Ident> {
+        match self {
+            Self::Restart { timer, .. } | Self::Cancel(_, timer) | Self::TimeLeft(_, timer) => {
+                Some(timer)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Where some tokens stand, which decides what is a built-in among them.
+#[derive(Clone, Copy, Default)]
+pub struct Scope {
+    /// In another macro's input, which may have units of its own.
+    pub in_macro: bool,
+    /// The machine names a timer. In any other, `restart!` may be a macro of the user's.
+    pub has_timers: bool,
+}
+
+impl Scope {
+    /// The scope inside the group that follows these tokens.
+    pub fn inside(self, before: &[TokenTree]) -> Self {
+        Self { in_macro: self.in_macro || is_macro_input(before), ..self }
+    }
+}
+
 /// The tokens, with `expand` saying what each built-in becomes.
 pub fn rewrite(
     tokens: TokenStream,
-    in_macro: bool,
-    expand: &mut impl FnMut(Builtin) -> TokenStream,
+    scope: Scope,
+    expand: &mut dyn FnMut(Builtin) -> TokenStream,
 ) -> TokenStream {
     let tokens: Vec<_> = tokens.into_iter().collect();
     let mut output = Vec::new();
     let mut at = 0;
     while let Some(token) = tokens.get(at) {
-        match (builtin_at(&tokens, at, in_macro), token) {
-            (Some(Builtin::Raise(span, event)), _) => {
-                let event = rewrite(event, in_macro, expand);
-                output.extend(expand(Builtin::Raise(span, event)));
-                at += 2;
-            }
-            (Some(builtin), _) => {
+        match (builtin_at(&tokens, at, scope), token) {
+            (Some(mut builtin), _) => {
+                if let Builtin::Raise(_, code) | Builtin::Restart { length: Some(code), .. } =
+                    &mut builtin
+                {
+                    *code = rewrite(code.clone(), scope, expand);
+                }
                 output.extend(expand(builtin));
                 at += if matches!(token, TokenTree::Ident(_)) { 2 } else { 0 };
             }
             (None, TokenTree::Group(group)) => {
-                let inner =
-                    rewrite(group.stream(), in_macro || is_macro_input(&tokens[..at]), expand);
+                let inner = rewrite(group.stream(), scope.inside(&tokens[..at]), expand);
                 output.push(regroup(group, inner));
             }
             (None, token) => output.push(token.clone()),
@@ -51,34 +98,64 @@ pub fn rewrite(
 }
 
 /// The built-in that starts at this token: a literal, or the three tokens of a macro call.
-pub fn builtin_at(tokens: &[TokenTree], at: usize, in_macro: bool) -> Option<Builtin> {
-    let (name, arguments) = match &tokens[at..] {
-        [TokenTree::Literal(literal), ..] => {
-            let length = time::parse(literal, in_macro)?;
-            return Some(
-                length.map_or_else(Builtin::Broken, |length| Builtin::Time(literal.span(), length)),
-            );
-        }
+pub fn builtin_at(tokens: &[TokenTree], at: usize, scope: Scope) -> Option<Builtin> {
+    match &tokens[at..] {
+        [TokenTree::Literal(literal), ..] => Some(match time::parse(literal, scope.in_macro)? {
+            Ok(length) => Builtin::Time(literal.span(), length),
+            Err(error) => Builtin::Broken(error),
+        }),
         [TokenTree::Ident(name), bang, TokenTree::Group(group), ..] if is_punct(bang, '!') => {
-            (name, group.stream())
+            let has_path =
+                matches!(&tokens[..at], [.., a, b] if is_punct(a, ':') && is_punct(b, ':'));
+            if has_path { None } else { macro_call(name, group.stream(), scope) }
         }
-        _ => return None,
-    };
-    if matches!(&tokens[..at], [.., a, b] if is_punct(a, ':') && is_punct(b, ':')) {
-        return None;
+        _ => None,
     }
-    let broken = |message| Builtin::Broken(syn::Error::new(name.span(), message));
-    Some(match name.to_string().as_str() {
+}
+
+fn macro_call(name: &Ident, arguments: TokenStream, scope: Scope) -> Option<Builtin> {
+    let span = name.span();
+    let broken = |message: &str| Builtin::Broken(syn::Error::new(span, message));
+    let word = name.to_string();
+    Some(match word.as_str() {
         "raise" if arguments.is_empty() => broken("`raise!` takes an event: `raise!(Event)`"),
-        "raise" => Builtin::Raise(name.span(), arguments),
-        "elapsed" if arguments.is_empty() => Builtin::Elapsed(name.span()),
+        "raise" => Builtin::Raise(span, reveal(&arguments).unwrap_or(arguments)),
+        "elapsed" if arguments.is_empty() => Builtin::Elapsed(span),
         "elapsed" => {
             broken("`elapsed!()` takes nothing: it times the enclosing state, or the row's source")
         }
-        "is_in" => syn::parse2(arguments).map_or_else(
-            |_| broken("`is_in!` takes the bare name of one state: `is_in!(State)`"),
-            Builtin::IsIn,
-        ),
+        "is_in" => match syn::parse2(arguments) {
+            Ok(state) => Builtin::IsIn(state),
+            Err(_) => broken("`is_in!` takes the bare name of one state: `is_in!(State)`"),
+        },
+        word if scope.has_timers && TIMER_MACROS.contains(&word) => {
+            match (word, timer_and_length(arguments)) {
+                ("restart", Some((timer, length))) => Builtin::Restart { span, timer, length },
+                ("restart", None) => broken(
+                    "`restart!` takes a timer's name, and may take a length: `restart!(name)` or `restart!(name, 2s)`",
+                ),
+                ("cancel", Some((timer, None))) => Builtin::Cancel(span, timer),
+                ("time_left", Some((timer, None))) => Builtin::TimeLeft(span, timer),
+                _ => {
+                    broken(&format!("`{word}!` takes the bare name of one timer: `{word}!(name)`"))
+                }
+            }
+        }
         _ => return None,
     })
+}
+
+/// `name` or `name, length`
+fn timer_and_length(arguments: TokenStream) -> Option<(Ident, Option<TokenStream>)> {
+    let mut tokens = flatten(reveal(&arguments).unwrap_or(arguments));
+    tokens.pop_if(|last| is_punct(last, ','));
+    match &tokens[..] {
+        [TokenTree::Ident(timer)] => Some((timer.clone(), None)),
+        [TokenTree::Ident(timer), comma, length @ ..]
+            if is_punct(comma, ',') && !length.is_empty() =>
+        {
+            Some((timer.clone(), Some(length.iter().cloned().collect())))
+        }
+        _ => None,
+    }
 }

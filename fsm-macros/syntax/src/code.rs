@@ -4,6 +4,7 @@
 //! typed. The macro only needs to know which names it mentions, and where it uses the built-ins.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -11,30 +12,36 @@ use syn::Token;
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 
-use crate::builtin::{Builtin, builtin_at, rewrite};
+use crate::builtin::{Builtin, Scope, TIMER_MACROS, rewrite};
 use crate::errors::Errors;
-use crate::fragments::keep_precedence;
-use crate::tokens::{
-    ends_operand, is_block, is_macro_input, is_member, is_plain_use, is_punct, is_word, regroup,
-};
-use crate::{binds, mend};
+use crate::scan::effect_of;
+use crate::tokens::{is_punct, regroup};
+use crate::{cfg, fragments, repair};
 
+/// A piece of the user's Rust, and what the parser found in it.
+#[derive(Clone)]
 pub struct Code {
+    /// The tokens, without the braces of a block.
     pub tokens: TokenStream,
+    /// A block's braces, or an expression's first token.
     pub span: Span,
     /// How many tokens it has.
     pub size: usize,
-    /// Its built-ins, in the order in which they end.
+    /// Its built-ins, in the order in which they start.
     pub builtins: Vec<Builtin>,
     /// It has a `return`, or a macro that may hide one.
     pub may_return: bool,
+    /// It has an `.await`, or a macro that may hide one.
+    pub may_await: bool,
     /// The first use of each effect that reaches the function around the code.
-    effects: [Option<Span>; 3],
+    pub(crate) effects: [Option<Span>; 4],
     /// See [`Code::mentions`] and [`Code::uses`].
-    names: BTreeMap<String, Vec<Ident>>,
+    pub(crate) names: BTreeMap<String, Vec<Ident>>,
+    scope: Scope,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// A part of some code that depends on the function around it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
     /// `?`
     Try,
@@ -42,19 +49,21 @@ pub enum Effect {
     Await,
     /// `self`
     Receiver,
+    /// `return`
+    Return,
 }
 
 impl Code {
     /// Parses `{ … }`.
-    pub fn block(input: ParseStream, errors: &mut Errors) -> syn::Result<Self> {
+    pub(crate) fn block(input: ParseStream, errors: &mut Errors) -> syn::Result<Self> {
         let content;
         let braces = syn::braced!(content in input);
-        let tokens = mend::block(content.parse()?, errors);
+        let tokens = repair::block(content.parse()?, errors);
         Ok(Self::new(tokens, braces.span.join(), errors))
     }
 
     /// Parses an expression. One that does not parse runs up to the next separator.
-    pub fn expression(input: ParseStream, errors: &mut Errors) -> Self {
+    pub(crate) fn expression(input: ParseStream, errors: &mut Errors) -> Self {
         let is_end = |input: ParseStream| {
             input.is_empty()
                 || input.peek(Token![,])
@@ -62,22 +71,44 @@ impl Code {
                 || input.peek(Token![=>])
         };
         let span = input.span();
-        let tokens = mend::expression(input, is_end, errors).into_token_stream();
+        let tokens = repair::expression(input, is_end, errors).into_token_stream();
         Self::new(tokens, span, errors)
     }
 
+    /// Reads these tokens, and reports the built-ins that are misspelt.
     pub fn new(tokens: TokenStream, span: Span, errors: &mut Errors) -> Self {
-        let tokens = keep_precedence(&tokens).unwrap_or(tokens);
+        let tokens = fragments::reveal(&tokens).unwrap_or(tokens);
+        let tokens = cfg::strip_code(&tokens).unwrap_or(tokens);
+        Self::scanned(tokens, span, Scope::default(), errors)
+    }
+
+    /// Reports an error, and gives an expression about which rustc says nothing more.
+    pub(crate) fn broken(error: syn::Error, errors: &mut Errors) -> Self {
+        let span = error.span();
+        Self::new(errors.stand_in(error), span, errors)
+    }
+
+    /// Makes `restart!`, `cancel!` and `time_left!` built-ins.
+    pub(crate) fn enable_timer_macros(&mut self, errors: &mut Errors) {
+        if self.has_any_word(&TIMER_MACROS) {
+            let scope = Scope { has_timers: true, ..self.scope };
+            *self = Self::scanned(self.tokens.clone(), self.span, scope, errors);
+        }
+    }
+
+    fn scanned(tokens: TokenStream, span: Span, scope: Scope, errors: &mut Errors) -> Self {
         let mut code = Self {
-            tokens: tokens.clone(),
+            tokens,
             span,
             size: 0,
             builtins: Vec::new(),
             may_return: false,
-            effects: [None; 3],
+            may_await: false,
+            effects: [None; 4],
             names: BTreeMap::new(),
+            scope,
         };
-        code.scan(tokens, Around::default());
+        code.scan(scope);
         for builtin in &code.builtins {
             if let Builtin::Broken(error) = builtin {
                 errors.push(error.clone());
@@ -96,6 +127,7 @@ impl Code {
         self.names.get(&name.unraw().to_string()).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether it mentions any of these names.
     pub fn has_any_word(&self, words: &[&str]) -> bool {
         words.iter().any(|word| self.names.contains_key(*word))
     }
@@ -116,16 +148,20 @@ impl Code {
         })
     }
 
+    /// Whether it uses `elapsed!()`.
     pub fn reads_clock(&self) -> bool {
         self.builtins.iter().any(|builtin| matches!(builtin, Builtin::Elapsed(_)))
     }
 
-    /// Whether it is one literal, and so runs nothing.
+    /// Whether it is one literal, which may be negative, and so runs nothing.
     pub fn is_literal(&self) -> bool {
         let mut tokens = self.tokens.clone().into_iter();
-        match (tokens.next(), tokens.next()) {
-            (Some(TokenTree::Literal(_)), None) => true,
-            (Some(TokenTree::Ident(word)), None) => word == "true" || word == "false",
+        match (tokens.next(), tokens.next(), tokens.next()) {
+            (Some(TokenTree::Literal(_)), None, _) => true,
+            (Some(TokenTree::Ident(word)), None, _) => word == "true" || word == "false",
+            (Some(sign), Some(TokenTree::Literal(_)), None) => {
+                is_punct(&sign, '-') && self.builtins.is_empty()
+            }
             _ => false,
         }
     }
@@ -134,117 +170,27 @@ impl Code {
     pub fn expand(&self, mut expand: impl FnMut(Builtin) -> TokenStream) -> TokenStream {
         match self.builtins.first() {
             None => self.tokens.clone(),
-            Some(_) => rewrite(self.tokens.clone(), false, &mut expand),
+            Some(_) => rewrite(self.tokens.clone(), self.scope, &mut expand),
         }
     }
 
+    /// The first use of an effect, unless a closure, an async block or an item keeps it to itself.
     pub fn first(&self, effect: Effect) -> Option<Span> {
         self.effects[effect as usize]
     }
 
     /// Puts a reported error in the place of each use of an effect.
-    pub fn refuse(&mut self, effect: Effect, stand_in: &TokenStream) {
-        self.tokens = without(self.tokens.clone(), effect, stand_in);
-    }
-
-    fn scan(&mut self, tokens: TokenStream, around: Around) {
-        let Around { in_macro, is_apart, is_struct } = around;
-        let tokens: Vec<_> = tokens.into_iter().collect();
-        self.size += tokens.len();
-        let mut inner = Inner::None;
-        for (at, token) in tokens.iter().enumerate() {
-            let before = &tokens[..at];
-            let builtin = builtin_at(&tokens, at, in_macro);
-            let is_apart = is_apart || inner != Inner::None;
-            inner = inner.after(token, before);
-            if let Some(effect) = effect_of(&tokens, at).filter(|_| !is_apart) {
-                self.effects[effect as usize].get_or_insert(token.span());
-            }
-            match token {
-                TokenTree::Group(group) => {
-                    let is_struct = is_block(token)
-                        && matches!(before.last(), Some(TokenTree::Ident(name)) if !binds(name));
-                    self.scan(
-                        group.stream(),
-                        Around {
-                            in_macro: in_macro || is_macro_input(before),
-                            is_apart,
-                            is_struct,
-                        },
-                    );
-                }
-                TokenTree::Ident(word) if builtin.is_none() => {
-                    self.may_return |= word == "return"
-                        || word != "compile_error"
-                            && is_macro_input(&tokens[..tokens.len().min(at + 2)]);
-                    if !is_member(before) {
-                        let uses = self.names.entry(word.unraw().to_string()).or_default();
-                        uses.extend(is_plain_use(&tokens, at, is_struct).then(|| word.clone()));
-                    }
-                }
-                TokenTree::Literal(literal) if in_macro => {
-                    for name in format_arguments(&literal.to_string()) {
-                        self.names.entry(name).or_default();
-                    }
-                }
-                _ => {}
-            }
-            self.builtins.extend(builtin);
-        }
+    pub(crate) fn refuse(&mut self, effect: Effect, stand_in: &TokenStream) {
+        self.tokens = match effect {
+            Effect::Return => stand_in.clone(),
+            _ => without(self.tokens.clone(), effect, stand_in),
+        };
     }
 }
 
-/// What encloses some tokens.
-#[derive(Clone, Copy, Default)]
-struct Around {
-    in_macro: bool,
-    /// A closure, an async block or an item, which keep their effects.
-    is_apart: bool,
-    /// The braces of a struct's value or pattern.
-    is_struct: bool,
-}
-
-/// What a token may belong to, other than the code itself. In doubt it lasts longer.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Inner {
-    None,
-    /// A closure's parameters.
-    Params,
-    /// A closure's body, up to a `,` or a `;`.
-    Closure,
-    /// A closure's body with a `<`, after which a `,` may be between types.
-    Statement,
-    /// An async block, a function or a macro's definition, up to the end of its braces.
-    Block,
-}
-
-impl Inner {
-    fn after(self, token: &TokenTree, before: &[TokenTree]) -> Self {
-        let opens_block =
-            || ["async", "fn", "macro_rules", "impl"].iter().any(|word| is_word(token, word));
-        match self {
-            _ if is_punct(token, ';') => Self::None,
-            Self::Params if is_punct(token, '|') => Self::Closure,
-            Self::Params | Self::Statement => self,
-            _ if is_punct(token, '|') && !ends_operand(before) => Self::Params,
-            Self::Closure if is_punct(token, '<') => Self::Statement,
-            Self::Closure if is_punct(token, ',') => Self::None,
-            Self::Block if is_block(token) => Self::None,
-            Self::None if opens_block() => Self::Block,
-            _ => self,
-        }
-    }
-}
-
-fn effect_of(tokens: &[TokenTree], at: usize) -> Option<Effect> {
-    let (before, token) = (&tokens[..at], &tokens[at]);
-    if is_punct(token, '?') && ends_operand(before) {
-        Some(Effect::Try)
-    } else if is_word(token, "await") && is_member(before) {
-        Some(Effect::Await)
-    } else {
-        let has_member = tokens.get(at + 1).is_some_and(|next| is_punct(next, '.'));
-        (is_word(token, "self") && has_member).then_some(Effect::Receiver)
+impl fmt::Debug for Code {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Code({})", crate::text(self))
     }
 }
 
@@ -267,28 +213,6 @@ fn without(tokens: TokenStream, effect: Effect, stand_in: &TokenStream) -> Token
         output.push(replacement);
     }
     output.into_iter().collect()
-}
-
-/// The variables that a format string captures: `{name}`, `{name:?}` and `{:width$}`.
-fn format_arguments(literal: &str) -> Vec<String> {
-    let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let unescaped = literal.replace("{{", "");
-    let placeholders = unescaped.split('{').skip(1).filter_map(|rest| rest.split_once('}'));
-    let mut names = Vec::new();
-    for (placeholder, _) in placeholders {
-        let (name, spec) = placeholder.split_once(':').unwrap_or((placeholder, ""));
-        let counts = spec
-            .rsplit('$')
-            .skip(1)
-            .filter_map(|part| part.rsplit(|letter| !is_word(letter)).next());
-        names.extend(
-            counts
-                .map(|count| count.trim_start_matches('0'))
-                .chain([name.trim()])
-                .map(str::to_owned),
-        );
-    }
-    names
 }
 
 impl ToTokens for Code {

@@ -46,6 +46,8 @@ pub enum Piece {
     /// A trigger. Its alternatives are a flat list.
     Pattern,
     Attributes,
+    /// The rest of a block.
+    Statements,
     /// Generics, parameters and bounds, which a block ends.
     Head,
 }
@@ -77,6 +79,7 @@ fn walk(
             is_punct(&token, '#') || before.last().is_some_and(|last| is_punct(last, '#'));
         let is_last = match (piece, &token) {
             (Piece::Attributes, _) => !is_attribute,
+            (Piece::Statements, _) => false,
             (_, TokenTree::Punct(punct)) if punct.as_char() == ';' => true,
             (Piece::Head, TokenTree::Group(group)) => {
                 lists.is_empty() && group.delimiter() == Delimiter::Brace

@@ -1,70 +1,141 @@
-//! Refuses `?`, `.await` and `self` where they cannot work.
+//! Refuses `?`, `.await`, `return` and `self` where they cannot work.
 //!
 //! rustc would blame a generated function, which the user cannot see or change.
 
+use proc_macro2::TokenStream;
+
 use crate::code::Effect;
 use crate::errors::Errors;
-use crate::{Body, Code, Machine, Target, Trigger};
+use crate::{Body, Builtin, Code, Machine, Target, Trigger, inner};
 
+/// What a piece of code is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
-    /// A hook, an action, a guard or a score.
+    /// A hook or an action.
     Work,
+    /// A guard, a roll or a score.
+    Decision,
     Value,
     Default,
     Length,
+    Argument,
+}
+
+impl Role {
+    /// How a message names code that only gives a value.
+    fn value_name(self) -> Option<&'static str> {
+        match self {
+            Self::Work | Self::Decision => None,
+            Self::Value => Some("a target's value"),
+            Self::Default => Some("a field's default"),
+            Self::Length => Some("a timer's length"),
+            Self::Argument => Some("an inner machine's argument"),
+        }
+    }
+}
+
+/// What the machine's head lacks. That is one mistake, however often the code shows it.
+struct Lack {
+    message: String,
+    stand_in: Option<TokenStream>,
 }
 
 pub fn check(machine: &mut Machine, errors: &mut Errors) {
-    let (name, is_fallible, is_async) =
-        (machine.name.clone(), machine.output.is_some(), machine.is_async);
-    // A head that lacks something is one mistake, however often the code shows it.
-    let (mut not_fallible, mut not_async) = (None, None);
+    let name = &machine.name;
+    let lack = |message| Lack { message, stand_in: None };
+    let mut lacks_result = machine.output.is_none().then(|| {
+        lack(format!(
+            "`?` needs a machine that can fail; declare it as `machine {name}(…) -> Result<(), E>`"
+        ))
+    });
+    let mut lacks_async = (!machine.is_async).then(|| {
+        lack(format!("`.await` needs an async machine; declare it as `async machine {name}`"))
+    });
+    if !machine.is_async {
+        let message = format!(
+            "an async inner machine needs an async machine around it; declare this one as `async machine {name}`"
+        );
+        refuse_async_machines(&mut machine.body, &message, errors);
+    }
+
+    let has_timers = machine.rows.iter().any(|row| row.attrs.timer.is_some());
     for (role, code) in all_code(machine) {
-        let what = match role {
-            Role::Work => "",
-            Role::Value => "a target's value",
-            Role::Default => "a field's default",
-            Role::Length => "a timer's length",
+        if has_timers {
+            code.enable_timer_macros(errors);
+        }
+        check_builtins(role, code, errors);
+        for effect in [Effect::Try, Effect::Receiver, Effect::Await, Effect::Return] {
+            let Some(span) = code.first(effect) else {
+                continue;
+            };
+            let lack = match effect {
+                Effect::Try => lacks_result.as_mut(),
+                Effect::Await => lacks_async.as_mut(),
+                Effect::Receiver | Effect::Return => None,
+            };
+            if let Some(message) = refusal(effect, role) {
+                code.refuse(effect, &errors.stand_in(syn::Error::new(span, message)));
+            } else if let Some(Lack { message, stand_in }) = lack {
+                let report = || errors.stand_in(syn::Error::new(span, message));
+                code.refuse(effect, stand_in.get_or_insert_with(report));
+            }
+        }
+    }
+}
+
+/// Why an effect cannot stand in this kind of code, whatever the machine's head says.
+fn refusal(effect: Effect, role: Role) -> Option<String> {
+    if effect == Effect::Receiver {
+        return Some("a machine's code has no `self`; it sees each field by name, as a reference (`*count += 1`), and tests states with `is_in!(State)`".to_owned());
+    }
+    let what = role.value_name()?;
+    let word = match effect {
+        Effect::Await if role == Role::Value => return None,
+        Effect::Await => {
+            return Some(format!(
+                "`.await` cannot be used in {what}; await in a target's value, and keep the result in a field"
+            ));
+        }
+        Effect::Try => "?",
+        _ => "return",
+    };
+    Some(format!(
+        "`{word}` cannot be used in {what}, which comes too late to refuse the transition; do the work in a guard: `if let value = work()? => State {{ value }}`"
+    ))
+}
+
+/// Refuses the built-ins that change the machine, in code that must not.
+fn check_builtins(role: Role, code: &Code, errors: &mut Errors) {
+    for builtin in &code.builtins {
+        let (span, name) = match builtin {
+            Builtin::Raise(span, _) => (*span, "raise"),
+            Builtin::Restart { span, .. } => (*span, "restart"),
+            Builtin::Cancel(span, _) => (*span, "cancel"),
+            _ => continue,
         };
-        if let Some(span) = code.first(Effect::Try) {
-            if role != Role::Work {
-                let message = format!(
-                    "`?` cannot be used in {what}, which comes too late to refuse the transition; do the work in a guard: `if let value = work()? => State {{ value }}`"
-                );
-                code.refuse(Effect::Try, &errors.stand_in(syn::Error::new(span, message)));
-            } else if !is_fallible {
-                let message = format!(
-                    "`?` needs a machine that can fail; declare it as `machine {name}(…) -> Result<(), E>`"
-                );
-                code.refuse(
-                    Effect::Try,
-                    not_fallible
-                        .get_or_insert_with(|| errors.stand_in(syn::Error::new(span, message))),
-                );
+        let message = match (role, role.value_name()) {
+            (Role::Decision, _) => format!(
+                "a guard or a score only decides, so it cannot `{name}!`; move this into `do {{ … }}`"
+            ),
+            (Role::Default | Role::Length, _) if matches!(builtin, Builtin::Raise(..)) => continue,
+            (Role::Default | Role::Length | Role::Argument, Some(what)) => {
+                format!("`{name}!` cannot be used in {what}; move it into a hook or an action")
             }
+            _ => continue,
+        };
+        errors.at(span, message);
+    }
+}
+
+fn refuse_async_machines(body: &mut Body, message: &str, errors: &mut Errors) {
+    for field in &mut body.fields {
+        if field.machine.as_ref().is_some_and(|machine| machine.is_async) {
+            let error = syn::Error::new(field.name.span(), message);
+            inner::demote(field, error, errors);
         }
-        if let Some(span) = code.first(Effect::Receiver) {
-            let message = "a machine's code has no `self`; it sees each field by name, as a reference (`*count += 1`), and tests states with `is_in!(State)`";
-            code.refuse(Effect::Receiver, &errors.stand_in(syn::Error::new(span, message)));
-        }
-        if let Some(span) = code.first(Effect::Await) {
-            if matches!(role, Role::Default | Role::Length) {
-                let message = format!(
-                    "`.await` cannot be used in {what}; await in a target's value, and keep the result in a field"
-                );
-                code.refuse(Effect::Await, &errors.stand_in(syn::Error::new(span, message)));
-            } else if !is_async {
-                let message = format!(
-                    "`.await` needs an async machine; declare it as `async machine {name}`"
-                );
-                code.refuse(
-                    Effect::Await,
-                    not_async
-                        .get_or_insert_with(|| errors.stand_in(syn::Error::new(span, message))),
-                );
-            }
-        }
+    }
+    for state in &mut body.states {
+        refuse_async_machines(&mut state.body, message, errors);
     }
 }
 
@@ -75,31 +146,52 @@ fn all_code(machine: &mut Machine) -> Vec<(Role, &mut Code)> {
         if let Trigger::Timer(timer) = &mut row.trigger {
             all.push((Role::Length, &mut timer.length));
         }
-        all.extend(row.guard.iter_mut().map(|guard| (Role::Work, &mut guard.code)));
+        if let Some(guard) = &mut row.guard {
+            all.push((Role::Decision, &mut guard.code));
+        }
         let mut places = Vec::new();
         match &mut row.target {
-            Target::To(place) => places.push(place),
+            Target::To(named) | Target::Push(_, named) => places.extend(named),
             Target::Choice { roll, options } => {
-                all.extend(roll.iter_mut().map(|roll| (Role::Work, roll)));
-                for (score, place) in options {
-                    all.push((Role::Work, score));
-                    places.push(place);
+                if let Some(roll) = roll {
+                    all.push((Role::Decision, roll));
+                }
+                for (score, named) in options {
+                    all.push((Role::Decision, score));
+                    places.extend(named);
                 }
             }
-            Target::Stay | Target::Defer(_) => {}
+            Target::Stay | Target::Defer(_) | Target::Pop(_) => {}
         }
-        let values = places.into_iter().flat_map(|place| &mut place.values);
-        all.extend(values.map(|(_, value)| (Role::Value, value)));
-        all.extend(row.action.iter_mut().map(|action| (Role::Work, action)));
+        for place in places {
+            for (_, value) in &mut place.values {
+                all.push((Role::Value, value));
+            }
+        }
+        if let Some(action) = &mut row.action {
+            all.push((Role::Work, action));
+        }
     }
-    all.extend(machine.observers.iter_mut().map(|hook| (Role::Work, &mut hook.body)));
+    for hook in &mut machine.observers {
+        all.push((Role::Work, &mut hook.body));
+    }
     all
 }
 
 fn add_body<'a>(body: &'a mut Body, all: &mut Vec<(Role, &'a mut Code)>) {
-    let defaults = body.fields.iter_mut().filter_map(|field| field.default.as_mut());
-    all.extend(defaults.map(|default| (Role::Default, default)));
-    all.extend(body.hooks.iter_mut().map(|hook| (Role::Work, &mut hook.body)));
+    for field in &mut body.fields {
+        if let Some(default) = &mut field.default {
+            all.push((Role::Default, default));
+        }
+        if let Some(machine) = &mut field.machine {
+            for argument in &mut machine.arguments {
+                all.push((Role::Argument, argument));
+            }
+        }
+    }
+    for hook in &mut body.hooks {
+        all.push((Role::Work, &mut hook.body));
+    }
     for state in &mut body.states {
         add_body(&mut state.body, all);
     }

@@ -9,16 +9,17 @@ use proc_macro2::{Ident, Span, TokenStream};
 const MAX_ERRORS: usize = 100;
 
 /// The errors found so far.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Errors {
     list: Vec<syn::Error>,
     /// A row with several sources is checked once for each, and must not repeat itself.
     seen: BTreeSet<(proc_macro2::LineColumn, String)>,
     /// Names in tokens that were skipped after an error, which may have declared them.
-    excused: BTreeSet<String>,
+    suppressed: BTreeSet<String>,
 }
 
 impl Errors {
+    /// Whether there is none.
     pub fn is_empty(&self) -> bool {
         self.list.is_empty()
     }
@@ -28,15 +29,21 @@ impl Errors {
         self.list.len() >= MAX_ERRORS
     }
 
+    /// Notes an error, unless it is noted already.
     pub fn push(&mut self, error: syn::Error) {
-        let message = error.to_string();
-        let is_excused = message.starts_with("unknown ")
-            && message.split('`').nth(1).is_some_and(|name| self.excused.contains(name));
-        if !self.is_full() && !is_excused && self.seen.insert((error.span().start(), message)) {
+        if !self.is_full() && self.seen.insert((error.span().start(), error.to_string())) {
             self.list.push(error);
         }
     }
 
+    /// Notes that `name` is not declared, unless tokens that were skipped may have declared it.
+    pub fn undeclared(&mut self, name: &Ident, error: syn::Error) {
+        if !self.suppressed.contains(&name.to_string()) {
+            self.push(error);
+        }
+    }
+
+    /// Notes an error with this message.
     pub fn at(&mut self, span: Span, message: impl Display) {
         self.push(syn::Error::new(span, message));
     }
@@ -46,9 +53,9 @@ impl Errors {
         result.map_err(|error| self.push(error)).ok()
     }
 
-    /// An error that calls one of these names unknown is no news from now on.
-    pub fn excuse(&mut self, names: BTreeSet<String>) {
-        self.excused.extend(names);
+    /// From now on, [`Errors::undeclared`] says nothing of these names.
+    pub fn suppress(&mut self, names: BTreeSet<String>) {
+        self.suppressed.extend(names);
     }
 
     /// Notes an error, and gives a type or an expression to stand where it is.
@@ -60,7 +67,7 @@ impl Errors {
         tokens
     }
 
-    /// `name` is declared a second time.
+    /// Notes that `name` is declared a second time.
     pub fn duplicate(&mut self, kind: &str, name: &Ident, first: &Ident, fix: &str) {
         let line = first.span().start().line;
         self.at(
@@ -69,6 +76,12 @@ impl Errors {
         );
     }
 
+    /// The errors in the order in which they were found.
+    pub fn iter(&self) -> impl Iterator<Item = &syn::Error> {
+        self.list.iter()
+    }
+
+    /// A `compile_error!` for each error.
     pub fn into_tokens(self) -> TokenStream {
         self.list.into_iter().map(syn::Error::into_compile_error).collect()
     }

@@ -6,20 +6,21 @@ use proc_macro2::{TokenStream, TokenTree};
 use syn::parse::ParseStream;
 use syn::{Fields, GenericParam, Generics, Pat, Token, Variant, parse_quote, token};
 
-use crate::attributes::{Attributes, Site};
+use crate::attributes::{Attributes, Site, Unsorted};
 use crate::depth::{self, Piece};
 use crate::errors::Errors;
+use crate::fragments::reveal_type;
 use crate::machine::contents;
 use crate::recover::{
     attempt, broken_type, comma, each, eat_symbol, name, previous, refuse_elided, take_until, ty,
 };
 use crate::tokens::{is_block, is_punct};
-use crate::{DeclaredEvents, Events, Machine, Trigger, binds, constants};
+use crate::{DeclaredEvents, Events, Machine, Trigger, binds, cfg, constants};
 
 const LIFETIME: &str = "declare one that lasts a call, with `events<'a>`, and write `&'a`";
 
 /// What follows the word `events`.
-pub fn section(input: ParseStream, attrs: Attributes, errors: &mut Errors) -> syn::Result<Events> {
+pub fn section(input: ParseStream, attrs: Unsorted, errors: &mut Errors) -> syn::Result<Events> {
     depth::check(input, Piece::Head)?;
     let mut lifetimes: Generics = input.parse()?;
     let is_lifetime = |param: &GenericParam| matches!(param, GenericParam::Lifetime(_));
@@ -32,9 +33,10 @@ pub fn section(input: ParseStream, attrs: Attributes, errors: &mut Errors) -> sy
     let opens_list =
         input.peek2(token::Brace) || input.peek2(token::Bracket) && input.peek(Token![:]);
     if (input.peek(Token![=]) || input.peek(Token![:])) && !opens_list {
-        return Ok(outside(input, &attrs, lifetimes, errors));
+        return Ok(outside(input, attrs, lifetimes, errors));
     }
 
+    let attrs = attrs.sort(Site::Events, errors);
     let content = contents(input, "events", errors)?;
     let (mut variants, mut options) = (Vec::new(), Vec::new());
     each(&content, ',', false, errors, |content, errors| {
@@ -42,34 +44,59 @@ pub fn section(input: ParseStream, attrs: Attributes, errors: &mut Errors) -> sy
             Ok(variant) if !content.peek(Token![:]) => variant,
             Ok(variant) => misshapen(content, variant.ident, None, errors),
             Err(error) => {
-                Attributes::parse(content, Site::Member, errors)?;
+                Unsorted::parse(content)?;
                 let name = name(content, "an event, such as `Push` or `Hit(u32)`")?;
                 misshapen(content, name, Some(error), errors)
             }
         };
+        remove_fields_that_are_off(&mut variant.fields);
         for field in &mut variant.fields {
+            field.ty = reveal_type(field.ty.clone());
             refuse_elided(&mut field.ty, LIFETIME, errors);
         }
         let ends_in_brace = matches!(variant.fields, Fields::Named(_));
-        options.push(Attributes::take_options(&mut variant.attrs, errors));
-        variants.push(variant);
+        let attrs = Unsorted::new(std::mem::take(&mut variant.attrs));
+        if !attrs.is_off {
+            let attrs = options.push_mut(attrs.sort(Site::Event, errors));
+            variant.attrs = std::mem::take(&mut attrs.plain);
+            variants.push(variant);
+        }
         comma(content, ends_in_brace, errors)
     });
     Ok(Events::Declared(Box::new(DeclaredEvents { attrs, lifetimes, variants, options })))
 }
 
+fn remove_fields_that_are_off(fields: &mut Fields) {
+    let list = match fields {
+        Fields::Named(fields) => &mut fields.named,
+        Fields::Unnamed(fields) => &mut fields.unnamed,
+        Fields::Unit => return,
+    };
+    let is_on = |field: &syn::Field| !field.attrs.iter().any(cfg::is_off);
+    if !list.iter().all(is_on) {
+        *list = std::mem::take(list).into_iter().filter(is_on).collect();
+    }
+}
+
 /// `= Type;`
 fn outside(
     input: ParseStream,
-    attrs: &Attributes,
+    attrs: Unsorted,
     lifetimes: Generics,
     errors: &mut Errors,
 ) -> Events {
+    let attrs = attrs.sort(Site::Events, errors);
     if let Some(derive) = attrs.derives.first() {
-        errors.push(syn::Error::new_spanned(
-            &derive.path,
-            "derive this where the event type is declared",
-        ));
+        let message = "derive this where the event type is declared";
+        errors.push(syn::Error::new_spanned(&derive.path, message));
+    } else if let Some(attr) = attrs.except(&["doc"]).next() {
+        let message = "put this attribute where the event type is declared";
+        errors.push(syn::Error::new_spanned(attr, message));
+    } else if let Some((level, _)) = attrs.lints.first() {
+        errors.at(
+            level.span(),
+            "no lint is about an event type of your own; put this before `machine`",
+        );
     }
     if let Some(colon) = eat_symbol(input, ":") {
         errors.at(colon, "an event type of your own is written `events = Type;`");

@@ -6,7 +6,7 @@ use syn::parse::ParseStream;
 use syn::{BinOp, Expr, Pat, Token};
 
 use crate::errors::Errors;
-use crate::{Code, Guard, mend, pattern};
+use crate::{Code, Guard, pattern, repair};
 
 pub fn is_end(input: ParseStream) -> bool {
     input.is_empty()
@@ -22,7 +22,7 @@ pub fn parse(input: ParseStream, keyword: Span, errors: &mut Errors) -> syn::Res
         return Err(syn::Error::new(keyword, "expected a condition after `if`"));
     }
     let span = input.span();
-    let condition = mend::expression(input, is_end, errors);
+    let condition = repair::expression(input, is_end, errors);
     if matches!(condition, Expr::Verbatim(_)) && !errors.is_empty() {
         // What it binds is unknown, so the rest of the row would only bring more errors.
         return Ok(None);

@@ -5,9 +5,10 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{GenericArgument, PathArguments, Token, Type, parenthesized, token};
 
-use crate::attributes::{Attributes, Site};
+use crate::attributes::{Attributes, Site, Unsorted};
 use crate::depth::{self, Piece};
 use crate::errors::Errors;
+use crate::fragments::reveal_type;
 use crate::recover::{
     broken_type, comma, each, eat_symbol, eat_word, error_here, name, peek_word, skip, take_until,
     ty,
@@ -21,7 +22,7 @@ const SHAPE: &str = "`machine Name { states { … } transitions { … } }`";
 
 /// A machine with nothing in it yet. This fails only if it has no name.
 pub fn head(input: ParseStream, errors: &mut Errors) -> syn::Result<Machine> {
-    let attrs = Attributes::parse(input, Site::Machine, errors)?;
+    let attrs = Unsorted::parse(input)?.sort(Site::Machine, errors);
     let vis = input.parse()?;
     let mut is_async = eat_word(input, "async").is_some();
     if eat_word(input, "machine").is_none() {
@@ -40,6 +41,7 @@ pub fn head(input: ParseStream, errors: &mut Errors) -> syn::Result<Machine> {
     }
     let mut machine = Machine {
         attrs,
+        state_attrs: Attributes::default(),
         vis,
         is_async,
         name: name(input, "the machine's name: `machine Name { … }`")?,
@@ -68,7 +70,7 @@ fn signature(input: ParseStream, machine: &mut Machine, errors: &mut Errors) -> 
         each(&list, ',', false, errors, |list, errors| param(list, &mut machine.params, errors));
     }
     if input.parse::<Option<Token![->]>>()?.is_some() {
-        machine.output = output(input.parse()?, errors);
+        machine.output = output(reveal_type(input.parse()?), errors);
     }
     machine.generics.where_clause = input.parse()?;
     if !input.peek(token::Brace) {
@@ -82,7 +84,7 @@ fn output(ty: Type, errors: &mut Errors) -> Option<Type> {
     let message = "a machine's return type is `Result<(), E>`, or there is none; to get a value out, keep it in a field or write it to the context";
     let last = match &ty {
         Type::Path(path) => path.path.segments.last()?,
-        Type::Group(_) | Type::Macro(_) | Type::Paren(_) => return Some(ty),
+        Type::Macro(_) | Type::Paren(_) => return Some(ty),
         _ => {
             errors.push(syn::Error::new_spanned(ty, message));
             return None;
@@ -105,6 +107,7 @@ fn output(ty: Type, errors: &mut Errors) -> Option<Type> {
 }
 
 fn param(list: ParseStream, params: &mut Vec<Param>, errors: &mut Errors) -> syn::Result<()> {
+    let attrs = Unsorted::parse(list)?;
     if list.peek(Token![self])
         || list.peek2(Token![self])
         || list.peek3(Token![self]) && list.peek(Token![&])
@@ -134,8 +137,9 @@ fn param(list: ParseStream, params: &mut Vec<Param>, errors: &mut Errors) -> syn
         return Err(syn::Error::new(name.span(), message));
     }
     match params.iter().find(|earlier| earlier.name == name) {
+        _ if attrs.is_off => {}
         Some(first) => errors.duplicate("parameter", &name, &first.name, "rename one"),
-        None => params.push(Param { name, ty }),
+        None => params.push(Param { attrs: attrs.sort(Site::Param, errors).plain, name, ty }),
     }
     comma(list, false, errors)
 }

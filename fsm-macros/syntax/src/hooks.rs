@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenTree};
 use syn::parse::ParseStream;
 use syn::{Token, parenthesized, token};
 
-use crate::attributes::{Attributes, Site};
+use crate::attributes::{Site, Unsorted};
 use crate::errors::{Errors, nearest, unknown};
 use crate::recover::{comma, comma_separated, each, name, name_or_wildcard};
 use crate::tokens::{is_punct, upcoming};
@@ -13,18 +13,24 @@ use crate::{Code, Hook, binds};
 /// A hook's name and how it is written.
 type Signature = (&'static str, &'static [&'static str]);
 
-pub const HOOKS: [Signature; 3] = [("enter", &[]), ("exit", &[]), ("update", &["dt"])];
-const OBSERVERS: [Signature; 4] = [
+pub const HOOKS: [Signature; 5] =
+    [("enter", &[]), ("exit", &[]), ("update", &["dt"]), ("pause", &[]), ("resume", &[])];
+const OBSERVERS: [Signature; 9] = [
     ("enter", &["id"]),
     ("exit", &["id"]),
+    ("pause", &["id"]),
+    ("resume", &["id"]),
     ("transition", &["source", "target"]),
+    ("event", &["event"]),
+    ("row", &["row"]),
+    ("refused", &["row"]),
     ("ignored", &["event"]),
 ];
 
 pub fn observers(input: ParseStream, errors: &mut Errors) -> Vec<Hook> {
     let mut hooks = Vec::new();
     each(input, ',', true, errors, |input, errors| {
-        let attrs = Attributes::parse(input, Site::Member, errors)?;
+        let attrs = Unsorted::parse(input)?;
         add(input, attrs, &OBSERVERS, &mut hooks, errors)
     });
     hooks
@@ -44,7 +50,9 @@ pub fn peek(input: ParseStream) -> bool {
             input.peek2(Token![=>]) || input.peek3(token::Brace) && input.peek2(Token![:]);
         return input.peek2(token::Brace) || input.peek2(token::Paren) || has_sign;
     }
-    let is_foreign = ["entry", "on_entry", "on_enter", "on_exit"].iter().any(|name| word == name);
+    let is_foreign = ["entry", "on_entry", "on_enter", "on_exit", "on_pause", "on_resume"]
+        .iter()
+        .any(|name| word == name);
     // A state may have a lower-case name too, but it holds no statements.
     let is_code = match upcoming(input).nth(1) {
         Some(TokenTree::Group(group)) if input.peek2(token::Brace) => {
@@ -62,6 +70,7 @@ fn bare(name: &str) -> &str {
         "entry" => "enter",
         "tick" => "update",
         "leave" => "exit",
+        "suspend" => "pause",
         name => name,
     }
 }
@@ -69,7 +78,7 @@ fn bare(name: &str) -> &str {
 /// Parses one of the hooks with these `signatures`.
 pub fn add(
     input: ParseStream,
-    attrs: Attributes,
+    attrs: Unsorted,
     signatures: &[Signature],
     hooks: &mut Vec<Hook>,
     errors: &mut Errors,
@@ -100,8 +109,9 @@ pub fn add(
     }
     let body = Code::block(input, errors)?;
     match hooks.iter().find(|hook| hook.name == name) {
+        _ if attrs.is_off => {}
         Some(first) => errors.duplicate("hook", &name, &first.name, "merge the two blocks"),
-        None => hooks.push(Hook { attrs, name, params, body }),
+        None => hooks.push(Hook { attrs: attrs.sort(Site::Hook, errors), name, params, body }),
     }
     comma(input, true, errors)
 }

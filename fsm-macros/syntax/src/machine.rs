@@ -5,14 +5,20 @@ use syn::Token;
 use syn::parse::discouraged::AnyDelimiter;
 use syn::parse::{ParseBuffer, ParseStream, Parser};
 
-use crate::attributes::{Attributes, Site};
+use crate::attributes::{Site, Unsorted};
 use crate::errors::{Errors, nearest, unknown};
 use crate::recover::{eat_symbol, error_here, name, peek_word, skip, take_until};
-use crate::{Machine, depth, effects, events, head, hooks, mentioned_names, rows, states};
+use crate::tokens::{is_block, is_punct};
+use crate::{
+    Machine, cfg, checks, depth, effects, events, head, hooks, inner, keywords, mentioned_names,
+    rows, states,
+};
 
 const SECTIONS: [&str; 5] = ["states", "events", "transitions", "observe", "checks"];
 
 /// Reads as much of a machine as it can. Without even a name there is none.
+///
+/// A `cfg` option that [`cfg::expand`] has not decided is taken to be set.
 pub fn parse(tokens: TokenStream, errors: &mut Errors) -> Option<Machine> {
     errors.keep(depth::check_brackets(&tokens))?;
     let mut parsed = None;
@@ -29,7 +35,7 @@ pub fn parse(tokens: TokenStream, errors: &mut Errors) -> Option<Machine> {
         Ok(())
     };
     // syn also complains of the tokens that were skipped after an error.
-    if let Err(error) = parser.parse2(tokens)
+    if let Err(error) = parser.parse2(cfg::assume(tokens, true))
         && errors.is_empty()
     {
         errors.push(error);
@@ -50,7 +56,7 @@ fn sections(input: ParseStream, machine: &mut Machine, errors: &mut Errors) {
             input.peek(Token![#]) || SECTIONS.iter().any(|word| peek_word(input, word))
         };
         let skipped = skip(input).into_iter().chain(take_until(input, starts_section));
-        errors.excuse(mentioned_names(skipped.collect()));
+        errors.suppress(mentioned_names(skipped.collect()));
     }
     states::check_count(&mut machine.body, errors);
     let has = |section: &str| seen.iter().any(|seen| seen == section);
@@ -65,6 +71,7 @@ fn sections(input: ParseStream, machine: &mut Machine, errors: &mut Errors) {
             "this machine has no table; add `transitions { From + Event => To; }`",
         );
     }
+    keywords::recognise(machine, errors);
     if !has("events") {
         events::infer(machine, is_whole, errors);
     }
@@ -79,32 +86,47 @@ fn section(
     seen: &mut Vec<Ident>,
     errors: &mut Errors,
 ) -> syn::Result<()> {
-    let attrs = Attributes::parse(input, Site::Events, errors)?;
+    let attrs = Unsorted::parse(input)?;
     let word = section_name(input, errors)?;
+    if attrs.is_off {
+        // Its braces end a section, or the `;` of `events = Type;`.
+        while skip(input).is_some_and(|token| !is_block(&token) && !is_punct(&token, ';')) {}
+        eat_symbol(input, ",;");
+        return Ok(());
+    }
     if seen.contains(&word) {
-        return Err(syn::Error::new(
-            word.span(),
-            format!("a machine has one `{word}` section; merge them"),
-        ));
+        let message = format!("a machine has one `{word}` section; merge them");
+        return Err(syn::Error::new(word.span(), message));
     }
     seen.push(word.clone());
 
-    if word == "events" {
-        machine.events = events::section(input, attrs, errors)?;
-    } else {
-        if let Some(derive) = attrs.derives.first() {
-            errors.push(syn::Error::new_spanned(
-                &derive.path,
-                "derives go before `machine` or before `events`",
-            ));
+    match word.to_string().as_str() {
+        "events" => machine.events = events::section(input, attrs, errors)?,
+        "states" => {
+            machine.state_attrs = attrs.sort(Site::States, errors);
+            machine.body = states::body(&contents(input, "states", errors)?, 0, errors);
+            inner::place(&mut machine.body, None, false, errors);
+            for state in &mut machine.body.states {
+                state.attrs.lints.splice(..0, machine.state_attrs.lints.iter().cloned());
+            }
         }
-        let word = word.to_string();
-        let content = contents(input, &word, errors)?;
-        match word.as_str() {
-            "states" => machine.body = states::body(&content, 0, errors),
-            "transitions" => machine.rows = rows::table(&content, errors),
-            "observe" => machine.observers = hooks::observers(&content, errors),
-            _ => machine.checks = crate::checks::claims(&content, errors),
+        "transitions" => {
+            let attrs = attrs.sort(Site::Transitions, errors);
+            machine.rows = rows::table(&contents(input, "transitions", errors)?, errors);
+            for row in &mut machine.rows {
+                row.attrs.inherit(&attrs);
+            }
+        }
+        "observe" => {
+            let attrs = attrs.sort(Site::Observe, errors);
+            machine.observers = hooks::observers(&contents(input, "observe", errors)?, errors);
+            for hook in &mut machine.observers {
+                hook.attrs.inherit(&attrs);
+            }
+        }
+        _ => {
+            attrs.sort(Site::Other, errors);
+            machine.checks = checks::claims(&contents(input, "checks", errors)?, errors);
         }
     }
     eat_symbol(input, ",;");

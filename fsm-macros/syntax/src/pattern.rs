@@ -4,9 +4,11 @@ use proc_macro2::Ident;
 use syn::{Expr, Lit, Pat, Path, RangeLimits};
 
 /// A name that a pattern binds.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Binding {
+    /// The name.
     pub name: Ident,
+    /// It is written `mut name`.
     pub is_mut: bool,
 }
 

@@ -1,6 +1,6 @@
 //! Small tools for reading words, and for going on after an error.
 
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenTree};
 use quote::quote;
 use syn::buffer::Cursor;
 use syn::parse::ParseStream;
@@ -8,6 +8,7 @@ use syn::parse::discouraged::Speculative;
 use syn::{Token, Type};
 
 use crate::errors::Errors;
+use crate::fragments::reveal_type;
 use crate::tokens::{ends_operand, is_block, is_punct};
 use crate::{depth, mentioned_names};
 
@@ -107,7 +108,7 @@ pub fn ty(input: ParseStream, errors: &mut Errors) -> Type {
         let error = syn::Error::new(previous(input), "expected a type after this");
         return broken_type(error, errors);
     }
-    attempt(input, depth::parse).unwrap_or_else(|error| {
+    attempt(input, depth::parse).map(reveal_type).unwrap_or_else(|error| {
         skip_item(input, is_end);
         broken_type(error, errors)
     })
@@ -151,16 +152,20 @@ pub fn each(
                 break;
             }
         }
-        errors.excuse(mentioned_names(between(start, input.cursor())));
+        errors.suppress(mentioned_names(between(start, input.cursor()).into_iter().collect()));
     }
 }
 
-fn between(start: Cursor, end: Cursor) -> TokenStream {
-    let cursors = std::iter::successors(Some(start), |cursor| Some(cursor.token_tree()?.1));
-    cursors
-        .take_while(|cursor| *cursor < end)
-        .filter_map(|cursor| Some(cursor.token_tree()?.0))
-        .collect()
+/// The tokens from one place up to another.
+pub fn between(mut start: Cursor, end: Cursor) -> Vec<TokenTree> {
+    let mut tokens = Vec::new();
+    while start < end
+        && let Some((token, rest)) = start.token_tree()
+    {
+        tokens.push(token);
+        start = rest;
+    }
+    tokens
 }
 
 /// Takes the `,` after an item of a list, which a closing brace makes optional.

@@ -2,42 +2,117 @@
 
 use proc_macro2::{Span, TokenTree};
 use syn::parse::ParseStream;
-use syn::{Pat, Token, braced, token};
+use syn::{Token, braced, token};
 
-use crate::attributes::{Attributes, Site};
-use crate::depth::{self, Piece};
+use crate::attributes::{self, Site, Unsorted};
 use crate::errors::Errors;
 use crate::recover::{
-    attempt, comma_separated, each, eat_symbol, eat_word, name, peek_word, previous, skip,
-    take_until,
+    between, comma_separated, each, eat_symbol, eat_word, name, previous, skip, take_until,
 };
-use crate::tokens::upcoming;
-use crate::{Code, Row, Source, Target, Timer, Trigger, guard, target};
+use crate::tokens::{is_punct, upcoming};
+use crate::{Code, Row, Source, Target, Trigger, guard, target, trigger};
 
 const SHAPE: &str = "`From + Event if guard => To do { … };`";
 
+/// What a row shares with the `else` rows after it.
+#[derive(Clone)]
+struct Head {
+    sources: Vec<Source>,
+    trigger: Trigger,
+    /// The trigger as it is written.
+    written: Vec<TokenTree>,
+    timer_name: Option<syn::Ident>,
+    /// A row with this head is in the table. If `#[cfg]` left them out, the next takes their place.
+    is_in_table: bool,
+}
+
+/// The row above, as an `else` sees it.
+enum Above {
+    Nothing,
+    /// Its sources or its trigger had an error.
+    Broken,
+    Row(Box<Head>),
+}
+
 pub fn table(input: ParseStream, errors: &mut Errors) -> Vec<Row> {
     let mut rows = Vec::new();
+    let mut above = Above::Nothing;
     each(input, ';', false, errors, |input, errors| {
-        let attrs = Attributes::parse(input, Site::Row, errors)?;
-        let sources = sources(input, errors)?;
-        let trigger = trigger(input, errors)?;
+        let attrs = Unsorted::parse(input)?;
+        let is_on = !attrs.is_off;
+        let mut attrs = attrs.sort(Site::Row, errors);
+        let else_keyword = eat_word(input, "else");
+        if else_keyword.is_none() {
+            above = Above::Broken;
+            above = Above::Row(Box::new(head(input, attrs.timer.take(), errors)?));
+        }
+        let Above::Row(head) = &mut above else {
+            if let (Above::Nothing, Some(keyword)) = (&above, else_keyword) {
+                errors.at(
+                    keyword,
+                    format!(
+                        "`else` continues the row above, and this is the first; start with {SHAPE}"
+                    ),
+                );
+            }
+            above = Above::Broken;
+            while skip(input).is_some_and(|token| !is_punct(&token, ';')) {}
+            return Ok(());
+        };
+        if let Some(name) = attrs.timer.take() {
+            errors
+                .at(name.span(), "an `else` row shares the timer of the row above; name it there");
+        }
+        let is_first = !head.is_in_table;
+        head.is_in_table |= is_on;
+        if is_first {
+            attrs.timer = head.timer_name.clone();
+        }
+
         // From here on a half-typed row is kept, so that an editor still sees its code.
-        let row = rows.push_mut(Row {
+        let mut left_out = Vec::new();
+        let row = if is_on { &mut rows } else { &mut left_out }.push_mut(Row {
             attrs,
-            sources,
-            trigger,
+            else_keyword: else_keyword.filter(|_| !is_first),
+            sources: head.sources.clone(),
+            trigger: head.trigger.clone(),
             guard: None,
             target: Target::Stay,
             action: None,
             is_whole: false,
+            written: if is_first { head.written.clone() } else { Vec::new() },
         });
+        let start = input.cursor();
         let is_whole = rest(input, row, errors)?;
+        row.written.append(&mut between(start, input.cursor()));
         end(input, row, errors)?;
         row.is_whole = is_whole;
         Ok(())
     });
     rows
+}
+
+fn head(
+    input: ParseStream,
+    mut timer_name: Option<syn::Ident>,
+    errors: &mut Errors,
+) -> syn::Result<Head> {
+    let sources = sources(input, errors)?;
+    let start = input.cursor();
+    let trigger = trigger::parse(input, errors)?;
+    if let Some(name) = timer_name.take_if(|_| !matches!(trigger, Trigger::Timer(_))) {
+        errors.at(
+            name.span(),
+            "this row has no timer to name; put this before a row with `after(…)` or `every(…)`",
+        );
+    }
+    Ok(Head {
+        sources,
+        trigger,
+        written: between(start, input.cursor()),
+        timer_name,
+        is_in_table: false,
+    })
 }
 
 fn sources(input: ParseStream, errors: &mut Errors) -> syn::Result<Vec<Source>> {
@@ -78,58 +153,17 @@ fn source(input: ParseStream, errors: &mut Errors) -> syn::Result<Source> {
     if input.peek(token::Brace) {
         let list;
         let braces = braced!(list in input);
-        moved = comma_separated(&list, |list| list.parse()).map_err(|_| {
+        let field = |list: ParseStream| {
+            let is_on = attributes::is_on(list, errors)?;
+            moved.extend(is_on.then_some(list.parse::<syn::Ident>()?));
+            Ok(())
+        };
+        comma_separated(&list, field).map_err(|_| {
             let message = format!("braces after a source only list the fields that the row takes by value, as in `{state} {{ bytes }}`; a row sees the others without them");
             syn::Error::new(braces.span.join(), message)
         })?;
     }
     Ok(Source { name: state, moved })
-}
-
-fn trigger(input: ParseStream, errors: &mut Errors) -> syn::Result<Trigger> {
-    let Some(plus) = eat_symbol(input, "+") else {
-        return Ok(Trigger::Condition);
-    };
-    let missing = || {
-        let message = "expected a trigger after `+`: an event, `after(…)`, `every(…)` or `done`";
-        syn::Error::new(plus, message)
-    };
-    if guard::is_end(input) || input.peek(Token![if]) {
-        return Err(missing());
-    }
-    if peek_word(input, "after") || peek_word(input, "every") {
-        return timer(input, errors).map(Trigger::Timer);
-    }
-    if let Some(span) = eat_word(input, "done") {
-        return Ok(Trigger::Done(span));
-    }
-    depth::check(input, Piece::Pattern)?;
-    let mut pattern = attempt(input, Pat::parse_multi_with_leading_vert)?;
-    // The name was the next row's source.
-    if input.peek(Token![+]) && previous(input).start().line > plus.start().line {
-        return Err(missing());
-    }
-    // `A + (X | Y)` reads better, but rustc warns of the parentheses in an arm.
-    while let Pat::Paren(outer) = pattern {
-        pattern = *outer.pat;
-    }
-    Ok(Trigger::Event(Box::new(pattern)))
-}
-
-fn timer(input: ParseStream, errors: &mut Errors) -> syn::Result<Timer> {
-    let word: syn::Ident = input.parse()?;
-    let message =
-        format!("a timer has one length, in parentheses: `{word}(2s)` or `{word}(1.5min)`");
-    let length = target::argument(input, syn::Error::new(word.span(), message), errors)?;
-    if length.is_literal() && length.builtins.is_empty() {
-        let number = length.tokens.to_string();
-        let message = match number.parse::<f64>() {
-            Ok(number) => format!("a timer's length needs a unit: `{number}s` or `{number}ms`"),
-            Err(_) => "a timer's length is a `Duration`, such as `2s` or `500ms`".to_owned(),
-        };
-        return Err(syn::Error::new(length.span, message));
-    }
-    Ok(Timer { repeats: word == "every", length })
 }
 
 /// The guard, the target and the action. Says whether all of them were read.
@@ -172,6 +206,14 @@ fn end(input: ParseStream, row: &Row, errors: &mut Errors) -> syn::Result<()> {
     if eat_symbol(input, ";").is_some() {
         return Ok(());
     }
+    if matches!(row.target, Target::To(_))
+        && row.action.is_none()
+        && input.peek(Token![,])
+        && input.peek2(syn::Ident)
+        && input.peek3(Token![;])
+    {
+        return Err(input.error("a fork stands in parentheses: `=> (A, B)`"));
+    }
     if let Some(comma) = eat_symbol(input, ",") {
         errors.at(comma, "a row ends with `;`, not `,`");
         return Ok(());
@@ -179,7 +221,10 @@ fn end(input: ParseStream, row: &Row, errors: &mut Errors) -> syn::Result<()> {
     let is_bare = matches!(row.target, Target::Stay) && row.action.is_none();
     let is_on_next_line = input.span().start().line > previous(input).end().line;
     let starts_row = input.peek(syn::Ident) || input.peek(Token![_]) || input.peek(Token![#]);
-    if input.is_empty() || starts_row && (is_on_next_line || input.peek2(Token![+])) {
+    if input.is_empty()
+        || input.peek(Token![else])
+        || starts_row && (is_on_next_line || input.peek2(Token![+]))
+    {
         errors.at(previous(input), "expected `;` after this, to end the row");
         return Ok(());
     }
@@ -190,12 +235,12 @@ fn end(input: ParseStream, row: &Row, errors: &mut Errors) -> syn::Result<()> {
     let message = match next.as_str() {
         _ if input.peek(token::Brace) => "an action needs `do` before its block".to_owned(),
         "/" => "an action is written `do { … }`, after the target".to_owned(),
-        "else" => "a row has no `else`; when its guard fails the next row is tried, so put the other case there".to_owned(),
+        _ if row.else_keyword.is_some() && is_bare && row.guard.is_none() => "an `else` row has the sources and the trigger of the row above: `else if guard => To do { … };`".to_owned(),
         "when" | "where" | "unless" => "a guard is written `if condition`".to_owned(),
         _ if input.peek(token::Bracket) => "a guard is written `if condition`".to_owned(),
         _ if is_source_only => "a trigger follows `+`: `From + Event => To;`".to_owned(),
-        "|" | "+" | "&" if is_bare => "a row has one trigger; join events with `|`, and give a timer or `done` a row of its own".to_owned(),
-        "|" if row.action.is_none() => "a row has one target; to choose one, use `best { score => State, … }` or a row for each".to_owned(),
+        "|" | "+" | "&" if is_bare => trigger::ONE_TRIGGER.to_owned(),
+        "|" if row.action.is_none() => "a row has one target; to choose one, use `best { score => State, … }` or a row for each, and to enter several regions, a fork: `(A, B)`".to_owned(),
         _ if is_bare && input.peek(syn::Ident) && input.peek2(Token![;]) => "expected `=>` before the target".to_owned(),
         "if" | "=" | "+" | "on" => format!("the parts of a row come in this order: {SHAPE}"),
         _ => format!("unexpected token; a row reads {SHAPE}"),

@@ -6,13 +6,13 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Ident, Token, Visibility, braced, token};
 
-use crate::attributes::{Attributes, Site};
+use crate::attributes::{Attributes, Site, Unsorted};
 use crate::errors::{Errors, nearest, unknown};
 use crate::recover::{
     broken_type, comma, each, eat_symbol, name, peek_word, refuse_elided, skip, take_until, ty,
 };
 use crate::tokens::{is_block, upcoming};
-use crate::{Body, Code, Field, State, binds, hooks};
+use crate::{Body, Code, Field, State, binds, hooks, inner};
 
 /// How deep states nest. Generated patterns are as deep.
 const MAX_DEPTH: usize = 32;
@@ -31,8 +31,15 @@ pub const INITIAL: &str =
 pub fn body(input: ParseStream, depth: usize, errors: &mut Errors) -> Body {
     let mut body = Body::default();
     each(input, ',', true, errors, |input, errors| {
-        let attrs = Attributes::parse(input, Site::Member, errors)?;
+        let attrs = Unsorted::parse(input)?;
         let vis: Visibility = input.parse()?;
+        let mut left_out = Body::default();
+        let body = if attrs.is_off { &mut left_out } else { &mut body };
+        if inner::peek(input) {
+            let attrs = attrs.sort(Site::InnerMachine, errors);
+            body.fields.push(inner::parse(input, attrs, vis, errors)?);
+            return comma(input, false, errors);
+        }
         let sloppy = skip_needless(input, errors);
         if names_initial(input, depth) {
             return Err(input.error(INITIAL));
@@ -46,11 +53,12 @@ pub fn body(input: ParseStream, depth: usize, errors: &mut Errors) -> Body {
         let ends_in_brace = if is_hook {
             return hooks::add(input, attrs, &hooks::HOOKS, &mut body.hooks, errors);
         } else if is_field {
+            let attrs = attrs.sort(Site::Field, errors);
             let field = body.fields.push_mut(field(input, attrs, vis, sloppy.clone(), errors)?);
             let last = field.default.to_token_stream().into_iter().last();
             last.as_ref().is_some_and(is_block)
         } else {
-            state(input, attrs, depth, &mut body.states, errors)?
+            state(input, attrs.sort(Site::State, errors), depth, &mut body.states, errors)?
         };
         // `let count = 0;` is one mistake.
         let is_statement = sloppy.is_some() && eat_symbol(input, ";").is_some();
@@ -61,21 +69,13 @@ pub fn body(input: ParseStream, depth: usize, errors: &mut Errors) -> Body {
 
 /// Leaves a machine with too many states none, which keeps the later stages quick.
 pub fn check_count(body: &mut Body, errors: &mut Errors) {
-    fn add<'a>(body: &'a Body, all: &mut Vec<&'a Ident>) {
-        for state in &body.states {
-            all.push(&state.name);
-            add(&state.body, all);
-        }
-    }
-    let mut all = Vec::new();
-    add(body, &mut all);
+    let all = body.descendants();
     let Some(excess) = all.get(MAX_STATES) else {
         return;
     };
-    let message = format!(
-        "a machine has at most {MAX_STATES} states; split it into machines that hold each other in fields"
-    );
-    errors.at(excess.span(), message);
+    let message =
+        format!("a machine has at most {MAX_STATES} states; split it into inner machines");
+    errors.at(excess.name.span(), message);
     body.states.clear();
 }
 
@@ -129,7 +129,7 @@ fn field(
     let fix = "write `&'static`, or declare one with `machine Name<'a>`; what is lent for each call is a parameter of the machine";
     refuse_elided(&mut ty, fix, errors);
     let default = eat_symbol(input, "=").map(|_| Code::expression(input, errors));
-    Ok(Field { attrs, vis, name, ty, default })
+    Ok(Field { attrs, vis, name, ty, default, machine: None })
 }
 
 /// Adds a state, and says whether it ends in a brace.
@@ -147,8 +147,9 @@ fn state(
         return Err(syn::Error::new(name.span(), message));
     }
     if depth >= MAX_DEPTH {
-        let message =
-            format!("states nest at most {MAX_DEPTH} deep; hold an inner machine in a field");
+        let message = format!(
+            "states nest at most {MAX_DEPTH} deep; move the deeper ones into an inner machine"
+        );
         return Err(syn::Error::new(name.span(), message));
     }
     let State { name, body: members, .. } = states.push_mut(State {
@@ -181,6 +182,7 @@ fn state(
         let content;
         braced!(content in input);
         *members = body(&content, depth + 1, errors);
+        inner::place(members, Some(name), is_final.is_some(), errors);
     }
     Ok(has_braces)
 }

@@ -8,7 +8,7 @@ use syn::{Token, braced, parenthesized, token};
 use crate::errors::{Errors, nearest};
 use crate::recover::{comma, eat_symbol, eat_word, error_here, name, peek_word, skip};
 use crate::tokens::upcoming;
-use crate::{Code, History, Place, Target};
+use crate::{Code, History, Place, Target, attributes};
 
 const HISTORIES: [(&str, History); 2] =
     [("history", History::Shallow), ("deep_history", History::Deep)];
@@ -37,9 +37,53 @@ pub fn parse(input: ParseStream, arrow: Span, errors: &mut Errors) -> syn::Resul
         choice(input, keyword, Some(roll), errors)
     } else if eat_word(input, "best").is_some() {
         choice(input, keyword, None, errors)
+    } else if peek_push(input) {
+        skip(input);
+        if ["best", "weighted"].iter().any(|word| peek_word(input, word)) {
+            return Err(input.error(
+                "`push` takes a state or a fork, and no choice; write a row with a guard for each",
+            ));
+        }
+        Ok(Target::Push(keyword, places(input, errors)?))
+    } else if peek_word(input, "pop") && (input.peek2(syn::Ident) || input.peek2(token::Paren)) {
+        Err(input.error("`pop` stands alone: it resumes the state that was paused last"))
     } else {
-        place(input, errors).map(Target::To)
+        places(input, errors).map(Target::To)
     }
+}
+
+/// Whether `push` and its target follow. Alone, the word is the name of a state.
+fn peek_push(input: ParseStream) -> bool {
+    peek_word(input, "push") && (input.peek2(syn::Ident) || input.peek2(token::Paren))
+}
+
+/// A place, or those of a fork. One place in parentheses, as in `push(Menu)`, is just that place.
+fn places(input: ParseStream, errors: &mut Errors) -> syn::Result<Vec<Place>> {
+    if !input.peek(token::Paren) {
+        return Ok(vec![place(input, errors)?]);
+    }
+    const SHAPE: &str = "a fork lists states in different regions: `(Lit, Wiping)`";
+    let list;
+    let parentheses = parenthesized!(list in input);
+    let mut places = Vec::new();
+    while !list.is_empty() {
+        let is_on = attributes::is_on(&list, errors)?;
+        if !list.peek(syn::Ident) {
+            return Err(error_here(&list, SHAPE));
+        } else if peek_push(&list) {
+            return Err(list.error("`push` goes before the whole fork: `push (A, B)`"));
+        }
+        places.extend(is_on.then_some(place(&list, errors)?));
+        if eat_symbol(&list, ",").is_none() && !list.is_empty() {
+            return Err(list.error(SHAPE));
+        }
+    }
+    if places.is_empty() {
+        return Err(syn::Error::new(parentheses.span.join(), SHAPE));
+    } else if input.peek(token::Brace) {
+        return Err(input.error("in a fork, each state has its own values: `(A { field: value }, B)`; an action needs `do` before its block"));
+    }
+    Ok(places)
 }
 
 /// One expression in parentheses, or else the error.
@@ -72,14 +116,23 @@ fn choice(
     braced!(content in input);
     let mut options = Vec::new();
     while !content.is_empty() {
+        let is_on = attributes::is_on(&content, errors)?;
         let code = Code::expression(&content, errors);
-        if content.parse::<Option<Token![=>]>>()?.is_none() || !content.peek(syn::Ident) {
+        let has_arrow = content.parse::<Option<Token![=>]>>()?.is_some();
+        if !has_arrow || !content.peek(syn::Ident) && !content.peek(token::Paren) {
             return Err(error_here(&content, format!("an option is written `{score} => State`")));
         }
-        let (_, place) = options.push_mut((code, place(&content, errors)?));
-        if eat_symbol(&content, ",").is_none() && !content.is_empty() && place.values.is_empty() {
+        if peek_push(&content) {
+            return Err(content.error(
+                "an option is a state or a fork; give `push` a row of its own, with a guard",
+            ));
+        }
+        let places = places(&content, errors)?;
+        let ends_in_brace = matches!(&places[..], [place] if !place.values.is_empty());
+        if eat_symbol(&content, ",").is_none() && !content.is_empty() && !ends_in_brace {
             return Err(content.error("expected `,` between the options"));
         }
+        options.extend(is_on.then_some((code, places)));
     }
     if options.is_empty() {
         return Err(syn::Error::new(keyword, format!("there is nothing to choose from; {shape}")));
@@ -141,6 +194,7 @@ fn values(input: ParseStream, errors: &mut Errors) -> syn::Result<Vec<(Ident, Co
     let braces = braced!(list in input);
     let mut values = Vec::new();
     while !list.is_empty() {
+        let is_on = attributes::is_on(&list, errors)?;
         if list.peek(Token![..]) {
             return Err(
                 list.error("remove this; the fields that a target leaves out take their defaults")
@@ -160,7 +214,7 @@ fn values(input: ParseStream, errors: &mut Errors) -> syn::Result<Vec<(Ident, Co
             Some(_) => Code::expression(&list, errors),
             None => Code::new(field.to_token_stream(), field.span(), errors),
         };
-        values.push((field, value));
+        values.extend(is_on.then_some((field, value)));
         comma(&list, false, errors)?;
     }
     Ok(values)

@@ -7,8 +7,17 @@ use quote::ToTokens;
 
 /// The tokens on one line, spaced as they were written.
 pub fn text(tokens: &impl ToTokens) -> String {
-    let mut writer = Writer { text: String::new(), end: None };
+    let mut writer = Writer::default();
     writer.stream(tokens.to_token_stream());
+    writer.text
+}
+
+/// As [`text`], for tokens that are not in a stream.
+pub fn tokens_text(tokens: &[TokenTree]) -> String {
+    let mut writer = Writer::default();
+    for token in tokens {
+        writer.tree(token);
+    }
     writer.text
 }
 
@@ -40,6 +49,7 @@ pub fn mentioned_names(tokens: TokenStream) -> BTreeSet<String> {
     names
 }
 
+#[derive(Default)]
 struct Writer {
     text: String,
     /// Where the latest token ended in the source.
@@ -49,25 +59,25 @@ struct Writer {
 impl Writer {
     fn stream(&mut self, tokens: TokenStream) {
         for token in tokens {
-            let TokenTree::Group(group) = token else {
-                self.token(&token.to_string(), token.span().start(), token.span().end());
-                continue;
-            };
-            let (open, close) = match group.delimiter() {
-                Delimiter::Parenthesis => ("(", ")"),
-                Delimiter::Brace => ("{", "}"),
-                Delimiter::Bracket => ("[", "]"),
-                Delimiter::None => {
-                    self.stream(group.stream());
-                    continue;
-                }
-            };
-            // syn forgets the spans of the two brackets, but keeps that of the whole.
-            let (start, end) = (group.span().start(), group.span().end());
-            self.token(open, start, LineColumn { column: start.column + 1, ..start });
-            self.stream(group.stream());
-            self.token(close, LineColumn { column: end.column.saturating_sub(1), ..end }, end);
+            self.tree(&token);
         }
+    }
+
+    fn tree(&mut self, token: &TokenTree) {
+        let (start, end) = (token.span().start(), token.span().end());
+        let TokenTree::Group(group) = token else {
+            return self.token(&token.to_string(), start, end);
+        };
+        let (open, close) = match group.delimiter() {
+            Delimiter::Parenthesis => ("(", ")"),
+            Delimiter::Brace => ("{", "}"),
+            Delimiter::Bracket => ("[", "]"),
+            Delimiter::None => return self.stream(group.stream()),
+        };
+        // syn forgets the spans of the two brackets, but keeps that of the whole.
+        self.token(open, start, LineColumn { column: start.column + 1, ..start });
+        self.stream(group.stream());
+        self.token(close, LineColumn { column: end.column.saturating_sub(1), ..end }, end);
     }
 
     fn token(&mut self, token: &str, start: LineColumn, end: LineColumn) {
@@ -80,7 +90,8 @@ impl Writer {
         if had_space || self.text.ends_with(is_word) && token.starts_with(is_word) {
             self.text.push(' ');
         }
-        self.text.push_str(token);
+        // A string may run over several lines.
+        self.text.push_str(&token.replace('\n', "\\n"));
         self.end = Some(end);
     }
 }

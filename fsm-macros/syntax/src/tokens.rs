@@ -66,6 +66,11 @@ pub fn is_macro_input(before: &[TokenTree]) -> bool {
     }
 }
 
+/// Whether a group after these tokens is a macro's input, or the rules of a `macro_rules!`.
+pub fn opens_macro(before: &[TokenTree]) -> bool {
+    is_macro_input(before) || matches!(before, [.., word, _, _] if is_word(word, "macro_rules"))
+}
+
 /// Whether the name here is no part of a path, no macro, and no field of a struct around it.
 pub fn is_plain_use(tokens: &[TokenTree], at: usize, in_struct: bool) -> bool {
     let starts_member = in_struct && tokens[..at].last().is_none_or(|last| is_punct(last, ','));

@@ -10,7 +10,7 @@ use syn::parse::ParseStream;
 use crate::depth::{self, Piece};
 use crate::errors::Errors;
 use crate::recover::{attempt, previous, skip_item, take_until};
-use crate::tokens::{ends_operand, is_macro_input, is_punct, regroup};
+use crate::tokens::{ends_operand, is_punct, opens_macro, regroup};
 
 /// Parses an expression. One that does not parse runs up to where `is_end` holds.
 ///
@@ -32,16 +32,16 @@ pub fn expression(
         .or_else(|error| {
             let tokens = take_until(input, is_end);
             let mut gaps = Vec::new();
-            let mut mended = fill_gaps(tokens.iter().cloned().collect(), &mut gaps);
+            let mut repaired = fill_gaps(tokens.iter().cloned().collect(), &mut gaps);
             if let Some(operator @ TokenTree::Punct(_)) = tokens.last().filter(|_| gaps.is_empty())
             {
                 let gap = syn::Error::new(operator.span(), "expected a value after this");
-                mended.extend(gaps.push_mut(gap).to_compile_error());
+                repaired.extend(gaps.push_mut(gap).to_compile_error());
             }
             // `take_until` may have gone further than the first check.
             let parser = |input: ParseStream| depth::parse(input);
             let whole =
-                syn::parse::Parser::parse2(parser, mended).ok().filter(|_| !gaps.is_empty());
+                syn::parse::Parser::parse2(parser, repaired).ok().filter(|_| !gaps.is_empty());
             let whole = whole.ok_or(error)?;
             gaps.into_iter().for_each(|gap| errors.push(gap));
             Ok(whole)
@@ -52,12 +52,12 @@ pub fn expression(
 /// The contents of a block.
 pub fn block(tokens: TokenStream, errors: &mut Errors) -> TokenStream {
     let mut gaps = Vec::new();
-    let mended = fill_gaps(tokens.clone(), &mut gaps);
+    let repaired = fill_gaps(tokens.clone(), &mut gaps);
     if gaps.is_empty() {
         return tokens;
     }
     gaps.into_iter().for_each(|gap| errors.push(gap));
-    mended
+    repaired
 }
 
 /// Continues each `value.` and `path::` that stops short with a call whose result is an error.
@@ -67,7 +67,7 @@ fn fill_gaps(tokens: TokenStream, gaps: &mut Vec<syn::Error>) -> TokenStream {
     for (at, token) in tokens.iter().enumerate() {
         let before = &tokens[..at];
         output.extend([match token {
-            TokenTree::Group(group) if !is_macro_input(before) && !defines_macro(before) => {
+            TokenTree::Group(group) if !opens_macro(before) => {
                 regroup(group, fill_gaps(group.stream(), gaps))
             }
             _ => token.clone(),
@@ -87,9 +87,4 @@ fn fill_gaps(tokens: TokenStream, gaps: &mut Vec<syn::Error>) -> TokenStream {
         }
     }
     output
-}
-
-/// Whether the tokens end in `macro_rules! name`.
-fn defines_macro(before: &[TokenTree]) -> bool {
-    matches!(before, [start @ .., TokenTree::Ident(_)] if is_macro_input(start))
 }

@@ -12,5 +12,6 @@ mod queues;
 mod regions;
 mod rows;
 mod saves;
+mod saves_released;
 mod time;
 mod unusual;

@@ -126,10 +126,12 @@ fn json_and_postcard_go_on_where_they_stopped() {
 
 #[test]
 fn names_in_another_case_and_skipped_fields_load() {
-    assert_eq!(from_json(include_str!("../../fixtures/pump-format-1.json")), [pump(), pump()]);
+    let loaded: [Pump; 2] = from_json(include_str!("../../fixtures/pump-format-1.json"));
+    assert_eq!(loaded, [pump(), pump()]);
 }
 
 #[test]
 fn tagged_names_load() {
-    assert_eq!(from_json(include_str!("../../fixtures/valve-format-1.json")), [valve(), valve()]);
+    let loaded: [Valve; 2] = from_json(include_str!("../../fixtures/valve-format-1.json"));
+    assert_eq!(loaded, [valve(), valve()]);
 }

@@ -37,6 +37,8 @@ pub struct Code {
     pub(crate) effects: [Option<Span>; 4],
     /// See [`Code::mentions`] and [`Code::uses`].
     pub(crate) names: BTreeMap<String, Vec<Ident>>,
+    /// The names whose first use is followed by a member.
+    pub(crate) receivers: Vec<String>,
     scope: Scope,
 }
 
@@ -106,6 +108,7 @@ impl Code {
             may_await: false,
             effects: [None; 4],
             names: BTreeMap::new(),
+            receivers: Vec::new(),
             scope,
         };
         code.scan(scope);
@@ -125,6 +128,13 @@ impl Code {
     /// The tokens that surely are this variable, and not also the name of some struct's field.
     pub fn uses(&self, name: &Ident) -> &[Ident] {
         self.names.get(&name.unraw().to_string()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The first use of a variable, if that shows that the code does not declare the variable.
+    ///
+    /// It does if it takes a member, as in `name.len()`, which no pattern can.
+    pub fn first_free_use(&self, name: &Ident) -> Option<&Ident> {
+        self.uses(name).first().filter(|_| self.receivers.contains(&name.unraw().to_string()))
     }
 
     /// Whether it mentions any of these names.

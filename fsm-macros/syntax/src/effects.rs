@@ -6,7 +6,7 @@ use proc_macro2::TokenStream;
 
 use crate::code::Effect;
 use crate::errors::Errors;
-use crate::{Body, Builtin, Code, Machine, Target, Trigger, inner};
+use crate::{Body, Builtin, Code, Machine, Target, Trigger};
 
 /// What a piece of code is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,12 +51,6 @@ pub fn check(machine: &mut Machine, errors: &mut Errors) {
     let mut lacks_async = (!machine.is_async).then(|| {
         lack(format!("`.await` needs an async machine; declare it as `async machine {name}`"))
     });
-    if !machine.is_async {
-        let message = format!(
-            "an async inner machine needs an async machine around it; declare this one as `async machine {name}`"
-        );
-        refuse_async_machines(&mut machine.body, &message, errors);
-    }
 
     let has_timers = machine.rows.iter().any(|row| row.attrs.timer.is_some());
     for (role, code) in all_code(machine) {
@@ -124,18 +118,6 @@ fn check_builtins(role: Role, code: &Code, errors: &mut Errors) {
             _ => continue,
         };
         errors.at(span, message);
-    }
-}
-
-fn refuse_async_machines(body: &mut Body, message: &str, errors: &mut Errors) {
-    for field in &mut body.fields {
-        if field.machine.as_ref().is_some_and(|machine| machine.is_async) {
-            let error = syn::Error::new(field.name.span(), message);
-            inner::demote(field, error, errors);
-        }
-    }
-    for state in &mut body.states {
-        refuse_async_machines(&mut state.body, message, errors);
     }
 }
 

@@ -87,6 +87,15 @@ impl Errors {
     }
 }
 
+impl IntoIterator for Errors {
+    type Item = syn::Error;
+    type IntoIter = std::vec::IntoIter<syn::Error>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.list.into_iter()
+    }
+}
+
 /// The error for a name that is not among the `known` ones: the nearest of them, or else `fix`.
 pub fn unknown(
     kind: &str,

@@ -125,8 +125,34 @@ pub fn place(body: &mut Body, owner: Option<&Ident>, is_final: bool, errors: &mu
     }
 }
 
+/// Refuses the inner machines in `body` that the machine `outer` cannot run.
+pub fn check_runnable(body: &mut Body, outer: &Ident, is_async: bool, errors: &mut Errors) {
+    for field in &mut body.fields {
+        let Some(machine) = &field.machine else {
+            continue;
+        };
+        let is_outer = matches!(&field.ty, Type::Path(ty) if ty.qself.is_none()
+            && ty.path.segments.len() == 1
+            && ty.path.segments.iter().any(|only| only.ident == *outer || only.ident == "Self"));
+        if is_outer {
+            let message = "a machine cannot hold itself, since it would have no end; to come back to a state later, use `push` and `pop`";
+            let error = syn::Error::new_spanned(&field.ty, message);
+            field.ty = broken_type(error.clone(), errors);
+            demote(field, error, errors);
+        } else if machine.is_async && !is_async {
+            let message = format!(
+                "an async inner machine needs an async machine around it; declare this one as `async machine {outer}`"
+            );
+            demote(field, syn::Error::new(field.name.span(), message), errors);
+        }
+    }
+    for state in &mut body.states {
+        check_runnable(&mut state.body, outer, is_async, errors);
+    }
+}
+
 /// Reports an inner machine, and makes it an ordinary field, so that code can still name it.
-pub fn demote(field: &mut Field, error: syn::Error, errors: &mut Errors) {
+fn demote(field: &mut Field, error: syn::Error, errors: &mut Errors) {
     field.machine = None;
     field.default = Some(Code::broken(error, errors));
 }

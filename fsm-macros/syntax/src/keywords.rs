@@ -17,11 +17,10 @@ pub fn recognise(machine: &mut Machine, errors: &mut Errors) {
         )
     });
     machine.rows.retain_mut(|row| {
-        let mut result = if declares_pop { Ok(()) } else { pop(row) };
-        if !declares_error {
-            result = result.and(error(row, cannot_fail.as_deref()));
+        if !declares_pop && errors.keep(pop(row)).is_none() {
+            (row.target, row.is_whole) = (Target::Stay, false);
         }
-        errors.keep(result).is_some()
+        declares_error || errors.keep(error(row, cannot_fail.as_deref())).is_some()
     });
 }
 

@@ -27,6 +27,7 @@ pub fn parse(tokens: TokenStream, errors: &mut Errors) -> Option<Machine> {
         let content;
         syn::braced!(content in input);
         sections(&content, machine, errors);
+        inner::check_runnable(&mut machine.body, &machine.name, machine.is_async, errors);
         effects::check(machine, errors);
         eat_symbol(input, ";");
         if !input.is_empty() {

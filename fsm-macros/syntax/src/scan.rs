@@ -90,6 +90,9 @@ impl Code {
                         let uses = self.names.entry(word.unraw().to_string()).or_default();
                         if is_plain_use(&tokens, at, around.is_struct) {
                             uses.push(word.clone());
+                            if uses.len() == 1 && tokens.get(..at + 2).is_some_and(is_member) {
+                                self.receivers.push(word.unraw().to_string());
+                            }
                         }
                     }
                 }

@@ -2,10 +2,23 @@
 //!
 //! The chart is always sound: a part with an error is reported and left out.
 
+mod code;
+mod events;
+mod moves;
+mod regions;
+mod rows;
+mod size;
+mod states;
+mod targets;
+mod timers;
+mod values;
+
 use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::Deref;
 
-use fsm_model::{Chart, EventId, Matches, RowId, StateId};
+use fsm_model::{Chart, EventId, Matches, ROOT, RowId, StateId};
+use fsm_syntax::errors::Errors;
 use fsm_syntax::{self as syntax, Code, Hook};
 use proc_macro2::Ident;
 
@@ -25,9 +38,12 @@ pub struct Resolved<'a> {
     row_tokens: Vec<RowTokens<'a>>,
     state_ids: BTreeMap<String, StateId>,
     event_ids: BTreeMap<String, EventId>,
+    /// The states whose name is declared again.
+    repeated_states: Vec<StateId>,
 }
 
 /// What the user wrote for a state.
+#[derive(Debug)]
 pub struct StateTokens<'a> {
     /// Its name, made unique if it is declared twice.
     pub name: Ident,
@@ -40,6 +56,7 @@ pub struct StateTokens<'a> {
 }
 
 /// What the user wrote for a row.
+#[derive(Debug)]
 pub struct RowTokens<'a> {
     /// The row, which may have other sources too.
     pub syntax: &'a syntax::Row,
@@ -52,6 +69,7 @@ pub struct RowTokens<'a> {
 }
 
 /// A value that a target gives to a field.
+#[derive(Debug)]
 pub struct Value<'a> {
     /// The field.
     pub field: FieldId,
@@ -78,7 +96,47 @@ impl Deref for Resolved<'_> {
     }
 }
 
+impl fmt::Debug for Resolved<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Resolved").field("chart", &self.chart).finish_non_exhaustive()
+    }
+}
+
 impl<'a> Resolved<'a> {
+    /// Resolves every name in a machine, and notes what is wrong with it.
+    pub fn new(machine: &'a syntax::Machine, errors: &mut Errors) -> Self {
+        let mut resolved = Self {
+            chart: Chart::default(),
+            machine,
+            events: Vec::new(),
+            internal_events: Vec::new(),
+            has_gaps: false,
+            state_tokens: Vec::new(),
+            row_tokens: Vec::new(),
+            state_ids: BTreeMap::new(),
+            event_ids: BTreeMap::new(),
+            repeated_states: Vec::new(),
+        };
+        resolved.add_states(errors);
+        resolved.add_events(errors);
+        resolved.chart.start = resolved.entry(ROOT, &[]);
+        resolved.add_rows(errors);
+        resolved.find_concurrent_rows(errors);
+        resolved.check_timers(errors);
+        resolved.check_code(errors);
+        resolved.has_gaps = !errors.is_empty();
+        resolved
+    }
+
+    /// The parameters of `start`: the fields without a default in the states that it enters.
+    pub fn start_params(&self) -> Vec<FieldId> {
+        let mut params = Vec::new();
+        for entry in self.start.entries() {
+            params.extend(self.fields_of(entry.state).filter(|&field| self.needs_value(field)));
+        }
+        params
+    }
+
     /// The tokens of a state.
     pub fn state(&self, state: StateId) -> &StateTokens<'a> {
         &self.state_tokens[state.index()]
@@ -125,6 +183,11 @@ impl<'a> Resolved<'a> {
     /// The fields of a state and of its ancestors.
     pub fn visible_fields(&self, state: StateId) -> impl Iterator<Item = FieldId> {
         self.lineage(state).flat_map(|owner| self.fields_of(owner))
+    }
+
+    /// The field of this name that code in a state sees.
+    pub fn find_field(&self, state: StateId, name: &Ident) -> Option<FieldId> {
+        self.visible_fields(state).find(|&field| self.field(field).name == *name)
     }
 
     /// The field that holds a state's inner machine.

@@ -1,0 +1,91 @@
+//! The names of timers, and the lengths that a machine with `tick` can count.
+
+use std::collections::BTreeMap;
+
+use fsm_model::{ROOT, RowId, StateId};
+use fsm_syntax::errors::{Errors, unknown};
+use heck::ToUpperCamelCase;
+use proc_macro2::Ident;
+use syn::ext::IdentExt;
+
+use super::Resolved;
+
+impl Resolved<'_> {
+    /// Each timer's name gives a variant of an enum, and means one running timer at a time.
+    pub(super) fn check_timers(&self, errors: &mut Errors) {
+        let mut by_variant: BTreeMap<String, Vec<(RowId, &Ident)>> = BTreeMap::new();
+        for id in self.row_ids() {
+            self.check_ticks(id, errors);
+            let Some(name) = &self.row(id).syntax.attrs.timer else {
+                continue;
+            };
+            let variant = name.unraw().to_string().to_upper_camel_case();
+            if syn::parse_str::<Ident>(&variant).is_err() {
+                let message = format!(
+                    "a timer's name becomes a variant in CamelCase, which `{name}` cannot; choose another"
+                );
+                errors.at(name.span(), message);
+                continue;
+            }
+            if errors.is_full() {
+                return;
+            }
+            let namesakes = by_variant.entry(variant).or_default();
+            for &(other, first) in namesakes.iter() {
+                if first != name {
+                    errors.duplicate("timer", name, first, "spell both the same, or rename one");
+                } else if self.can_coexist(self[id].source, self[other].source) {
+                    let (a, b) = (self.row(other).source_name, self.row(id).source_name);
+                    let message = if a == b {
+                        format!(
+                            "`{a}` has two timers named `{name}`; rename one, or start the second row with `else` to share the first one's timer"
+                        )
+                    } else {
+                        format!(
+                            "`{a}` and `{b}` can be active together, so `{name}` would name two timers; give each its own row and name"
+                        )
+                    };
+                    errors.at(name.span(), message);
+                }
+            }
+            namesakes.push((id, name));
+        }
+    }
+
+    fn check_ticks(&self, id: RowId, errors: &mut Errors) {
+        if let Some(tick) = self.machine.attrs.tick
+            && let Some(timer) = self.row(id).syntax.timer()
+            && let Some(length) = timer.fixed_length()
+            && length.as_nanos().div_ceil(tick.as_nanos()) > u32::MAX.into()
+        {
+            let message = format!(
+                "this is more than the {} ticks of {tick:?} that a clock can count; choose a longer `tick`",
+                u32::MAX
+            );
+            errors.at(timer.length.span, message);
+        }
+    }
+
+    /// Code in `state` names a timer, which must be that of the state or of an ancestor.
+    pub(super) fn check_timer_use(&self, state: StateId, name: &Ident, errors: &mut Errors) {
+        if self.find_timer(state, name).is_some() {
+            return;
+        }
+        let is_named = |row: &fsm_syntax::Row| row.attrs.timer.as_ref() == Some(name);
+        if let Some(id) = self.row_ids().find(|&id| is_named(self.row(id).syntax)) {
+            let owner = &self[self[id].source].name;
+            let user = match state {
+                ROOT => "code outside it".to_owned(),
+                _ => format!("code of `{}`", self[state].name),
+            };
+            let message = format!(
+                "the timer `{name}` runs only while `{owner}` is active, so {user} cannot use it; move this into a row or a hook of `{owner}`, or the timer's row to a state around both"
+            );
+            errors.at(name.span(), message);
+        } else if !self.machine.rows.iter().any(is_named) {
+            let known = self.machine.rows.iter().filter_map(|row| row.attrs.timer.as_ref());
+            let fix = format!("name it with `#[fsm(timer = {name})]` before its row");
+            errors.undeclared(name, unknown("timer", name, known, &fix));
+        }
+    }
+}

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Shape;
+
 /// One state of one kind of block, as numbered by a [`Registry`](crate::Registry).
 ///
 /// The number depends on the order of registration, so store the name instead.
@@ -39,17 +41,6 @@ impl BlockId {
     }
 }
 
-/// How a block is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Shape {
-    /// Not at all.
-    Invisible,
-    /// As a cube.
-    Cube,
-    /// As two crossed quads.
-    Plant,
-}
-
 /// What all blocks of one state share.
 ///
 /// ```
@@ -67,10 +58,27 @@ pub struct Properties {
     pub solid: bool,
     /// Whether it hides the faces of its neighbours. Only a cube can.
     pub opaque: bool,
-    /// How it is drawn.
+    /// How it is drawn, and the room that it takes.
     pub shape: Shape,
     /// Red, green, blue and alpha.
     pub colour: [u8; 4],
+    /// Whether its texture has holes, as leaves have. It is drawn with the plants, and keeps its
+    /// faces against blocks like itself.
+    #[serde(default)]
+    pub cut_out: bool,
+    /// The game's number for the texture of each side, in the order of [`SIDES`](crate::SIDES).
+    #[serde(default)]
+    pub textures: [u16; 6],
+    /// The block light that it gives. More than 15 counts as 15.
+    #[serde(default)]
+    pub emission: u8,
+    /// Whether sky light fades on its way down through it, as in water.
+    #[serde(default)]
+    pub dims: bool,
+    /// Whether light stops at the sides that its shape covers. `None` means that it does where the
+    /// block cannot be seen through.
+    #[serde(default)]
+    pub stops_light: Option<bool>,
     /// The game's own data: see [`with_data`](Self::with_data).
     #[serde(skip)]
     pub data: Option<Arc<dyn Any + Send + Sync>>,
@@ -81,7 +89,18 @@ impl Properties {
     pub const EMPTY: Self = Self::new(false, false, Shape::Invisible, [0; 4]);
 
     const fn new(solid: bool, opaque: bool, shape: Shape, colour: [u8; 4]) -> Self {
-        Self { solid, opaque, shape, colour, data: None }
+        Self {
+            solid,
+            opaque,
+            shape,
+            colour,
+            cut_out: false,
+            textures: [0; 6],
+            emission: 0,
+            dims: false,
+            stops_light: None,
+            data: None,
+        }
     }
 
     /// A solid, opaque cube, like stone.
@@ -96,12 +115,39 @@ impl Properties {
 
     /// A see-through cube that stops nothing, like water.
     pub const fn liquid(colour: [u8; 4]) -> Self {
-        Self::new(false, false, Shape::Cube, colour)
+        let mut liquid = Self::new(false, false, Shape::Cube, colour);
+        liquid.dims = true;
+        liquid
+    }
+
+    /// A solid cube whose texture has holes, and which dims the light.
+    pub const fn leaves([red, green, blue]: [u8; 3]) -> Self {
+        let mut leaves = Self::new(true, false, Shape::Cube, [red, green, blue, 255]);
+        (leaves.cut_out, leaves.dims) = (true, true);
+        leaves
     }
 
     /// Two crossed quads that stop nothing, like a weed.
     pub const fn plant([red, green, blue]: [u8; 3]) -> Self {
         Self::new(false, false, Shape::Plant, [red, green, blue, 255])
+    }
+
+    /// Gives it another shape. Unless that is a cube, it is no longer `opaque`.
+    #[must_use]
+    pub fn with_shape(self, shape: Shape) -> Self {
+        Self { shape, opaque: self.opaque && shape == Shape::Cube, ..self }
+    }
+
+    /// Makes it give block light, from 0 to 15. A torch gives 14.
+    #[must_use]
+    pub fn with_emission(self, emission: u8) -> Self {
+        Self { emission, ..self }
+    }
+
+    /// Numbers its textures: see [`Mesher::with_textures`](crate::Mesher::with_textures).
+    #[must_use]
+    pub fn with_textures(self, top: u16, sides: u16, bottom: u16) -> Self {
+        Self { textures: [sides, sides, bottom, top, sides, sides], ..self }
     }
 
     /// Attaches a value of the game's own.
@@ -113,5 +159,29 @@ impl Properties {
     /// The attached value, if it is a `T`.
     pub fn data<T: Any>(&self) -> Option<&T> {
         self.data.as_deref()?.downcast_ref()
+    }
+
+    pub(crate) fn is_opaque_cube(&self) -> bool {
+        self.opaque && self.shape == Shape::Cube && !self.cut_out
+    }
+
+    /// Whether nothing can be seen through its shape.
+    pub(crate) fn is_drawn_opaque(&self) -> bool {
+        match self.shape {
+            Shape::Boxes(_) => self.colour[3] == 255 && !self.cut_out,
+            _ => self.is_opaque_cube(),
+        }
+    }
+
+    pub(crate) fn is_liquid(&self) -> bool {
+        match self.shape {
+            Shape::Cube => !self.solid && !self.cut_out,
+            shape => matches!(shape, Shape::Liquid(_)),
+        }
+    }
+
+    /// Whether both are liquids of one colour.
+    pub(crate) fn is_liquid_like(&self, other: &Self) -> bool {
+        self.is_liquid() && other.is_liquid() && self.colour == other.colour
     }
 }

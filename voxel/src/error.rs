@@ -22,6 +22,14 @@ pub enum Error {
     )]
     BadName(String),
 
+    /// The boxes or the depth make no [`Shape`](crate::Shape).
+    #[error("malformed shape: {0}")]
+    BadShape(String),
+
+    /// The box or the motion is not one that [`World::sweep`](crate::World::sweep) takes.
+    #[error("cannot sweep: {0}")]
+    BadSweep(String),
+
     /// The id is from another registry.
     #[error("block id {} is not in this world's registry", .0.raw())]
     UnknownBlock(BlockId),

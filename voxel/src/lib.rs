@@ -21,12 +21,16 @@
 mod behaviour;
 mod bits;
 mod block;
+mod brick;
 mod chunk;
 mod error;
+mod light;
 mod mesh;
 mod registry;
 mod section;
+mod shape;
 mod space;
+mod sweep;
 mod tile;
 mod world;
 
@@ -40,14 +44,17 @@ pub mod stream;
 pub mod terrain;
 
 pub use behaviour::{Behaviour, Site, TileEntity};
-pub use block::{BlockId, Properties, Shape};
+pub use block::{BlockId, Properties};
 pub use chunk::Chunk;
 pub use error::Error;
-pub use glam::{self, IVec3, Vec3, ivec3, vec3};
-pub use mesh::{Buffers, Mesh, Mesher, Quad, Vertex};
+pub use glam::{self, DVec3, IVec3, Vec3, dvec3, ivec3, vec3};
+pub use light::Light;
+pub use mesh::{Buffers, Corners, Mesh, Mesher, Quad, Vertex, VertexLight};
 pub use registry::Registry;
 pub use section::Section;
+pub use shape::{Aabb, Boxes, Cuboid, Depth, Shape};
 pub use space::{Bounds, ChunkPos, SIDES};
+pub use sweep::{Contact, Swept};
 pub use tile::{Tile, TileData, TileFormat};
 pub use world::{Hit, Replaced, Revision, World};
 

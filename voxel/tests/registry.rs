@@ -32,10 +32,11 @@ fn blocks_that_are_met_get_their_looks_from_their_names() {
         ("cave_air", (false, false, Shape::Invisible)),
         ("water[level=0]", (false, false, Shape::Cube)),
         ("short_grass", (false, false, Shape::Plant)),
-        ("wall_torch[facing=east]", (false, false, Shape::Plant)),
+        ("torch", (false, false, Shape::torch())),
         ("red_stained_glass", (true, false, Shape::Cube)),
         ("grass_block[snowy=false]", (true, true, Shape::Cube)),
-        ("oak_stairs", (true, true, Shape::Cube)),
+        ("oak_stairs", (true, false, Shape::stairs())),
+        ("lava[level=0]", (false, true, Shape::Cube)),
         ("never_heard_of", (true, true, Shape::Cube)),
     ] {
         let Properties { solid, opaque, shape, .. } = looks(&format!("minecraft:{name}"));

@@ -1,32 +1,9 @@
-//! Quads, and the vertex and index buffers that are made of them.
+//! Vertex and index buffers.
 
-use glam::{IVec3, Vec3, vec3};
+use glam::{IVec3, Vec3};
 
-use crate::{BlockId, Bounds};
-
-/// A rectangle of faces of one block.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Quad {
-    /// The blocks that it covers one side of, relative to the section's origin.
-    pub blocks: Bounds,
-    /// Which side: one of [`SIDES`](crate::SIDES).
-    pub normal: IVec3,
-    /// The block. Liquids of one colour are all drawn as the first of them in the registry.
-    pub block: BlockId,
-}
-
-impl Quad {
-    /// Its corners, counter-clockwise as seen from outside. On a wall the first is the lower left.
-    #[inline]
-    pub fn corners(&self) -> [Vec3; 4] {
-        let up = if self.normal.y == 0 { IVec3::Y } else { IVec3::NEG_Z };
-        let right = up.cross(self.normal);
-        let (min, max) = (self.blocks.min(), self.blocks.max() + 1);
-        [-right - up, right - up, right + up, up - right].map(|towards| {
-            IVec3::select((towards + self.normal).cmpgt(IVec3::ZERO), max, min).as_vec3()
-        })
-    }
-}
+use super::VertexLight;
+use crate::{BlockId, Properties};
 
 /// One corner of a quad.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,71 +24,107 @@ pub struct Vertex {
 /// A list of triangles, counter-clockwise as seen from outside. Each quad has four vertices and
 /// six indices, in order.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Buffers {
     /// The vertices.
     pub vertices: Vec<Vertex>,
     /// Three for each triangle.
     pub indices: Vec<u32>,
+    /// The light at each vertex. It is empty unless the world is [lit](crate::World::set_lit).
+    pub light: Vec<VertexLight>,
+    /// The texture of each vertex. It is empty unless the mesher was made
+    /// [`with_textures`](crate::Mesher::with_textures).
+    pub textures: Vec<u32>,
+}
+
+/// Where a quad is.
+#[derive(Clone, Copy)]
+pub(super) struct Face {
+    /// Counter-clockwise from the lower left.
+    pub corners: [Vec3; 4],
+    pub normal: Vec3,
+    /// At the upper left, and at the lower right.
+    pub uv: [[f32; 2]; 2],
+}
+
+/// How a quad looks.
+#[derive(Clone, Copy)]
+pub(super) struct Paint {
+    pub block: BlockId,
+    pub colour: [u8; 4],
+    pub texture: Option<u16>,
+    pub light: Option<[VertexLight; 4]>,
 }
 
 impl Buffers {
-    #[inline]
-    fn push(
-        &mut self,
-        corners: [Vec3; 4],
-        normal: Vec3,
-        size: [f32; 2],
-        block: BlockId,
-        colour: [u8; 4],
-    ) {
+    pub(super) fn reserve(&mut self, quads: usize, is_lit: bool) {
+        self.vertices.reserve_exact(4 * quads);
+        self.indices.reserve_exact(6 * quads);
+        self.light.reserve_exact(if is_lit { 4 * quads } else { 0 });
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, face: Face, paint: Paint) {
         let first = self.vertices.len() as u32;
-        let [width, height] = size;
-        let uvs = [[0.0, height], [width, height], [width, 0.0], [0.0, 0.0]];
+        let [[left, top], [right, bottom]] = face.uv;
+        let uvs = [[left, bottom], [right, bottom], [right, top], [left, top]];
         self.vertices.extend(std::array::from_fn::<_, 4, _>(|corner| Vertex {
-            position: corners[corner].into(),
-            normal: normal.into(),
+            position: face.corners[corner].into(),
+            normal: face.normal.into(),
             uv: uvs[corner],
-            colour,
-            block: block.raw().into(),
+            colour: paint.colour,
+            block: paint.block.raw().into(),
         }));
-        self.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
-    }
-
-    #[inline]
-    pub(super) fn push_quad(&mut self, quad: Quad, colour: [u8; 4]) {
-        let corners = quad.corners();
-        let size = [corners[1], corners[3]].map(|corner| (corner - corners[0]).abs().element_sum());
-        self.push(corners, quad.normal.as_vec3(), size, quad.block, colour);
-    }
-
-    /// Both sides of both diagonals of a block.
-    pub(super) fn push_plant(&mut self, pos: IVec3, block: BlockId, colour: [u8; 4]) {
-        let centre = pos.as_vec3() + vec3(0.5, 0.0, 0.5);
-        for (x, z) in [(0.5, 0.5), (-0.5, -0.5), (0.5, -0.5), (-0.5, 0.5)] {
-            let half = vec3(x, 0.0, z);
-            let (left, right) = (centre - half, centre + half);
-            self.push(
-                [left, right, right + Vec3::Y, left + Vec3::Y],
-                half.cross(Vec3::Y).normalize(),
-                [1.0; 2],
-                block,
-                colour,
-            );
+        if let Some(texture) = paint.texture {
+            self.textures.extend([u32::from(texture); 4]);
         }
+        let mut order = [0, 1, 2, 0, 2, 3];
+        if let Some(light) = paint.light {
+            self.light.extend(light);
+            // Split along the brighter diagonal, a dark corner stays in its corner.
+            let [a, b, c, d] =
+                light.map(|it| i32::from(it.sky.max(it.block)) - i32::from(it.occlusion));
+            if a + c < b + d {
+                order = [1, 2, 3, 1, 3, 0];
+            }
+        }
+        self.indices.extend(order.map(|corner| first + corner));
     }
 }
 
 /// The surface of one section, in the order in which to draw it.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Mesh {
     /// Where the section starts in the world.
     pub origin: IVec3,
-    /// The faces of opaque cubes.
+    /// The faces that nothing shows through.
     pub opaque: Buffers,
-    /// Four quads for each plant: both sides of two that cross.
+    /// The cut-out pass, to be drawn with an alpha test: plants, and blocks that are
+    /// [`cut_out`](Properties::cut_out). A plant has four quads, for both sides of two that cross.
     pub plants: Buffers,
-    /// The faces of see-through cubes, to be blended.
+    /// The faces to be blended.
     pub see_through: Buffers,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Pass {
+    Opaque,
+    CutOut,
+    SeeThrough,
+}
+
+impl Pass {
+    pub const ALL: [Self; 3] = [Self::Opaque, Self::CutOut, Self::SeeThrough];
+
+    #[inline]
+    pub fn of(properties: &Properties, is_opaque: bool) -> Self {
+        match (properties.cut_out, is_opaque) {
+            (true, _) => Self::CutOut,
+            (false, true) => Self::Opaque,
+            (false, false) => Self::SeeThrough,
+        }
+    }
 }
 
 impl Mesh {
@@ -120,5 +133,14 @@ impl Mesh {
         [&self.opaque, &self.plants, &self.see_through]
             .iter()
             .all(|buffers| buffers.indices.is_empty())
+    }
+
+    #[inline]
+    pub(super) fn buffers(&mut self, pass: Pass) -> &mut Buffers {
+        match pass {
+            Pass::Opaque => &mut self.opaque,
+            Pass::CutOut => &mut self.plants,
+            Pass::SeeThrough => &mut self.see_through,
+        }
     }
 }

@@ -1,18 +1,29 @@
 //! From blocks to triangles.
 
 mod buffers;
+mod looks;
+mod merge;
+mod models;
+mod quad;
+mod shading;
 mod stale;
 mod volume;
 
-use std::sync::{Arc, Weak};
+use std::fmt;
 
-use binary_greedy_meshing as greedy;
-use glam::{IVec3, ivec3};
+use glam::IVec3;
 
-use crate::{BlockId, Bounds, ChunkPos, Registry, SIDES, Section, World};
-pub use buffers::{Buffers, Mesh, Quad, Vertex};
+use crate::{Bounds, SIDES, World};
+pub use buffers::{Buffers, Mesh, Vertex};
+use buffers::{Face, Paint, Pass};
+use looks::Looks;
+use merge::Merger;
+use models::Models;
+pub use quad::Quad;
+use shading::Samples;
+pub use shading::{Corners, VertexLight};
 pub(crate) use stale::Stale;
-use volume::{Class, Looks, Volume};
+use volume::Volume;
 
 /// Makes greedy meshes of sections. Keep one for each thread, as it holds buffers to work in.
 ///
@@ -32,126 +43,112 @@ use volume::{Class, Looks, Volume};
 /// # Ok::<(), Error>(())
 /// ```
 pub struct Mesher {
-    greedy: greedy::Mesher<16>,
-    volume: Volume,
     looks: Looks,
-    /// Whose looks those are.
-    registry: Weak<Registry>,
+    volume: Box<Volume>,
+    merger: Merger,
+    /// Made when light is first needed.
+    samples: Option<Samples>,
+    has_textures: bool,
 }
 
 impl Mesher {
     /// A mesher for any world.
     pub fn new() -> Self {
         Self {
-            greedy: greedy::Mesher::new(),
-            volume: Volume::new(),
             looks: Looks::default(),
-            registry: Weak::new(),
+            volume: Box::new(Volume::new()),
+            merger: Merger::new(),
+            samples: None,
+            has_textures: false,
         }
+    }
+
+    /// Makes it fill [`Buffers::textures`], from the blocks' [`textures`](crate::Properties::textures).
+    #[must_use]
+    pub fn with_textures(self) -> Self {
+        Self { has_textures: true, ..self }
     }
 
     /// The mesh of a section, given as block coordinates divided by 16.
     pub fn mesh(&mut self, world: &World, section: IVec3) -> Mesh {
-        let registry = world.registry();
         let mut mesh = Mesh { origin: Bounds::of_section(section).min(), ..Mesh::default() };
-        self.merge_faces(world, section);
-        let opaque = self.looks.is(Class::Opaque);
-        let raw = || self.greedy.quads.iter().flatten();
-        let count = raw().count();
-        let opaque_count = raw().filter(|quad| opaque(BlockId(quad.voxel_id() as u16))).count();
-        for (buffers, quads) in
-            [(&mut mesh.opaque, opaque_count), (&mut mesh.see_through, count - opaque_count)]
-        {
-            buffers.vertices.reserve_exact(4 * quads);
-            buffers.indices.reserve_exact(6 * quads);
+        if !self.merge_faces(world, section, world.is_lit()) {
+            return mesh;
         }
-        self.merged().for_each(|quad| {
-            let buffers = if opaque(quad.block) { &mut mesh.opaque } else { &mut mesh.see_through };
-            buffers.push_quad(quad, registry.properties(quad.block).colour);
-        });
-        let mut plants = Vec::new();
-        world.section(section).find(Section::WHOLE, self.looks.is(Class::Plant), |pos, block| {
-            plants.push((pos, block))
-        });
-        plants.sort_unstable_by_key(|&(pos, _)| Section::index(pos));
-        for (pos, block) in plants {
-            mesh.plants.push_plant(pos, block, registry.properties(block).colour);
-        }
+        self.add_cubes(world, &mut mesh);
+        let samples = self.samples.as_ref().filter(|_| world.is_lit());
+        let (volume, has_textures) = (&*self.volume, self.has_textures);
+        Models { world, volume, samples, has_textures, mesh: &mut mesh }.add_all();
         mesh
     }
 
-    /// The faces of a section's cubes, for those who build vertices of their own.
+    /// The faces of a section's cubes, for those who build vertices of their own. For the other
+    /// shapes, see [`World::boxes`].
     pub fn quads(&mut self, world: &World, section: IVec3) -> impl Iterator<Item = Quad> + use<'_> {
-        self.merge_faces(world, section);
+        self.merge_faces(world, section, false);
+        self.merged().map(|(quad, _)| quad)
+    }
+
+    /// The same with the light at their corners, merged only where that changes no pixel. In a world
+    /// that is not lit, the corners are dark.
+    pub fn lit_quads(
+        &mut self,
+        world: &World,
+        section: IVec3,
+    ) -> impl Iterator<Item = (Quad, Corners)> + use<'_> {
+        self.merge_faces(world, section, world.is_lit());
         self.merged()
     }
 
-    fn merge_faces(&mut self, world: &World, at: IVec3) {
-        // Merging leaves the library's other buffers as it found them.
-        self.greedy.quads.iter_mut().for_each(Vec::clear);
-        if self.registry.as_ptr() != Arc::as_ptr(world.registry()) {
-            (self.registry, self.looks) = (Arc::downgrade(world.registry()), Looks::default());
-        }
-        self.looks.catch_up(world.registry());
-
+    /// Returns false for a section of air, for which nothing is loaded.
+    fn merge_faces(&mut self, world: &World, at: IVec3, is_lit: bool) -> bool {
+        self.merger.rectangles.iter_mut().for_each(Vec::clear);
         let section = world.section(at);
         if section.is_air() {
-            return;
+            return false;
         }
-        let neighbours = SIDES.map(|side| {
-            let at = at + side;
-            let unknown = world.is_streamed() && world.chunk(ChunkPos::new(at.x, at.z)).is_none();
-            (!unknown).then(|| world.section(at))
+        self.looks.catch_up(world.registry());
+        self.volume.load(&self.looks, world, at);
+        let samples = is_lit.then(|| {
+            let samples = self.samples.get_or_insert_with(Samples::new);
+            samples.load(&self.volume, &self.looks, world, at);
+            &*samples
         });
-        if self.volume.load(&self.looks, section, neighbours) {
-            self.greedy.fast_mesh(
-                &*self.volume.voxels,
-                &self.volume.opaque,
-                &self.volume.see_through,
-            );
-        }
+        self.merger.merge(&self.volume, &self.looks, section, samples);
+        true
     }
 
     #[inline]
-    fn merged(&self) -> impl Iterator<Item = Quad> {
-        let faces = self.greedy.quads.iter().zip(&FACES);
-        faces.flat_map(|(quads, face)| quads.iter().map(|&quad| face.convert(quad)))
-    }
-}
-
-/// How the library describes the quads of one side: by a corner, from which the width and the
-/// height run in these directions.
-struct Face {
-    normal: IVec3,
-    width: IVec3,
-    height: IVec3,
-}
-
-/// In the library's order, with X and Z swapped back.
-const FACES: [Face; 6] = [
-    Face::new(IVec3::Y, IVec3::Z, IVec3::X),
-    Face::new(IVec3::NEG_Y, IVec3::NEG_Z, IVec3::X),
-    Face::new(IVec3::Z, IVec3::NEG_Y, IVec3::X),
-    Face::new(IVec3::NEG_Z, IVec3::Y, IVec3::X),
-    Face::new(IVec3::X, IVec3::NEG_Z, IVec3::Y),
-    Face::new(IVec3::NEG_X, IVec3::Z, IVec3::Y),
-];
-
-impl Face {
-    const fn new(normal: IVec3, width: IVec3, height: IVec3) -> Self {
-        Self { normal, width, height }
+    fn merged(&self) -> impl Iterator<Item = (Quad, Corners)> {
+        let sides = self.merger.rectangles.iter().zip(SIDES);
+        sides.flat_map(|(all, normal)| all.iter().map(move |it| (it.quad(normal), it.corners)))
     }
 
-    #[inline(always)]
-    fn convert(&self, quad: greedy::Quad) -> Quad {
-        let [z, y, x] = quad.xyz().map(|along| along as i32);
-        let span =
-            self.width * quad.width() as i32 + self.height * quad.height() as i32 - self.normal;
-        let min = ivec3(x, y, z) + span.min(IVec3::ZERO);
-        Quad {
-            blocks: Bounds::ordered(min, min + span.abs() - 1),
-            normal: self.normal,
-            block: BlockId(quad.voxel_id() as u16),
+    fn add_cubes(&self, world: &World, mesh: &mut Mesh) {
+        let (registry, is_lit) = (world.registry(), world.is_lit());
+        let mut counts = [0; 3];
+        for rectangle in self.merger.rectangles.iter().flatten() {
+            let properties = registry.properties(rectangle.block);
+            counts[Pass::of(properties, properties.opaque) as usize] += 1;
+        }
+        for pass in Pass::ALL {
+            mesh.buffers(pass).reserve(counts[pass as usize], is_lit);
+        }
+
+        for (side, rectangles) in self.merger.rectangles.iter().enumerate() {
+            for rectangle in rectangles {
+                let (quad, block) = (rectangle.quad(SIDES[side]), rectangle.block);
+                let (corners, properties) = (quad.corners(), registry.properties(block));
+                let size = [1, 3].map(|other| (corners[other] - corners[0]).abs().element_sum());
+                let paint = Paint {
+                    block,
+                    colour: properties.colour,
+                    texture: self.has_textures.then(|| properties.textures[side]),
+                    light: is_lit.then(|| rectangle.corners.light(properties.emission)),
+                };
+                let face = Face { corners, normal: quad.normal.as_vec3(), uv: [[0.0; 2], size] };
+                mesh.buffers(Pass::of(properties, properties.opaque)).push(face, paint);
+            }
         }
     }
 }
@@ -159,5 +156,11 @@ impl Face {
 impl Default for Mesher {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+impl fmt::Debug for Mesher {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Mesher").field("has_textures", &self.has_textures).finish_non_exhaustive()
     }
 }

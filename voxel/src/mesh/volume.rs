@@ -1,183 +1,146 @@
-//! A section and the faces of its neighbours, laid out for the meshing library.
-//!
-//! The library's fastest axis is Z and ours is X, so it sees the world with those two swapped.
+//! A section with one brick more on every side, as masks of cells.
 
 use glam::{IVec3, ivec3};
 
-use crate::{BlockId, Bounds, Registry, SIDES, Section, Shape};
+use super::looks::{Looks, MERGES, OPAQUE};
+use crate::bits::ones;
+use crate::brick::{self, FACES, step_across, step_within};
+use crate::{BlockId, ChunkPos, SIDES, Section, World};
 
-const SIDE: usize = 18;
+/// What to add to a brick's place, wrapping, to get its neighbour's on each side.
+const STEPS: [usize; 6] = [!0, 1, !0 - 35, 36, !0 - 5, 6];
 
-/// What the mesher needs of a block's properties.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Class {
-    Invisible,
-    Opaque,
-    SeeThrough,
-    Plant,
+/// The place in the arrays of the brick at a position in `-1..=4`.
+#[inline(always)]
+pub(super) const fn place(at: IVec3) -> usize {
+    ((at.y + 1) * 36 + (at.z + 1) * 6 + at.x + 1) as usize
 }
 
-/// The registry as two arrays, which grow with it.
-#[derive(Default)]
-pub(super) struct Looks {
-    classes: Vec<Class>,
-    /// The block that each one is drawn as. No face lies between two that are drawn alike.
-    drawn_as: Vec<BlockId>,
-    liquids: rustc_hash::FxHashMap<[u8; 4], BlockId>,
-}
-
-impl Looks {
-    pub fn catch_up(&mut self, registry: &Registry) {
-        for block in (self.classes.len()..registry.len()).map(|raw| BlockId(raw as u16)) {
-            let properties = registry.properties(block);
-            let class = match properties.shape {
-                Shape::Invisible => Class::Invisible,
-                Shape::Plant => Class::Plant,
-                Shape::Cube if properties.opaque => Class::Opaque,
-                Shape::Cube => Class::SeeThrough,
-            };
-            let is_liquid = class == Class::SeeThrough && !properties.solid;
-            self.drawn_as.push(if is_liquid {
-                *self.liquids.entry(properties.colour).or_insert(block)
-            } else {
-                block
-            });
-            self.classes.push(class);
-        }
-    }
-
-    #[inline]
-    pub fn is(&self, class: Class) -> impl Fn(BlockId) -> bool + Copy {
-        move |block| self.classes[block.index()] == class
+/// A section, or `None` if a streamed world has not loaded it.
+#[inline]
+pub(super) fn section_at(world: &World, at: IVec3) -> Option<&Section> {
+    match world.chunk(ChunkPos::new(at.x, at.z)) {
+        Some(chunk) => Some(chunk.section(at.y)),
+        None => (!world.is_streamed()).then_some(&crate::chunk::AIR),
     }
 }
 
 pub(super) struct Volume {
-    /// Right wherever a mask has a bit, and beside each see-through block.
-    pub voxels: Box<[u16; SIDE * SIDE * SIDE]>,
-    /// A bit for each block of a row.
-    pub opaque: [u64; SIDE * SIDE],
-    pub see_through: [u64; SIDE * SIDE],
-    blocks: Box<[BlockId; Section::VOLUME]>,
-}
-
-/// The row that holds a position in `-1..=16`.
-#[inline]
-fn row(pos: IVec3) -> usize {
-    (pos.y + 1) as usize * SIDE + (pos.z + 1) as usize
-}
-
-#[inline]
-fn voxel(pos: IVec3) -> usize {
-    row(pos) * SIDE + (pos.x + 1) as usize
-}
-
-/// The first block of a section's row, which are numbered `16 y + z`.
-#[inline]
-fn row_start(index: usize) -> IVec3 {
-    Section::position(16 * index)
-}
-
-/// The layer of a neighbour that touches the section in the middle, as a part of the neighbour.
-fn facing_layer(side: IVec3) -> Bounds {
-    Bounds::new((-side).max(IVec3::ZERO) * 15, 15 - side.max(IVec3::ZERO) * 15)
+    /// Right in the section and against its sides. What is not loaded counts as opaque.
+    pub opaque: [u64; 216],
+    /// The cells of one see-through block, usually water, whose inner faces go by the brick.
+    body: [u64; 216],
+    cubes: [u64; 64],
+    /// The other cells that have no faces against their like.
+    merging: [u64; 64],
+    pub models: [u64; 64],
+    /// For each side and brick, the cubes that show that face.
+    pub faces: [[u64; 64]; 6],
+    /// For each side, the bricks that have any.
+    pub with_faces: [u64; 6],
 }
 
 impl Volume {
     pub fn new() -> Self {
         Self {
-            voxels: Box::new([0; _]),
             opaque: [0; _],
-            see_through: [0; _],
-            blocks: Box::new([BlockId::AIR; _]),
+            body: [0; _],
+            cubes: [0; _],
+            merging: [0; _],
+            models: [0; _],
+            faces: [[0; _]; _],
+            with_faces: [0; _],
         }
     }
 
-    /// Takes in a section and its neighbours, in the order of [`SIDES`], of which `None` hides
-    /// every face. Says whether there can be any face at all.
-    pub fn load(
-        &mut self,
-        looks: &Looks,
-        section: &Section,
-        neighbours: [Option<&Section>; 6],
-    ) -> bool {
-        let (opaque, see_through) = (looks.is(Class::Opaque), looks.is(Class::SeeThrough));
-        let own = section.rows(Section::WHOLE, opaque);
-        let mut buried = own == [!0; 256];
-        for (index, &bits) in own.iter().enumerate() {
-            self.opaque[row(row_start(index))] = u64::from(bits) << 1;
-        }
-        for (side, neighbour) in SIDES.into_iter().zip(neighbours) {
-            buried &= self.load_border(
-                side,
-                &neighbour.map_or([!0; 256], |other| other.rows(facing_layer(side), opaque)),
-            );
-        }
-        if buried {
-            return false;
+    /// Finds the visible faces of a section.
+    pub fn load(&mut self, looks: &Looks, world: &World, at: IVec3) {
+        let section = world.section(at);
+        let mut body = None;
+        section.may_hold(|block| {
+            body = Some(looks.of(block)).filter(|look| look.flags & MERGES != 0);
+            body.is_some()
+        });
+        let body = body.map(|look| look.drawn_as);
+        let is_body = |block| u8::from(Some(looks.of(block).drawn_as) == body);
+
+        let flags = |block| looks.of(block).flags | is_body(block) << 4;
+        let even = section.even_flags(flags);
+        for number in 0..64 {
+            let [opaque, cubes, models, merging, body] = match even {
+                Some(flags) => brick::where_set(flags, !0),
+                None => section.masks(number, flags),
+            };
+            let place = place(brick::position(number as u32));
+            (self.opaque[place], self.body[place]) = (opaque, body);
+            (self.cubes[number], self.models[number]) = (cubes, models);
+            self.merging[number] = cubes & merging & !body;
         }
 
-        section.unpack(&mut self.blocks);
-        let has_see_through = section.may_hold(see_through);
-        self.see_through.fill(0);
-        if has_see_through {
-            self.load_see_through(looks, section, neighbours);
-        }
-        for (index, blocks) in self.blocks.as_chunks::<16>().0.iter().enumerate() {
-            self.voxels[voxel(row_start(index))..][..16].copy_from_slice(&blocks.map(BlockId::raw));
-        }
-        true
-    }
-
-    /// Copies a neighbour's facing layer into the mask, and says whether all of it is opaque.
-    fn load_border(&mut self, side: IVec3, rows: &[u16; 256]) -> bool {
-        let layer = facing_layer(side).min();
-        let mut all = !0;
-        if side.x == 0 {
-            for step in 0..16 {
-                let start = layer + ivec3(0, side.z.abs(), side.y.abs()) * step;
-                let bits = rows[Section::index(start) / 16];
-                self.opaque[row(start + side * 16)] = u64::from(bits) << 1;
-                all &= bits;
-            }
-            return all == !0;
-        }
-        let padding = layer.x + side.x * 16 + 1;
-        for (index, bits) in rows.iter().enumerate() {
-            self.opaque[row(row_start(index))] |= u64::from(bits >> layer.x & 1) << padding;
-            all &= bits;
-        }
-        all >> layer.x & 1 == 1
-    }
-
-    fn load_see_through(
-        &mut self,
-        looks: &Looks,
-        section: &Section,
-        neighbours: [Option<&Section>; 6],
-    ) {
-        let drawn_as = |block: BlockId| looks.drawn_as[block.index()];
-        if section.may_hold(|block| drawn_as(block) != block) {
-            self.blocks.iter_mut().for_each(|block| *block = drawn_as(*block));
-        }
-        for (index, bits) in
-            section.rows(Section::WHOLE, looks.is(Class::SeeThrough)).into_iter().enumerate()
-        {
-            let start = row_start(index);
-            self.see_through[row(start)] = u64::from(bits) << 1;
-            for (side, neighbour) in SIDES.into_iter().zip(neighbours).filter(|_| bits != 0) {
-                let at_border = match side.x {
-                    -1 => bits & 1,
-                    1 => bits & 1 << 15,
-                    _ if Section::WHOLE.contains(start + side) => 0,
-                    _ => bits,
+        for (side, step) in SIDES.into_iter().enumerate() {
+            let neighbour = section_at(world, at + step);
+            let flags = |block| looks.of(block).flags & OPAQUE | is_body(block) << 1;
+            let even = neighbour.map_or(Some(OPAQUE), |section| section.even_flags(flags));
+            for number in ones(FACES[side ^ 1]) {
+                let place = place(brick::position(number) + step * 4);
+                [self.opaque[place], self.body[place]] = match (even, neighbour) {
+                    (None, Some(section)) => section.masks(number as usize, flags),
+                    (flags, _) => brick::where_set(flags.unwrap_or(0), !0),
                 };
-                for x in crate::bits::ones(at_border.into()) {
-                    let beyond = start.with_x(x as i32) + side;
-                    self.voxels[voxel(beyond)] =
-                        neighbour.map_or(0, |other| drawn_as(other.get(beyond)).0);
+            }
+        }
+
+        self.find_faces();
+        if self.merging.iter().fold(0, |any, cells| any | cells) != 0 {
+            self.drop_inner_faces(looks, world, at);
+        }
+    }
+
+    fn find_faces(&mut self) {
+        let mut with_faces = [0; 6];
+        for number in 0..64 {
+            let place = place(brick::position(number as u32));
+            for side in 0..6 {
+                // The cells whose neighbour on this side is in a set.
+                let facing = |set: &[u64; 216]| {
+                    step_within(set[place], side ^ 1)
+                        | step_across(set[place.wrapping_add(STEPS[side])], side ^ 1)
+                };
+                let hidden = facing(&self.opaque) | facing(&self.body) & self.body[place];
+                let faces = self.cubes[number] & !hidden;
+                self.faces[side][number] = faces;
+                with_faces[side] |= u64::from(faces != 0) << number;
+            }
+        }
+        self.with_faces = with_faces;
+    }
+
+    #[inline(never)]
+    fn drop_inner_faces(&mut self, looks: &Looks, world: &World, at: IVec3) {
+        let section = world.section(at);
+        let drawn_as = |block: BlockId| looks.of(block).drawn_as;
+        for (faces, step) in self.faces.iter_mut().zip(SIDES) {
+            let neighbour = world.section(at + step);
+            for (number, faces) in (0..).zip(faces) {
+                for cell in ones(*faces & self.merging[number as usize]) {
+                    let pos = brick::position(number) * 4 + brick::position(cell);
+                    let beyond =
+                        if Section::WHOLE.contains(pos + step) { section } else { neighbour };
+                    let is_inner = drawn_as(beyond.get(pos + step)) == drawn_as(section.get(pos));
+                    *faces &= !(u64::from(is_inner) << cell);
                 }
             }
         }
     }
+
+    /// Whether an opaque cube is at a position in the section or against one of its sides.
+    pub fn is_opaque(&self, pos: IVec3) -> bool {
+        self.opaque[place(pos >> 2)] >> brick::index(pos) & 1 != 0
+    }
+}
+
+/// The inverse of [`place`].
+#[inline(always)]
+pub(super) const fn position(place: usize) -> IVec3 {
+    ivec3((place % 6) as i32 - 1, (place / 36) as i32 - 1, (place / 6 % 6) as i32 - 1)
 }

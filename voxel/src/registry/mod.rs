@@ -67,13 +67,13 @@ impl Registry {
 
     /// The block of this name, which is registered as a plain one if it is new.
     ///
-    /// A new block's properties are guessed from its name: Minecraft's air, water, glass and plants
-    /// are known, `vox:rrggbb` is a cube of that colour, and anything else a solid cube.
+    /// A new block's properties are guessed from its name: Minecraft's shapes, liquids, plants and
+    /// lights are known, `vox:rrggbb` is a cube of that colour, and anything else a solid cube.
     ///
     /// # Errors
     /// If the name is malformed, or the registry is full.
     pub fn intern(&self, name: &str) -> Result<BlockId, Error> {
-        self.intern_with(name, || looks::guess(kind_of(name).trim()))
+        self.intern_with(name, || looks::guess(name))
     }
 
     /// Like [`intern`](Self::intern), with the properties to give a new block.

@@ -6,7 +6,7 @@ use glam::IVec3;
 
 use super::bricks::{Bricks, Full};
 use super::{Blocks, Form, Section, cells};
-use crate::{BlockId, Bounds};
+use crate::{BlockId, Bounds, bits, brick};
 
 impl Section {
     pub(crate) const WHOLE: Bounds = Bounds::of_section(IVec3::ZERO);
@@ -42,7 +42,9 @@ impl Section {
         if changed == Self::VOLUME as u64 {
             *self = Self::uniform(to);
         } else if changed > 0 {
-            let holding = |bricks: &Bricks, brick| bricks.cells_with(brick, |block| block == from);
+            let holding = |bricks: &Bricks, brick| {
+                bricks.masks::<1>(brick, |block| u8::from(block == from))[0]
+            };
             let swap = |block: &mut BlockId| *block = if *block == from { to } else { *block };
             self.edit(
                 |bricks| paint(bricks, part, to, holding),
@@ -83,28 +85,29 @@ impl Section {
         }
     }
 
-    /// For each row along X, at `16 y + z`, a bit for each wanted block. Only the bits in the part
-    /// are sure to be right.
+    /// For each of the lowest `N` bits of `flags`, the cells of a brick whose block has it.
     #[inline]
-    pub(crate) fn rows(&self, part: Bounds, wanted: impl Fn(BlockId) -> bool) -> [u16; 256] {
-        let mut rows = [0; 256];
+    pub(crate) fn masks<const N: usize>(
+        &self,
+        brick: usize,
+        flags: impl Fn(BlockId) -> u8,
+    ) -> [u64; N] {
         match &self.0 {
-            _ if !self.may_hold(&wanted) => {}
-            _ if !self.may_hold(|block| !wanted(block)) => rows.fill(!0),
-            Form::Bricks(bricks) => {
-                let mut words = [0; 64];
-                cells::for_each_brick(part, |brick, _| {
-                    cells::add_to_rows(bricks.cells_with(brick, &wanted), brick, &mut words)
-                });
-                for (rows, word) in rows.as_chunks_mut().0.iter_mut().zip(words) {
-                    *rows = [0, 16, 32, 48].map(|shift| (word >> shift) as u16);
-                }
+            &Form::Uniform(block) => brick::where_set(flags(block), !0),
+            Form::Bricks(bricks) => bricks.masks(brick, flags),
+            _ => {
+                let flags: [u8; 64] =
+                    std::array::from_fn(|cell| flags(self.at(cells::index(brick, cell))));
+                std::array::from_fn(|bit| bits::gather(flags.map(|flags| flags >> bit & 1 != 0)))
             }
-            _ => self.for_each(part, |index, block| {
-                rows[index / 16] |= u16::from(wanted(block)) << (index % 16)
-            }),
         }
-        rows
+    }
+
+    /// The flags that all its blocks have, if its palette shows them to be alike.
+    #[inline]
+    pub(crate) fn even_flags(&self, flags: impl Fn(BlockId) -> u8) -> Option<u8> {
+        let first = flags(self.at(0));
+        (!self.may_hold(|block| flags(block) != first)).then_some(first)
     }
 
     /// Reports each wanted block in a part, with its position there.

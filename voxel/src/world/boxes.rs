@@ -91,7 +91,7 @@ impl World {
     }
 
     /// The loaded chunks that a box touches, in order.
-    pub(super) fn loaded_in(&self, bounds: Bounds) -> Vec<ChunkPos> {
+    pub(crate) fn loaded_in(&self, bounds: Bounds) -> Vec<ChunkPos> {
         let columns = bounds.sections().map(|corner| corner.with_y(0));
         if columns.volume() <= self.chunks.len() as u128 {
             return bounds.chunks().filter(|pos| self.chunks.contains_key(pos)).collect();

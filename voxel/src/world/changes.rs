@@ -10,8 +10,11 @@ use crate::{BlockId, Bounds, ChunkPos};
 impl World {
     /// One block has taken the place of another.
     #[inline(always)]
-    pub(super) fn block_changed(&mut self, pos: IVec3, _old: BlockId, _new: BlockId) {
+    pub(super) fn block_changed(&mut self, pos: IVec3, old: BlockId, new: BlockId) {
         self.stale.mark(pos >> 4, Bounds::new(pos & 15, pos & 15));
+        if self.is_lit() {
+            self.relight_block(pos, old, new);
+        }
         self.count_edits(1);
     }
 
@@ -22,17 +25,27 @@ impl World {
     }
 
     /// The edit of a box is complete, and has changed at least one block.
-    pub(super) fn box_changed(&mut self, _bounds: Bounds) {}
+    pub(super) fn box_changed(&mut self, bounds: Bounds) {
+        self.relight_box(bounds);
+    }
 
     /// A chunk has entered the world. One that an edit makes is still all air.
     pub(super) fn chunk_came(&mut self, pos: ChunkPos) {
         self.extent = Some(self.extent.map_or(pos.bounds(), |extent| extent.union(pos.bounds())));
         self.mark_chunk_stale(pos);
+        self.light_chunk(pos);
     }
 
     /// A chunk is about to leave the world.
     pub(super) fn chunk_going(&mut self, pos: ChunkPos) {
         self.mark_chunk_stale(pos);
+        self.unlight_chunk(pos);
         self.packer.forget(pos);
+    }
+
+    /// A missing chunk has come to mean "unknown" in the place of "air", or the other way round.
+    pub(super) fn streaming_changed(&mut self) {
+        self.mark_all_stale();
+        self.light_afresh();
     }
 }

@@ -20,10 +20,7 @@ impl World {
     /// refused; if not, as at first, it makes the chunk.
     pub fn set_streamed(&mut self, streamed: bool) {
         if std::mem::replace(&mut self.streamed, streamed) != streamed {
-            // Faces towards missing chunks come or go.
-            for pos in self.loaded_in(Bounds::WORLD) {
-                self.mark_chunk_stale(pos);
-            }
+            self.streaming_changed();
         }
     }
 

@@ -18,6 +18,7 @@ use rustc_hash::FxHashMap;
 
 use crate::behaviour::{Activity, Crowds};
 use crate::chunk::{AIR, Cell};
+use crate::light::Lighting;
 use crate::mesh::Stale;
 use crate::{BlockId, Bounds, Chunk, ChunkPos, Properties, Registry, Section};
 pub use chunks::Revision;
@@ -49,6 +50,7 @@ pub struct World {
     aged: Revision,
     packer: Packer,
     pub(crate) stale: Stale,
+    pub(crate) lighting: Option<Box<Lighting>>,
     pub(crate) activity: Activity,
     pub(crate) crowds: Crowds,
 }
@@ -75,6 +77,7 @@ impl World {
             aged: Revision::default(),
             packer: Packer::default(),
             stale: Stale::default(),
+            lighting: None,
             activity: Activity::default(),
             crowds: Crowds::default(),
         }

@@ -3,11 +3,11 @@
 use glam::{DVec3, IVec3, Vec3};
 
 use super::World;
-use crate::{BlockId, Bounds};
+use crate::{Aabb, BlockId, Bounds, Shape};
 
 /// Where a ray met a block.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hit {
+pub struct Hit<Distance = f32> {
     /// The block's position.
     pub pos: IVec3,
     /// The block.
@@ -16,13 +16,14 @@ pub struct Hit {
     /// it. Zero if the ray starts inside the block.
     pub normal: IVec3,
     /// How far the ray went, in blocks.
-    pub distance: f32,
+    pub distance: Distance,
 }
 
 impl World {
     /// The first block that `stops` a ray within `reach`, which may be infinite. Air never does.
     ///
-    /// The block at `pos` spans `pos..pos + 1`. The direction may have any length but zero.
+    /// The block at `pos` spans `pos..pos + 1`. A ray meets only the [`boxes`](Self::boxes) of its
+    /// shape. The direction may have any length but zero.
     ///
     /// ```
     /// # use voxel::*;
@@ -39,20 +40,32 @@ impl World {
         origin: Vec3,
         direction: Vec3,
         reach: f32,
-        mut stops: impl FnMut(BlockId) -> bool,
+        stops: impl FnMut(BlockId) -> bool,
     ) -> Option<Hit> {
+        let Hit { pos, block, normal, distance } =
+            self.raycast_f64(origin.into(), direction.into(), reach.into(), stops)?;
+        Some(Hit { pos, block, normal, distance: distance as f32 })
+    }
+
+    /// [`raycast`](Self::raycast) in double precision, which is exact all over the world. A million
+    /// blocks from the origin, an `f32` has steps of a sixteenth of a block.
+    pub fn raycast_f64(
+        &self,
+        origin: DVec3,
+        direction: DVec3,
+        reach: f64,
+        mut stops: impl FnMut(BlockId) -> bool,
+    ) -> Option<Hit<f64>> {
         let ray = Ray::new(origin, direction)?;
         let extent = self.extent?;
         let mut at = ray.enter(extent)?;
-        while at.distance <= f64::from(reach) && extent.contains(at.pos) {
+        while at.distance <= reach && extent.contains(at.pos) {
             let block = self.get(at.pos);
-            if !block.is_air() && stops(block) {
-                return Some(Hit {
-                    pos: at.pos,
-                    block,
-                    normal: at.normal,
-                    distance: at.distance as f32,
-                });
+            if !block.is_air()
+                && stops(block)
+                && let Some(Crossing { pos, normal, distance }) = self.meet_shape(&ray, at, block)
+            {
+                return (distance <= reach).then_some(Hit { pos, block, normal, distance });
             }
             at = ray.leave(
                 if block.is_air() { self.air_around(at.pos) } else { Bounds::new(at.pos, at.pos) },
@@ -60,6 +73,15 @@ impl World {
             );
         }
         None
+    }
+
+    /// Where a ray that has entered a cell meets the block's shape.
+    fn meet_shape(&self, ray: &Ray, cell: Crossing, block: BlockId) -> Option<Crossing> {
+        if !matches!(self.registry().properties(block).shape, Shape::Boxes(_) | Shape::Liquid(_)) {
+            return Some(cell);
+        }
+        let met = self.boxes(cell.pos).filter_map(|part| ray.meet(part, cell.pos));
+        met.min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
     /// A box of air around a block of air, as large as is known without a search.
@@ -81,6 +103,7 @@ struct Ray {
 }
 
 /// The ray's entry into a block.
+#[derive(Clone, Copy)]
 struct Crossing {
     pos: IVec3,
     normal: IVec3,
@@ -88,21 +111,40 @@ struct Crossing {
 }
 
 impl Ray {
-    fn new(origin: Vec3, direction: Vec3) -> Option<Self> {
-        let direction = direction.as_dvec3().try_normalize().filter(|_| origin.is_finite())?;
-        Some(Self { origin: origin.as_dvec3(), direction, inverse: direction.recip() })
+    fn new(origin: DVec3, direction: DVec3) -> Option<Self> {
+        // Scaled first, as the square of a huge or a tiny length is out of range.
+        let direction = direction / direction.abs().max_element();
+        let direction = direction.try_normalize().filter(|_| origin.is_finite())?;
+        let direction = DVec3::select(direction.recip().is_finite_mask(), direction, DVec3::ZERO);
+        Some(Self { origin, direction, inverse: direction.recip() })
     }
 
     /// The distances at which it enters and leaves a box's range along each axis.
     #[inline]
-    fn span(&self, bounds: Bounds) -> (DVec3, DVec3) {
-        let low = (bounds.min().as_dvec3() - self.origin) * self.inverse;
-        let high = (bounds.max().as_dvec3() + 1.0 - self.origin) * self.inverse;
+    fn span(&self, aabb: Aabb) -> (DVec3, DVec3) {
+        let low = (aabb.min - self.origin) * self.inverse;
+        let high = (aabb.max - self.origin) * self.inverse;
         let still = self.direction.cmpeq(DVec3::ZERO);
         (
             DVec3::select(still, DVec3::NEG_INFINITY, low.min(high)),
             DVec3::select(still, DVec3::INFINITY, low.max(high)),
         )
+    }
+
+    /// Its entry into one box of the block at `pos`.
+    fn meet(&self, part: Aabb, pos: IVec3) -> Option<Crossing> {
+        let within = self.origin.cmpge(part.min) & self.origin.cmplt(part.max);
+        if within.all() {
+            return Some(Crossing { pos, normal: IVec3::ZERO, distance: 0.0 });
+        }
+        let (entries, exits) = self.span(part);
+        let (axis, distance) = (entries.max_position(), entries.max_element());
+        let beside = (self.direction.cmpeq(DVec3::ZERO) & !within).any();
+        (!beside && distance >= 0.0 && distance <= exits.min_element()).then(|| Crossing {
+            pos,
+            normal: self.normal(axis),
+            distance: distance.abs(),
+        })
     }
 
     /// Its first block in a box.
@@ -111,7 +153,7 @@ impl Ray {
         if bounds.contains(start) {
             return Some(Crossing { pos: start, normal: IVec3::ZERO, distance: 0.0 });
         }
-        let (entries, exits) = self.span(bounds);
+        let (entries, exits) = self.span(bounds.into());
         let (axis, distance) = (entries.max_position(), entries.max_element());
         let inside = start.clamp(bounds.min(), bounds.max());
         let beside = (self.direction.cmpeq(DVec3::ZERO) & inside.cmpne(start)).any();
@@ -125,7 +167,7 @@ impl Ray {
     /// Its first block beyond a box, which it is crossing at `from`.
     #[inline]
     fn leave(&self, bounds: Bounds, from: IVec3) -> Crossing {
-        let (_, exits) = self.span(bounds);
+        let (_, exits) = self.span(bounds.into());
         let (axis, distance) = (exits.min_position(), exits.min_element());
         // Rounding must never lead backwards, or a ray along an edge could go round in circles.
         let corner = IVec3::select(self.direction.cmpgt(DVec3::ZERO), bounds.max(), bounds.min());

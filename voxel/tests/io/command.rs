@@ -184,3 +184,16 @@ fn a_map_shows_the_top_blocks_and_scales_a_wide_world_down() {
     let (width, pixels) = draw("w");
     assert_eq!((width, pixels[0][3], pixels[8191][3]), (8192, 255, 255));
 }
+
+#[test]
+fn light_is_computed_across_chunks() {
+    let scratch = Scratch::new();
+    for line in ["-20 0 -20 20 9 20 stone", "-9 4 0 9 4 0 air", "-3 4 0 -3 4 0 minecraft:torch"] {
+        scratch.run(&format!("fill w {line}")).unwrap();
+    }
+    for (place, light) in
+        [("2 4 0", "0 9"), ("2 10 0", "15 0"), ("18 -50 0", "12 0"), ("999 0 0", "15 0")]
+    {
+        assert_eq!(scratch.run(&format!("get w {place} --light")).unwrap(), light);
+    }
+}

@@ -36,7 +36,15 @@ enum Command {
     },
     /// Prints the block at a position
     #[command(allow_negative_numbers = true)]
-    Get { source: PathBuf, x: i32, y: i32, z: i32 },
+    Get {
+        source: PathBuf,
+        x: i32,
+        y: i32,
+        z: i32,
+        /// Prints the sky light and the block light there, each from 0 to 15
+        #[arg(long)]
+        light: bool,
+    },
     /// Draws the world from above, with north (-Z) at the top
     Map {
         source: PathBuf,
@@ -88,7 +96,10 @@ fn run(command: Command) -> Result<Report> {
     let meadow = Meadow::new(&registry)?;
     match command {
         Command::Stats { source, json } => inspect::stats(&Source::open(&source)?, &registry, json),
-        Command::Get { source, x, y, z } => {
+        Command::Get { source, x, y, z, light: true } => {
+            get::light(&Source::open(&source)?, registry, ivec3(x, y, z)).map(Report::from)
+        }
+        Command::Get { source, x, y, z, light: false } => {
             get::block(&Source::open(&source)?, &registry, ivec3(x, y, z)).map(Report::from)
         }
         Command::Map { source, out } => map::draw(&Source::open(&source)?, &registry, &out),

@@ -121,10 +121,10 @@ fn look_down(chunk: &Chunk, registry: &Registry, x: i32, z: i32) -> Top {
         let cover = match properties.shape {
             Shape::Invisible => continue,
             Shape::Plant => 0.4,
-            Shape::Cube if properties.opaque => 1.0,
-            Shape::Cube => alpha / 255.0,
+            _ if properties.opaque => 1.0,
+            _ => alpha / 255.0,
         };
-        if properties.shape == Shape::Cube {
+        if properties.shape != Shape::Plant {
             height.get_or_insert(y);
         }
         colour += Vec3::new(red, green, blue) * cover * light;

@@ -19,6 +19,7 @@ mod edit;
 use super::cells::{self, Cells};
 use super::{Blocks, Wear, palette};
 use crate::bits::with_width;
+use crate::brick::{self, everywhere};
 use crate::{BlockId, bits};
 pub(super) use edit::Full;
 
@@ -102,12 +103,6 @@ impl Brick<'_> {
 fn slot_of(planes: &[[u8; 8]], cell: u32) -> usize {
     let bits = planes.iter().rev().map(|&plane| u64::from_le_bytes(plane).wrapping_shr(cell) & 1);
     bits.fold(0, |slot, bit| slot + slot + bit as usize)
-}
-
-/// A word full of the number's lowest bit.
-#[inline]
-fn everywhere(number: usize) -> u64 {
-    (number as u64 & 1).wrapping_neg()
 }
 
 impl Bricks {
@@ -240,14 +235,17 @@ impl Bricks {
         slots.map(move |(slot, &entry)| (block_of(&self.bytes, entry), brick.cells(slot)))
     }
 
-    /// The cells of a brick that hold a wanted block.
+    /// See [`Section::masks`](super::Section::masks).
     #[inline]
-    pub fn cells_with(&self, brick: usize, wanted: impl Fn(BlockId) -> bool) -> u64 {
+    pub fn masks<const N: usize>(&self, brick: usize, flags: impl Fn(BlockId) -> u8) -> [u64; N] {
         let Header { offset, width } = self.header(brick);
         with_width!(width, [0, 1, 2, 3, 4, 5, 6], WIDTH => {
             let brick = self.brick(Header { offset, width: WIDTH });
-            let is_wanted = |slot: usize| wanted(block_of(&self.bytes, brick.slots[slot]));
-            (0..1 << WIDTH).fold(0, |all, slot| all | brick.cells(slot) & everywhere(is_wanted(slot).into()))
+            (0..1 << WIDTH).fold([0; N], |all, slot| {
+                let flags = flags(block_of(&self.bytes, brick.slots[slot]));
+                let more: [u64; N] = brick::where_set(flags, brick.cells(slot));
+                std::array::from_fn(|bit| all[bit] | more[bit])
+            })
         })
     }
 
@@ -260,7 +258,7 @@ impl Bricks {
                 let mut cells: Cells = [first; 64];
                 for slot in 1..brick.slots.len() {
                     let difference = first.0 ^ block_of(&self.bytes, brick.slots[slot]).0;
-                    cells::toggle(&mut cells, brick.cells(slot), difference);
+                    brick::toggle(&mut cells, brick.cells(slot), difference, |cell, by| BlockId(cell.0 ^ by));
                 }
                 cells::scatter(&cells, number, blocks);
             });

@@ -1,6 +1,6 @@
-//! Properties for blocks that are met by name, as in an imported world.
+//! The colour of a block, from its name.
 
-use crate::Properties;
+use super::Name;
 
 const WATER: u32 = 0x3a66c8;
 
@@ -38,62 +38,12 @@ const COLOURS: &[(&str, u32)] = &[
     ("melon", 0x70941e), ("lily_pad", 0x287830),
 ];
 
-const INVISIBLE: &[&str] = &["air", "cave_air", "void_air", "structure_void", "light"];
-
-// The rest go by the last words of a name.
-const LIQUIDS: &[&str] = &["water", "lava", "bubble_column"];
-/// Plants that stand for the water that they grow in, so that no hole is drawn around them.
-const WATER_PLANTS: &[&str] = &["kelp", "kelp_plant", "seagrass"];
-#[rustfmt::skip]
-const PLANTS: &[&str] = &[
-    "grass", "fern", "bush", "sapling", "propagule", "mushroom", "fungus", "roots", "sprouts",
-    "vine", "vines", "plant", "lichen", "vein", "cane", "bamboo", "wheat", "carrots", "potatoes",
-    "beetroots", "wart", "melon_stem", "pumpkin_stem", "crop", "dandelion", "poppy", "orchid",
-    "allium", "bluet", "tulip", "daisy", "cornflower", "valley", "rose", "sunflower", "lilac",
-    "peony", "petals", "wildflowers", "blossom", "dripleaf", "litter", "pickle", "coral", "fan",
-];
-/// Things too small or too thin to be drawn as a cube.
-#[rustfmt::skip]
-const FITTINGS: &[&str] = &[
-    "torch", "fire", "cobweb", "rail", "wire", "tripwire", "hook", "lever", "button", "plate",
-    "sign", "banner", "carpet", "ladder", "candle", "lily_pad", "bud", "cluster",
-];
-const CLEAR: &[&str] = &["glass", "pane", "bars", "slime_block", "honey_block"];
-
-/// A guess from the name alone. What it does not know is a solid cube, in a colour of its own.
-pub(super) fn guess(kind: &str) -> Properties {
-    if let Some(colour) =
-        kind.strip_prefix("vox:").and_then(|hex| u32::from_str_radix(hex, 16).ok())
-    {
-        return Properties::solid(rgb(colour));
-    }
-    let name = kind.rsplit(':').next().unwrap_or(kind);
-    let prefixes: Vec<_> =
-        name.match_indices('_').map(|(at, _)| &name[..at]).chain([name]).collect();
-    let has = |words: &str| prefixes.iter().any(|prefix| ends_in(prefix, words));
-    let is = |list: &[&str]| list.iter().any(|words| ends_in(name, words));
-    let known = COLOURS.iter().find(|(word, _)| has(word)).map(|&(_, colour)| rgb(colour));
-    let colour @ [red, green, blue] =
-        known.unwrap_or_else(|| if is(PLANTS) { rgb(0x5c9838) } else { muted(name) });
-
-    match name {
-        _ if INVISIBLE.contains(&name) => Properties::EMPTY,
-        "barrier" => Properties { solid: true, ..Properties::EMPTY },
-        "lava" => Properties { solid: false, ..Properties::solid(colour) },
-        "ice" => Properties::see_through([red, green, blue, 190]),
-        "mangrove_roots" | "muddy_mangrove_roots" => Properties::solid(colour),
-        _ if is(LIQUIDS) || is(WATER_PLANTS) => Properties::liquid([red, green, blue, 170]),
-        _ if is(PLANTS) || is(FITTINGS) => Properties::plant(colour),
-        _ if is(CLEAR) => Properties::see_through([red, green, blue, 110]),
-        _ => Properties::solid(colour),
-    }
+pub(super) fn colour(name: &Name, is_plant: bool) -> [u8; 3] {
+    let known = COLOURS.iter().find(|(words, _)| name.has(words)).map(|&(_, colour)| rgb(colour));
+    known.unwrap_or_else(|| if is_plant { rgb(0x5c9838) } else { muted(name.kind) })
 }
 
-fn ends_in(name: &str, words: &str) -> bool {
-    name.strip_suffix(words).is_some_and(|rest| rest.is_empty() || rest.ends_with('_'))
-}
-
-fn rgb(colour: u32) -> [u8; 3] {
+pub(super) fn rgb(colour: u32) -> [u8; 3] {
     let [_, red, green, blue] = colour.to_be_bytes();
     [red, green, blue]
 }

@@ -1,0 +1,58 @@
+//! What the mesher needs to know of each block, in an array.
+
+use std::sync::{Arc, Weak};
+
+use rustc_hash::FxHashMap;
+
+use crate::{BlockId, Registry, Shape};
+
+/// A cube that hides its neighbours' faces.
+pub(super) const OPAQUE: u8 = 1;
+pub(super) const CUBE: u8 = 2;
+/// Something to draw that is no cube.
+pub(super) const MODEL: u8 = 4;
+/// It has no face against a block that is drawn as the same one.
+pub(super) const MERGES: u8 = 8;
+
+#[derive(Clone, Copy)]
+pub(super) struct Look {
+    pub flags: u8,
+    /// Liquids of one colour are all drawn as the first of them.
+    pub drawn_as: BlockId,
+}
+
+#[derive(Default)]
+pub(super) struct Looks {
+    registry: Weak<Registry>,
+    looks: Vec<Look>,
+    liquids: FxHashMap<[u8; 4], BlockId>,
+}
+
+impl Looks {
+    pub fn catch_up(&mut self, registry: &Arc<Registry>) {
+        if self.registry.as_ptr() != Arc::as_ptr(registry) {
+            *self = Self { registry: Arc::downgrade(registry), ..Self::default() };
+        }
+        for block in (self.looks.len()..registry.len()).map(|raw| BlockId(raw as u16)) {
+            let properties = registry.properties(block);
+            let flags = match properties.shape {
+                Shape::Invisible => 0,
+                Shape::Cube if properties.cut_out => CUBE,
+                Shape::Cube if properties.opaque => CUBE | OPAQUE,
+                Shape::Cube => CUBE | MERGES,
+                Shape::Liquid(_) => MODEL | MERGES,
+                Shape::Plant | Shape::Boxes(_) => MODEL,
+            };
+            let drawn_as = match flags & MERGES != 0 && properties.is_liquid() {
+                true => *self.liquids.entry(properties.colour).or_insert(block),
+                false => block,
+            };
+            self.looks.push(Look { flags, drawn_as });
+        }
+    }
+
+    #[inline(always)]
+    pub fn of(&self, block: BlockId) -> Look {
+        self.looks[block.index()]
+    }
+}

@@ -27,6 +27,9 @@ pub enum Hooks {
     Plain,
     /// For [`Style::Fsm`] and [`Style::Statig`] only.
     Async,
+    /// Each state has a field too, which its hooks and its children's use. For [`Style::Fsm`] and
+    /// [`Style::Match`] only.
+    Fields,
 }
 
 /// States `S0`, `S1`… with parents before their children, and events `E0`, `E1`…
@@ -65,10 +68,15 @@ impl Chart {
     ///
     /// Each leaf has `rows` rows, and each parent one, for an event that its children leave to it.
     pub fn random(levels: &[usize], events: usize, rows: usize, hooks: Hooks) -> Self {
+        Self::seeded(1, levels, events, rows, hooks)
+    }
+
+    /// Another such chart for each seed.
+    pub fn seeded(seed: u64, levels: &[usize], events: usize, rows: usize, hooks: Hooks) -> Self {
         let mut chart = Self { parents: Vec::new(), events, rows: Vec::new(), hooks };
         chart.add_states(None, levels);
         let leaves = chart.leaves();
-        let mut rng = fastrand::Rng::with_seed(1);
+        let mut rng = fastrand::Rng::with_seed(seed);
         for source in chart.states() {
             let outside = |leaf: &usize| !chart.path(*leaf).contains(&source);
             let (before, after): (Vec<_>, _) =
@@ -164,11 +172,18 @@ impl Chart {
     }
 
     fn enter(&self, state: usize) -> String {
-        self.hook(2 * state)
+        let parent = self.parents[state].and_then(|parent| self.field(parent));
+        self.hook(2 * state) + &each(parent, |field| format!("*{field} += 1;"))
     }
 
     fn exit(&self, state: usize) -> String {
         self.hook(2 * state + 1)
+            + &each(self.field(state), |field| format!("tally[3] ^= *{field};"))
+    }
+
+    /// The name of a state's field, which starts as the state's number.
+    fn field(&self, state: usize) -> Option<String> {
+        (self.hooks == Hooks::Fields).then(|| format!("level{}", self.path(state).len()))
     }
 
     /// Hooks differ in more than a constant, as real ones do, or a `match` would become a table.

@@ -17,6 +17,7 @@ pub(crate) fn fsm(chart: &Chart) -> Parts {
         each(chart.states().filter(|&state| chart.parents[state] == parent), |state| {
             let (enter, exit) = (chart.enter(state), chart.exit(state));
             let mut members = chart.if_hooks(format!("enter {{ {enter} }} exit {{ {exit} }}"));
+            members += &each(chart.field(state), |field| format!("{field}: u64 = {state},"));
             if !chart.is_leaf(state) {
                 members += &children(chart, Some(state));
             }

@@ -10,13 +10,17 @@ fn arms(chart: &Chart, leaf: usize, to: impl Fn(usize) -> String) -> String {
         let exited = from.iter().filter(|state| !into.contains(state));
         let entered = into.iter().rev().filter(|state| !from.contains(state));
         let exits = each(exited, |&state| chart.exit(state));
-        let entries = each(entered, |&state| chart.enter(state));
+        let entries = each(entered, |&state| enter(chart, state));
         format!("Event::E{} => {{ {exits} {entries} {} }}", row.event, to(row.target))
     })
 }
 
+fn enter(chart: &Chart, state: usize) -> String {
+    each(chart.field(state), |field| format!("*{field} = {state};")) + &chart.enter(state)
+}
+
 fn first_entries(chart: &Chart) -> String {
-    each(chart.path(chart.leaves()[0]).into_iter().rev(), |state| chart.enter(state))
+    each(chart.path(chart.leaves()[0]).into_iter().rev(), |state| enter(chart, state))
 }
 
 pub(crate) fn one_match(chart: &Chart) -> Parts {
@@ -25,6 +29,11 @@ pub(crate) fn one_match(chart: &Chart) -> Parts {
         let arms = arms(chart, leaf, |target| format!("*self = Self::S{target};"));
         format!("Self::S{leaf} => match event {{ {arms} _ => {{}} }},")
     });
+    // The states of one level share a variable for their fields.
+    let fields: Vec<_> =
+        chart.path(chart.leaves()[0]).into_iter().filter_map(|state| chart.field(state)).collect();
+    let parameters = each(&fields, |field| format!("{field}: &mut u64,"));
+    let variables = each(&fields, |field| format!("let {field} = &mut 0;"));
     Parts {
         items: format!(
             "{}
@@ -32,13 +41,19 @@ pub(crate) fn one_match(chart: &Chart) -> Parts {
             enum State {{ {variants} }}
             impl State {{
                 #[inline]
-                fn handle(&mut self, event: Event, tally: &mut [u64; 4]) {{ match self {{ {states} }} }}
+                fn handle(&mut self, event: Event, tally: &mut [u64; 4], {parameters}) {{
+                    match self {{ {states} }}
+                }}
             }}",
             chart.event_enum(),
         ),
         event: "Event",
-        start: format!("{} let mut machine = State::S{};", first_entries(chart), chart.leaves()[0]),
-        handle: "machine.handle(event, &mut tally);".into(),
+        start: format!(
+            "{variables} {} let mut machine = State::S{};",
+            first_entries(chart),
+            chart.leaves()[0]
+        ),
+        handle: format!("machine.handle(event, &mut tally, {});", fields.join(",")),
         leaf: "machine as u64".into(),
         tally: "tally",
     }

@@ -18,10 +18,12 @@
 //! ```
 
 mod heap;
+mod input;
 mod race;
 mod report;
 
 pub use heap::{HeapUse, heap_use};
+pub use input::{EVENTS, random, repeating};
 pub use race::{Race, Times};
 pub use report::{at_least, at_most, figure, summary};
 

@@ -6,7 +6,8 @@ mod dispatch;
 mod recognisers;
 mod regions;
 mod tables;
-mod update;
+
+use harness::{EVENTS, random, repeating};
 
 #[allow(warnings, reason = "one template serves every style and chart")]
 mod generated {
@@ -24,21 +25,7 @@ fn main() {
     tables::races();
     recognisers::races();
     regions::races();
-    update::races();
     crowd::races();
     compile::races();
     harness::summary();
 }
-
-/// Enough random events that the processor cannot learn them by heart.
-fn random<T: Copy>(choices: &[T]) -> Vec<T> {
-    let mut rng = fastrand::Rng::with_seed(7);
-    (0..EVENTS).map(|_| choices[rng.usize(..choices.len())]).collect()
-}
-
-/// As many events, in a short cycle.
-fn repeating<T: Copy>(choices: &[T]) -> Vec<T> {
-    random(choices)[..12].iter().copied().cycle().take(EVENTS).collect()
-}
-
-const EVENTS: usize = 1 << 17;

@@ -1,25 +1,18 @@
-//! `update` and saving, beside the same machines written by hand.
+//! `update` with timers and with conditions, beside the same machines written by hand.
 
 use std::time::Duration;
 
+use features::{frames, in_release};
 use fsm_runtime::fsm;
-use harness::Race;
-use serde::{Deserialize, Serialize};
+use harness::{EVENTS, Race};
 
-use crate::{EVENTS, LEVEL, random};
-
-pub fn races() {
+fn main() {
     timers();
     conditions();
-    saving();
-}
-
-fn frames() -> Vec<Duration> {
-    random(&[15, 16, 17, 33].map(Duration::from_millis))
+    harness::summary();
 }
 
 fsm! {
-    #[derive(Serialize, Deserialize)]
     machine Lights(green: &mut u64) {
         states {
             Red,
@@ -34,14 +27,13 @@ fsm! {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq)]
 enum Colour {
     Red,
     Green,
     Amber,
 }
 
-#[derive(Serialize, Deserialize)]
 struct PlainLights {
     colour: Colour,
     left: u64,
@@ -92,12 +84,11 @@ fn timers() {
             }
             green
         })
-        .target("by hand", LEVEL)
+        .target("by hand", in_release(1.0))
         .run();
 }
 
 /// How far a runner has come, in microseconds of walking.
-#[derive(Default)]
 struct Track {
     position: u64,
     laps: u64,
@@ -153,56 +144,39 @@ impl PlainRunner {
 }
 
 fn conditions() {
-    let Some(race) = Race::named("update/conditions") else {
-        return;
-    };
-    let frames = frames();
-    race.per(EVENTS, "frame")
-        .entry("fsm", || {
-            let mut track = Track::default();
-            let mut runner = Runner::start(&mut track);
-            for &dt in &frames {
-                runner.update(dt, &mut track);
-            }
-            track.laps * LAP + track.position
-        })
-        .entry("by hand", || {
-            let (mut runner, mut track) = (PlainRunner::Walking, Track::default());
-            for &dt in &frames {
-                runner.update(dt, &mut track);
-            }
-            track.laps * LAP + track.position
-        })
-        .target("by hand", LEVEL)
-        .run();
-}
-
-/// Saves and loads as JSON, and sums up what was loaded by running it.
-fn round_trips<T: Serialize + for<'de> Deserialize<'de>>(
-    start: impl Fn() -> T,
-    update: impl Fn(&mut T, Duration, &mut u64),
-) -> impl FnMut() -> u64 {
-    move || {
-        let (mut machine, mut green) = (start(), 0);
-        for _ in 0..SAVES {
-            machine = serde_json::from_slice(&serde_json::to_vec(&machine).unwrap()).unwrap();
-            update(&mut machine, Duration::from_millis(700), &mut green);
-        }
-        green
+    for (name, count, target) in
+        [("update/conditions/1", 1, 1.0), ("update/conditions/128", 128, 2.0)]
+    {
+        let Some(race) = Race::named(name) else {
+            continue;
+        };
+        let frames = &frames()[..EVENTS / count];
+        race.per(EVENTS, "update")
+            .entry("fsm", || {
+                run(count, frames, Runner::start, |runner, dt, track| _ = runner.update(dt, track))
+            })
+            .entry("by hand", || run(count, frames, |_| PlainRunner::Walking, PlainRunner::update))
+            .target("by hand", in_release(target))
+            .run();
     }
 }
 
-const SAVES: usize = 1000;
-
-fn saving() {
-    let Some(race) = Race::named("save_and_load") else {
-        return;
-    };
-    let update = |lights: &mut Lights, dt, green: &mut u64| {
-        lights.update(dt, green);
-    };
-    race.per(SAVES, "machine")
-        .entry("fsm", round_trips(|| Lights::start(&mut 0), update))
-        .entry("derived", round_trips(|| PlainLights::START, PlainLights::update))
-        .run();
+/// Updates runners that start spread out over the track, and sums up how far they came.
+fn run<R>(
+    count: usize,
+    frames: &[Duration],
+    start: impl Fn(&mut Track) -> R,
+    update: impl Fn(&mut R, Duration, &mut Track),
+) -> u64 {
+    let mut runners = Vec::new();
+    for number in 0..count as u64 {
+        let mut track = Track { position: number * 7919 * 7919 % HILL, laps: 0 };
+        runners.push((start(&mut track), track));
+    }
+    for &dt in frames {
+        for (runner, track) in &mut runners {
+            update(runner, dt, track);
+        }
+    }
+    runners.iter().map(|(_, track)| track.laps * LAP + track.position).sum()
 }

@@ -2,4 +2,5 @@
 //!
 //! This crate is a part of the compiler behind `fsm!`. To write machines, depend on `fsm-runtime`.
 
+pub mod check;
 pub mod resolve;

@@ -27,6 +27,14 @@ ids! {
     RowId,
     /// A declared event.
     EventId,
+    /// An event with a kind of payload. See [`Case`](crate::Case).
+    CaseId,
+    /// A piece of the user's code.
+    CodeId,
+    /// A place in the user's code that raises an event.
+    RaiseId,
+    /// A `bool` parameter or field that guards test.
+    FlagId,
 }
 
 /// The machine itself: the parent of the top-level states, and the source of rows from `_`.

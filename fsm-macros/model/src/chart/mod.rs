@@ -7,7 +7,8 @@ mod tree;
 
 use std::ops::{Index, IndexMut};
 
-pub use ids::{EventId, ROOT, RowId, StateId, StateRange};
+use crate::Facts;
+pub use ids::{CaseId, CodeId, EventId, FlagId, ROOT, RaiseId, RowId, StateId, StateRange};
 pub use rows::{Matches, Row, Target, Timer, Trigger};
 pub use transitions::{Entry, History, Place, Slot, Transition, TransitionKind};
 
@@ -20,6 +21,8 @@ pub struct Chart {
     pub rows: Vec<Row>,
     /// What `start` enters.
     pub start: Entry,
+    /// What is known of the user's code. A step needs these to be filled in.
+    pub facts: Facts,
 }
 
 /// One state of a [`Chart`].

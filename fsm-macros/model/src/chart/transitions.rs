@@ -70,6 +70,11 @@ impl Transition {
         self.places.iter().map(|place| place.state)
     }
 
+    /// Whether it names a state's history.
+    pub fn uses_history(&self) -> bool {
+        self.places.iter().any(|place| place.history.is_some())
+    }
+
     /// Every entry that it may make, in the order of declaration.
     pub fn entries(&self) -> Vec<&Entry> {
         self.entry.as_ref().map_or_else(Vec::new, Entry::entries)

@@ -66,12 +66,28 @@ impl Chart {
         self[state].children.iter().copied().filter(|&child| self[child].kind == Kind::Final)
     }
 
+    /// Whether entering this state finishes the machine.
+    pub fn is_top_level_final(&self, state: StateId) -> bool {
+        self[state].kind == Kind::Final && self[state].parent == ROOT
+    }
+
     /// Whether some configuration completes this state.
     pub fn can_complete(&self, state: StateId) -> bool {
-        let node = &self[state];
-        match node.kind {
-            Kind::Parallel => node.children.iter().all(|&region| self.can_complete(region)),
-            _ => node.has_machine || self.finals(state).next().is_some(),
+        let can_complete =
+            |state: StateId| self[state].has_machine || self.finals(state).next().is_some();
+        self.holds_in_every_region(state, &can_complete)
+    }
+
+    /// Whether a test holds for a state or, if that is parallel, for each of its regions.
+    pub(crate) fn holds_in_every_region(
+        &self,
+        state: StateId,
+        test: &dyn Fn(StateId) -> bool,
+    ) -> bool {
+        let mut regions = self[state].children.iter();
+        match self[state].kind {
+            Kind::Parallel => regions.all(|&region| self.holds_in_every_region(region, test)),
+            _ => test(state),
         }
     }
 }

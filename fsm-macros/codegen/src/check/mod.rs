@@ -1,0 +1,89 @@
+//! Tells the model what the user's code can do, runs its checks, and puts what they find on spans.
+
+mod builtins;
+mod cases;
+mod code;
+mod facts;
+mod formula;
+mod patterns;
+#[cfg(test)]
+mod tests;
+mod typestate;
+
+pub use fsm_model::Coverage;
+use fsm_model::{Level, Lint, Report, Subject};
+use fsm_syntax::Trigger;
+use fsm_syntax::errors::Errors;
+use proc_macro2::Span;
+
+use crate::resolve::Resolved;
+
+/// What the checks leave for rustc to say.
+#[derive(Debug, Default)]
+pub struct Findings {
+    /// The lints that are neither allowed nor denied, in the order of the source.
+    pub warnings: Vec<Warning>,
+    /// The sets of patterns that `exhaustive` rests on.
+    pub coverages: Vec<Coverage>,
+    /// All that the checks found, with ids in place of spans, for tools.
+    pub report: Report,
+}
+
+/// What a lint found, at the user's token.
+#[derive(Debug)]
+pub struct Warning {
+    /// The lint's name.
+    pub lint: &'static str,
+    /// The token that it marks.
+    pub span: Span,
+    /// What is wrong, and the fix.
+    pub message: String,
+}
+
+/// Fills in the chart's facts, and checks it. Denied lints and failed claims become errors.
+pub fn run(chart: &mut Resolved, errors: &mut Errors) -> Findings {
+    typestate::check(chart, errors);
+    chart.chart.facts = facts::gather(chart, errors);
+    // A chart with errors lacks parts, and what followed from their absence would only be noise.
+    if !errors.is_empty() {
+        return Findings::default();
+    }
+    let report = fsm_model::check(chart);
+
+    let mut found: Vec<_> = report.warnings.iter().map(|it| (span_of(chart, it), it)).collect();
+    found.sort_by_cached_key(|(span, _)| span.start());
+    let mut warnings = Vec::new();
+    for (span, warning) in found {
+        let (lint, message) = (warning.lint.name(), warning.message.clone());
+        match warning.level {
+            Level::Deny => errors.at(span, format!("{lint}: {message}")),
+            _ => warnings.push(Warning { lint, span, message }),
+        }
+    }
+
+    let claim_span = |claim: usize| chart.machine.checks[claim].keyword.span();
+    if let Some(limit) = report.limit {
+        let message = format!(
+            "`checks` stopped, because this machine has {limit}; split it into smaller machines, or remove the block"
+        );
+        errors.at(claim_span(0), message);
+    }
+    for failure in &report.failures {
+        errors.at(claim_span(failure.claim), &failure.message);
+    }
+    Findings { warnings, coverages: report.coverages.clone(), report }
+}
+
+fn span_of(chart: &Resolved, warning: &fsm_model::Warning) -> Span {
+    match warning.subject {
+        Subject::State(state) => chart.state(state).name.span(),
+        Subject::Event(event) => chart.events[event.index()].ident.span(),
+        Subject::Row(row) => {
+            let row = chart.row(row);
+            match (warning.lint, &row.syntax.trigger) {
+                (Lint::NeverDone, Trigger::Done(span)) => *span,
+                _ => row.syntax.else_keyword.unwrap_or(row.source_name.span()),
+            }
+        }
+    }
+}

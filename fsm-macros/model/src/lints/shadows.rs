@@ -1,0 +1,128 @@
+//! `shadowed_row`: a row whose every trigger is taken by an earlier row of its state.
+
+use std::time::Duration;
+
+use super::{Lint, Linter, Subject};
+use crate::{CaseId, Chart, ROOT, RowId, StateId, Trigger};
+
+/// What the rows of one state compete for, other than a case of an event.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Turn {
+    AnyEvent,
+    AnyError,
+    Done,
+    /// A condition that has fired hides only those that, like it, have a target or have none.
+    Condition {
+        moves: bool,
+    },
+    Deadline(Duration),
+}
+
+/// The first rows that are sure to take each trigger.
+struct Winners {
+    /// By case, for the whole chart: an entry counts only if its row has the source in hand.
+    of_case: Vec<Option<RowId>>,
+    of_turn: Vec<(Turn, RowId)>,
+}
+
+impl Linter<'_> {
+    pub(super) fn shadowed_rows(&mut self) {
+        let chart = self.chart;
+        let mut winners =
+            Winners { of_case: vec![None; chart.facts.cases.len()], of_turn: Vec::new() };
+        let has_holder = holders_by_state(chart);
+        for state in chart.subtree(ROOT).iter().filter(|&state| chart[state].rows.len() > 1) {
+            winners.of_turn.clear();
+            for &id in &chart[state].rows {
+                if chart[id].else_of.is_some() {
+                    continue;
+                }
+                if let Some(winner) = winners.over(chart, id) {
+                    let (name, line) = (chart.source_name(id), chart.facts[winner].line);
+                    let message = format!(
+                        "this row never fires in `{name}`, because the row on line {line} always wins; put this one first, give that one a guard, or remove one"
+                    );
+                    self.report(Lint::ShadowedRow, Subject::Row(id), message);
+                } else if always_wins(chart, id, has_holder[state.index()]) {
+                    winners.add(chart, id);
+                }
+            }
+        }
+    }
+}
+
+impl Winners {
+    fn of_turn(&self, turn: Turn) -> Option<RowId> {
+        self.of_turn.iter().find(|(other, _)| *other == turn).map(|&(_, row)| row)
+    }
+
+    fn of_case(&self, chart: &Chart, state: StateId, case: CaseId) -> Option<RowId> {
+        self.of_case[case.index()].filter(|&row| chart[row].source == state)
+    }
+
+    /// The row that beats the last alternative of this one, if every alternative is beaten.
+    fn over(&self, chart: &Chart, id: RowId) -> Option<RowId> {
+        let (row, facts) = (&chart[id], &chart.facts[id]);
+        match row.trigger {
+            Trigger::Event(_) => self.of_turn(Turn::AnyEvent).or_else(|| {
+                let mut winner = None;
+                for &case in &facts.cases {
+                    let whole = || self.of_case(chart, row.source, chart.facts[case].covered_by?);
+                    winner = Some(self.of_case(chart, row.source, case).or_else(whole)?);
+                }
+                winner.filter(|_| !facts.is_catch_all)
+            }),
+            Trigger::Error => self.of_turn(Turn::AnyError),
+            _ => self.of_turn(turn(chart, id)?),
+        }
+    }
+
+    fn add(&mut self, chart: &Chart, id: RowId) {
+        for &case in &chart.facts[id].cases {
+            if self.of_case(chart, chart[id].source, case).is_none() {
+                self.of_case[case.index()] = Some(id);
+            }
+        }
+        if let Some(turn) = turn(chart, id) {
+            self.of_turn.push((turn, id));
+        }
+    }
+}
+
+fn turn(chart: &Chart, id: RowId) -> Option<Turn> {
+    let (row, facts) = (&chart[id], &chart.facts[id]);
+    match &row.trigger {
+        Trigger::Event(_) => facts.is_catch_all.then_some(Turn::AnyEvent),
+        Trigger::Error => facts.is_catch_all.then_some(Turn::AnyError),
+        Trigger::Done => Some(Turn::Done),
+        Trigger::Timer(_) => facts.length.as_ref()?.deadline().map(Turn::Deadline),
+        Trigger::Condition => {
+            let moves = !row.transitions.is_empty();
+            let is_alike = chart.chain(id).all(|row| chart[row].transitions.is_empty() != moves);
+            is_alike.then_some(Turn::Condition { moves })
+        }
+    }
+}
+
+fn always_wins(chart: &Chart, id: RowId, has_holder: bool) -> bool {
+    let source = chart[id].source;
+    let has_the_turn = match chart[id].trigger {
+        // One that holds may hide this condition, and not a later one.
+        Trigger::Condition => !has_holder,
+        // Timers that are due together all fire, unless the first ends their state.
+        Trigger::Timer(_) => chart.chain(id).all(|row| chart.always_exits(&chart[row], source)),
+        _ => true,
+    };
+    has_the_turn && (chart.cannot_refuse(id) || chart.chain(id).any(|row| chart.cannot_refuse(row)))
+}
+
+/// Whether each state, or a descendant, has a condition that can hold.
+fn holders_by_state(chart: &Chart) -> Vec<bool> {
+    let mut has_holder = vec![false; chart.states.len()];
+    for row in chart.rows.iter().filter(|row| row.is_condition()) {
+        if row.transitions.iter().any(|transition| chart.can_hold(row, transition)) {
+            chart.lineage(row.source).for_each(|state| has_holder[state.index()] = true);
+        }
+    }
+    has_holder
+}

@@ -11,7 +11,7 @@ use crate::recover::{broken_type, comma, eat_symbol, eat_word, name, peek_word, 
 use crate::tokens::is_punct;
 use crate::{Attributes, Body, Code, Field, InnerMachine, attributes, depth};
 
-const SHAPE: &str = "an inner machine is written `machine name: Type(arguments)`";
+const FORM: &str = "`machine name: Type(arguments)`";
 
 /// Whether an inner machine follows. `machine: u8` is an ordinary field.
 pub fn peek(input: ParseStream) -> bool {
@@ -28,8 +28,8 @@ pub fn parse(
 ) -> syn::Result<Field> {
     let is_async = eat_word(input, "async").is_some();
     eat_word(input, "machine");
-    let name = name(input, &format!("a name; {SHAPE}"))?;
-    let misshapen = syn::Error::new(name.span(), SHAPE);
+    let name = name(input, &format!("a name: {FORM}"))?;
+    let misshapen = syn::Error::new(name.span(), format!("an inner machine is written {FORM}"));
     let has_colon = !input.peek(Token![::]) && eat_symbol(input, ":").is_some();
     let ty = if has_colon { machine_type(input) } else { None };
 
@@ -46,14 +46,13 @@ pub fn parse(
     }
     let machine = Some(InnerMachine { is_async, arguments });
     let error = match ty {
-        Some(_) if input.peek(Token![=]) => {
-            input.error(format!("an inner machine starts by itself, so it has no value; {SHAPE}"))
-        }
+        Some(_) if input.peek(Token![=]) => input
+            .error(format!("an inner machine starts by itself, so it has no value; write {FORM}")),
         Some(Type::Path(ty))
             if ty.path.segments.last().is_some_and(|last| last.ident == "start") =>
         {
             let message =
-                format!("an inner machine starts by itself, so remove `::start`; {SHAPE}");
+                format!("an inner machine starts by itself, so remove `::start`; write {FORM}");
             syn::Error::new_spanned(ty, message)
         }
         Some(ty) => return Ok(Field { attrs, vis, name, ty, default: None, machine }),

@@ -218,11 +218,13 @@ fn end(input: ParseStream, row: &Row, errors: &mut Errors) -> syn::Result<()> {
         errors.at(comma, "a row ends with `;`, not `,`");
         return Ok(());
     }
+    let starts_else_row = input.peek(Token![else])
+        && (input.peek2(Token![if]) || input.peek2(Token![=>]) || input.peek2(Token![do]));
     let is_bare = matches!(row.target, Target::Stay) && row.action.is_none();
     let is_on_next_line = input.span().start().line > previous(input).end().line;
     let starts_row = input.peek(syn::Ident) || input.peek(Token![_]) || input.peek(Token![#]);
     if input.is_empty()
-        || input.peek(Token![else])
+        || starts_else_row
         || starts_row && (is_on_next_line || input.peek2(Token![+]))
     {
         errors.at(previous(input), "expected `;` after this, to end the row");
@@ -235,6 +237,7 @@ fn end(input: ParseStream, row: &Row, errors: &mut Errors) -> syn::Result<()> {
     let message = match next.as_str() {
         _ if input.peek(token::Brace) => "an action needs `do` before its block".to_owned(),
         "/" => "an action is written `do { … }`, after the target".to_owned(),
+        "else" => "`else` starts a row of its own: `From + Event if guard => A; else => B;`".to_owned(),
         _ if row.else_keyword.is_some() && is_bare && row.guard.is_none() => "an `else` row has the sources and the trigger of the row above: `else if guard => To do { … };`".to_owned(),
         "when" | "where" | "unless" => "a guard is written `if condition`".to_owned(),
         _ if input.peek(token::Bracket) => "a guard is written `if condition`".to_owned(),

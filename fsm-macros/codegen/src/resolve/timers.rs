@@ -34,6 +34,7 @@ impl Resolved<'_> {
             for &(other, first) in namesakes.iter() {
                 if first != name {
                     errors.duplicate("timer", name, first, "spell both the same, or rename one");
+                    break;
                 } else if self.can_coexist(self[id].source, self[other].source) {
                     let (a, b) = (self.row(other).source_name, self.row(id).source_name);
                     let message = if a == b {
@@ -46,6 +47,7 @@ impl Resolved<'_> {
                         )
                     };
                     errors.at(name.span(), message);
+                    break;
                 }
             }
             namesakes.push((id, name));

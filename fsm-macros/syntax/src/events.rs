@@ -38,7 +38,8 @@ pub fn section(input: ParseStream, attrs: Unsorted, errors: &mut Errors) -> syn:
 
     let attrs = attrs.sort(Site::Events, errors);
     let content = contents(input, "events", errors)?;
-    let (mut variants, mut options) = (Vec::new(), Vec::new());
+    let mut variants = Vec::new();
+    let mut options = Vec::new();
     each(&content, ',', false, errors, |content, errors| {
         let mut variant = match attempt(content, depth::parse::<Variant>) {
             Ok(variant) if !content.peek(Token![:]) => variant,

@@ -78,8 +78,8 @@ fn needs_parentheses(fragment: &TokenStream, before: &[TokenTree], after: &[Toke
     if tokens.len() < 2 {
         return false;
     }
-    let (follows_operator, precedes_operator) =
-        (ends_in_operator(before), starts_with_operator(after));
+    let follows_operator = ends_in_operator(before);
+    let precedes_operator = starts_with_operator(after);
     let is_operand = follows_operator || precedes_operator;
     let has = |symbol| tokens.iter().any(|token| is_punct(token, symbol));
     let Ok(expression) = depth::parse::<Expr>.parse2(fragment.clone()) else {

@@ -47,7 +47,9 @@ pub fn take_until(input: ParseStream, is_end: impl Fn(ParseStream) -> bool) -> V
 
 /// Skips to where `is_end` holds, but not for a comma inside `<…>` or `|…|`.
 pub fn skip_item(input: ParseStream, is_end: impl Fn(ParseStream) -> bool) {
-    let (mut angles, mut in_params, mut skipped) = (0usize, false, Vec::new());
+    let mut angles = 0usize;
+    let mut in_params = false;
+    let mut skipped = Vec::new();
     while (!is_end(input) || input.peek(Token![,]) && (angles > 0 || in_params))
         && let Some(token) = skip(input)
     {

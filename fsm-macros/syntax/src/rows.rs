@@ -10,12 +10,11 @@ use crate::recover::{
     between, comma_separated, each, eat_symbol, eat_word, name, previous, skip, take_until,
 };
 use crate::tokens::{is_punct, upcoming};
-use crate::{Code, Row, Source, Target, Trigger, guard, target, trigger};
+use crate::{Attributes, Code, Row, Source, Target, Trigger, guard, target, trigger};
 
 const SHAPE: &str = "`From + Event if guard => To do { … };`";
 
 /// What a row shares with the `else` rows after it.
-#[derive(Clone)]
 struct Head {
     sources: Vec<Source>,
     trigger: Trigger,
@@ -37,59 +36,72 @@ enum Above {
 pub fn table(input: ParseStream, errors: &mut Errors) -> Vec<Row> {
     let mut rows = Vec::new();
     let mut above = Above::Nothing;
-    each(input, ';', false, errors, |input, errors| {
-        let attrs = Unsorted::parse(input)?;
-        let is_on = !attrs.is_off;
-        let mut attrs = attrs.sort(Site::Row, errors);
-        let else_keyword = eat_word(input, "else");
-        if else_keyword.is_none() {
-            above = Above::Broken;
-            above = Above::Row(Box::new(head(input, attrs.timer.take(), errors)?));
-        }
-        let Above::Row(head) = &mut above else {
-            if let (Above::Nothing, Some(keyword)) = (&above, else_keyword) {
-                errors.at(
-                    keyword,
-                    format!(
-                        "`else` continues the row above, and this is the first; start with {SHAPE}"
-                    ),
-                );
-            }
-            above = Above::Broken;
-            while skip(input).is_some_and(|token| !is_punct(&token, ';')) {}
-            return Ok(());
-        };
-        if let Some(name) = attrs.timer.take() {
-            errors
-                .at(name.span(), "an `else` row shares the timer of the row above; name it there");
-        }
-        let is_first = !head.is_in_table;
-        head.is_in_table |= is_on;
-        if is_first {
-            attrs.timer = head.timer_name.clone();
-        }
+    each(input, ';', false, errors, |input, errors| row(input, &mut above, &mut rows, errors));
+    rows
+}
 
-        // From here on a half-typed row is kept, so that an editor still sees its code.
-        let mut left_out = Vec::new();
-        let row = if is_on { &mut rows } else { &mut left_out }.push_mut(Row {
+fn row(
+    input: ParseStream,
+    above: &mut Above,
+    rows: &mut Vec<Row>,
+    errors: &mut Errors,
+) -> syn::Result<()> {
+    let attrs = Unsorted::parse(input)?;
+    let is_on = !attrs.is_off;
+    let mut attrs = attrs.sort(Site::Row, errors);
+    let else_keyword = eat_word(input, "else");
+    match (else_keyword, &above) {
+        (None, _) => {
+            *above = Above::Broken;
+            *above = Above::Row(Box::new(head(input, attrs.timer.take(), errors)?));
+        }
+        (Some(keyword), Above::Nothing) => {
+            *above = Above::Broken;
+            let message = format!(
+                "`else` continues the row above, and this is the first; start with {SHAPE}"
+            );
+            return Err(syn::Error::new(keyword, message));
+        }
+        (Some(_), _) => {}
+    }
+    let Above::Row(head) = above else {
+        while skip(input).is_some_and(|token| !is_punct(&token, ';')) {}
+        return Ok(());
+    };
+    if let Some(name) = attrs.timer.take() {
+        errors.at(name.span(), "an `else` row shares the timer of the row above; name it there");
+    }
+
+    // From here on a half-typed row is kept, so that an editor still sees its code.
+    let mut row = head.row(attrs, else_keyword);
+    let result = finish(input, &mut row, errors);
+    if is_on {
+        head.is_in_table = true;
+        rows.push(row);
+    }
+    result
+}
+
+impl Head {
+    /// A row that has only this head so far.
+    fn row(&self, mut attrs: Attributes, else_keyword: Option<Span>) -> Row {
+        let mut written = Vec::new();
+        if !self.is_in_table {
+            attrs.timer = self.timer_name.clone();
+            written = self.written.clone();
+        }
+        Row {
             attrs,
-            else_keyword: else_keyword.filter(|_| !is_first),
-            sources: head.sources.clone(),
-            trigger: head.trigger.clone(),
+            else_keyword: else_keyword.filter(|_| self.is_in_table),
+            sources: self.sources.clone(),
+            trigger: self.trigger.clone(),
             guard: None,
             target: Target::Stay,
             action: None,
             is_whole: false,
-            written: if is_first { head.written.clone() } else { Vec::new() },
-        });
-        let start = input.cursor();
-        let is_whole = rest(input, row, errors)?;
-        row.written.append(&mut between(start, input.cursor()));
-        end(input, row, errors)?;
-        row.is_whole = is_whole;
-        Ok(())
-    });
-    rows
+            written,
+        }
+    }
 }
 
 fn head(
@@ -100,19 +112,23 @@ fn head(
     let sources = sources(input, errors)?;
     let start = input.cursor();
     let trigger = trigger::parse(input, errors)?;
+    let written = between(start, input.cursor());
     if let Some(name) = timer_name.take_if(|_| !matches!(trigger, Trigger::Timer(_))) {
-        errors.at(
-            name.span(),
-            "this row has no timer to name; put this before a row with `after(…)` or `every(…)`",
-        );
+        let message =
+            "this row has no timer to name; put this before a row with `after(…)` or `every(…)`";
+        errors.at(name.span(), message);
     }
-    Ok(Head {
-        sources,
-        trigger,
-        written: between(start, input.cursor()),
-        timer_name,
-        is_in_table: false,
-    })
+    Ok(Head { sources, trigger, written, timer_name, is_in_table: false })
+}
+
+/// All that follows the trigger, or the `else`.
+fn finish(input: ParseStream, row: &mut Row, errors: &mut Errors) -> syn::Result<()> {
+    let start = input.cursor();
+    let is_whole = rest(input, row, errors)?;
+    row.written.append(&mut between(start, input.cursor()));
+    end(input, row, errors)?;
+    row.is_whole = is_whole;
+    Ok(())
 }
 
 fn sources(input: ParseStream, errors: &mut Errors) -> syn::Result<Vec<Source>> {

@@ -156,7 +156,8 @@ impl Inner {
 }
 
 pub fn effect_of(tokens: &[TokenTree], at: usize) -> Option<Effect> {
-    let (before, token) = (&tokens[..at], &tokens[at]);
+    let before = &tokens[..at];
+    let token = &tokens[at];
     if is_punct(token, '?') && ends_operand(before) {
         Some(Effect::Try)
     } else if is_word(token, "await") && is_member(before) {

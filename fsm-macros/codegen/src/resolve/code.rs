@@ -30,7 +30,8 @@ impl<'a> Resolved<'a> {
             }
         }
         for id in self.row_ids() {
-            let (row, syntax) = (&self[id], self.row(id).syntax);
+            let row = &self[id];
+            let syntax = self.row(id).syntax;
             for code in syntax.running_code() {
                 all.push((row.source, code));
             }

@@ -92,7 +92,8 @@ impl<'a> Resolved<'a> {
                 if !is_left_behind || *name != text(code) || is_hidden() {
                     continue;
                 }
-                let (source, owner) = (tokens.source_name, &self[field.owner].name);
+                let source = tokens.source_name;
+                let owner = &self[field.owner].name;
                 let message = match transition.kind {
                     TransitionKind::Push => format!(
                         "`push` keeps `{owner}` with its fields, so give the target a copy: `{name}: {name}.clone()`"

@@ -41,7 +41,8 @@ impl Resolved<'_> {
     /// Rows meet only if both are conditions, both take errors, or both match one event.
     fn rows_by_trigger(&self) -> Vec<RowsByRegion> {
         let any_event = self.events.len();
-        let (conditions, failures) = (any_event + 1, any_event + 2);
+        let conditions = any_event + 1;
+        let failures = any_event + 2;
         let mut groups = vec![RowsByRegion::new(); failures + 1];
         for id in self.row_ids() {
             let row = &self[id];
@@ -121,7 +122,8 @@ impl Resolved<'_> {
     fn check_concurrent_moves(&mut self, errors: &mut Errors) {
         let mut unsound = Vec::new();
         for id in self.row_ids() {
-            let (row, moved) = (&self[id], &self.row(id).moved);
+            let row = &self[id];
+            let moved = &self.row(id).moved;
             if !row.is_concurrent || moved.is_empty() {
                 continue;
             }

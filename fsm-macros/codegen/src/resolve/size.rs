@@ -87,7 +87,8 @@ impl Resolved<'_> {
         }
 
         for id in self.row_ids() {
-            let (row, tokens) = (&self[id], self.row(id));
+            let row = &self[id];
+            let tokens = self.row(id);
             let takes_any = row.trigger == Trigger::Event(Matches::Any);
             let mut weight = if takes_any { self.events.len() / 8 } else { 0 };
             for transition in &row.transitions {

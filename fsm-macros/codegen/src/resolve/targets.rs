@@ -71,7 +71,8 @@ impl<'a> Resolved<'a> {
 
     /// Why two states cannot stand in one fork.
     fn fork_conflict(&self, first: StateId, second: StateId) -> String {
-        let (outer, inner) = (&self[first.min(second)].name, &self[first.max(second)].name);
+        let outer = &self[first.min(second)].name;
+        let inner = &self[first.max(second)].name;
         if first == second {
             format!("`{outer}` is named twice; remove one")
         } else if self.can_coexist(first, second) {
@@ -137,7 +138,8 @@ impl<'a> Resolved<'a> {
         let deeper = self.descendants(source).iter().find(|&state| self[state].is_pushed);
         match deeper {
             Some(pushed) => {
-                let (pushed, parent) = (&self[pushed].name, &self[self[pushed].parent].name);
+                let parent = &self[self[pushed].parent].name;
+let pushed = &self[pushed].name;
                 format!(
                     "this `pop` never has a state to resume, because `{pushed}` is pushed further in; write the row from `{parent}` or from `{pushed}`"
                 )
@@ -154,7 +156,8 @@ impl<'a> Resolved<'a> {
     /// `push` pauses the target's sibling, so the row must replace nothing further out.
     fn check_push(&self, row: &Row, transition: &Transition, keyword: Span) -> syn::Result<()> {
         let target = self.target_of(&transition.places);
-        let (name, parent) = (&self[target].name, self[target].parent);
+        let name = &self[target].name;
+        let parent = self[target].parent;
         let without_reenter =
             || self.transition(row.source, transition.places.clone(), transition.kind, false);
         let message = if self.is_region(target) {

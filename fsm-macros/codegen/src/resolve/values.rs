@@ -68,7 +68,8 @@ impl<'a> Resolved<'a> {
         let nearest =
             transition.targets().position(|target| !self.are_orthogonal(field.owner, target));
         let place = &places[nearest.unwrap_or(0)];
-        let (name, owner) = (&self.field(field).name, &self[field.owner].name);
+        let name = &self.field(field).name;
+        let owner = &self[field.owner].name;
         let enters = if place.history.is_some() { "may enter" } else { "enters" };
         let message = format!(
             "this row {enters} `{owner}`, whose field `{name}` has no default; add `{{ {name}: … }}` after the target, or give the field a default"

@@ -1,10 +1,12 @@
 //! Compares the voxel crate with its peers. Arguments choose the races whose names hold them.
 
+mod lighting;
 mod meshing;
 mod playing;
 mod saving;
 mod storage;
 mod streaming;
+mod sweeping;
 mod terrain;
 mod timing;
 mod worlds;
@@ -13,6 +15,8 @@ fn main() {
     streaming::run();
     storage::run();
     meshing::run();
+    lighting::run();
+    sweeping::run();
     terrain::run();
     saving::run();
     playing::run();

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use cpu_time::ThreadTime;
 
-fn time<T>(work: &mut dyn FnMut() -> T) -> (Duration, T) {
+pub fn time<T>(work: &mut dyn FnMut() -> T) -> (Duration, T) {
     let start = ThreadTime::now();
     let result = black_box(work)();
     (start.elapsed(), result)

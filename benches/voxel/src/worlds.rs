@@ -115,3 +115,31 @@ fn noise() -> Scene {
     }
     Scene { registry, chunks, heights: 0..4 }
 }
+
+/// A region as it is, with each chunk beside its true neighbours.
+pub fn imported(path: &Path) -> Option<World> {
+    let mut world = World::new(Registry::new());
+    Import::read(path, world.registry()).ok()?.add_to(&mut world).unwrap();
+    Some(world)
+}
+
+/// The chunks of the real scene in a streamed world, each beside its true neighbours.
+pub fn real_in_place() -> World {
+    let mut world = World::new(Registry::new());
+    world.set_streamed(true);
+    for (number, path) in (0..).zip(region_files()) {
+        let chunks = Import::read(path, world.registry()).map(|import| import.chunks);
+        for (pos, chunk) in chunks.unwrap_or_default() {
+            if chunk.sections().any(|(y, _)| y < 0) {
+                world.insert_chunk(ChunkPos::new(pos.x + 1024 * number, pos.z), chunk).unwrap();
+            }
+        }
+    }
+    world
+}
+
+pub fn copy(world: &World) -> World {
+    let mut copy = World::new(world.registry().clone());
+    world.chunks().for_each(|(pos, chunk)| copy.insert_chunk(pos, chunk.clone()).unwrap());
+    copy
+}

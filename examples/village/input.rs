@@ -13,7 +13,7 @@ use voxel::BlockId;
 use crate::game::Game;
 
 /// What the help shows.
-pub const KEYS: [(&str, &str); 10] = [
+pub const KEYS: [(&str, &str); 11] = [
     ("W A S D", "walk; Shift runs"),
     ("Space", "jump"),
     ("left click", "break, strike"),
@@ -21,6 +21,7 @@ pub const KEYS: [(&str, &str); 10] = [
     ("E", "take out"),
     ("V, wheel", "look from above"),
     ("P, N", "pause, step"),
+    ("T", "skip three hours"),
     ("Tab", "inspect yourself"),
     ("Esc", "free the mouse"),
     ("F10", "save and quit"),
@@ -33,9 +34,9 @@ const MOUSE_SPEED: f32 = 0.0015;
 const ARROW_SPEED: f32 = 2.0;
 
 /// The blocks that the number keys choose.
-pub fn hotbar(blocks: &Blocks) -> [BlockId; 8] {
-    let &Blocks { planks, cobbles, glass, door, chest, furnace, lantern, crop, .. } = blocks;
-    [planks, cobbles, glass, door, chest, furnace, lantern, crop]
+pub fn hotbar(blocks: &Blocks) -> [BlockId; 9] {
+    let &Blocks { planks, cobbles, glass, door, chest, furnace, lantern, crop, torch, .. } = blocks;
+    [planks, cobbles, glass, door, chest, furnace, lantern, crop, torch]
 }
 
 impl Game {
@@ -54,6 +55,7 @@ impl Game {
         if is_key_pressed(Space) {
             village.act(Act::Jump(controls));
         }
+        self.hours_ahead += 3.0 * f32::from(is_key_pressed(T));
         self.is_paused = (self.is_paused ^ is_key_pressed(P)) || is_key_pressed(N);
         if is_key_pressed(N) {
             village.update(STEP, controls);
@@ -104,7 +106,7 @@ impl Game {
     }
 
     fn use_hands(&mut self) {
-        let numbers = [Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8];
+        let numbers = [Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9];
         self.held = numbers.into_iter().position(is_key_pressed).unwrap_or(self.held);
         let [left, right] = [MouseButton::Left, MouseButton::Right].map(is_mouse_button_pressed);
         if self.has_mouse && is_key_pressed(Escape) {

@@ -45,7 +45,7 @@ async fn run(options: Options) -> Result<()> {
         return self_play::run(&options).await;
     }
     let (session, path) = options.open_world()?;
-    Game::new(session)?.play().await?;
+    Game::new(session, &options)?.play().await?;
     println!("saved the village in {}", path.display());
     Ok(())
 }

@@ -2,11 +2,13 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use anyhow::{Context, Result};
 use clap::Parser;
 use examples::village::{Population, Session};
 use voxel::terrain::Seed;
+use voxel::{Bounds, IVec3, ivec3};
 
 const DEFAULT_WORLD: &str = "village.world";
 
@@ -26,9 +28,41 @@ pub struct Options {
     /// Plays itself, and saves the last frame
     #[arg(long, value_name = "OUT.png")]
     pub screenshot: Option<PathBuf>,
+    /// The time of day to start at, from 0 to 24 [default: the world's own, which starts at 8]
+    #[arg(long, value_parser = parse_hour)]
+    pub hour: Option<f32>,
+    /// Where the player starts: x, y and z, or `cave`
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true)]
+    pub at: Option<Start>,
     /// How far one can see, in chunks of 16 blocks
     #[arg(long, value_name = "CHUNKS", default_value_t = 8, value_parser = clap::value_parser!(u8).range(2..=24))]
     view: u8,
+}
+
+/// A place for the player.
+#[derive(Clone, Copy)]
+pub enum Start {
+    Cave,
+    Cell(IVec3),
+}
+
+impl FromStr for Start {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers: Option<Vec<i32>> = text.split(',').map(|it| it.trim().parse().ok()).collect();
+        match numbers.as_deref() {
+            Some(&[x, y, z]) if Bounds::WORLD.contains(ivec3(x, y, z)) => {
+                Ok(Self::Cell(ivec3(x, y, z)))
+            }
+            _ if text == "cave" => Ok(Self::Cave),
+            _ => Err("give a block of the world, such as 10,70,-5, or the word `cave`"),
+        }
+    }
+}
+
+fn parse_hour(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|hour| (0.0..=24.0).contains(hour)).ok_or("give a number from 0 to 24")
 }
 
 impl Options {
@@ -42,7 +76,7 @@ impl Options {
         if is_foreign(&path) {
             let saved = name_for_import(&path)?;
             if !saved.exists() {
-                Session::import(&path, &saved)?;
+                import(&path, &saved)?;
             }
             path = saved;
         }
@@ -58,7 +92,7 @@ impl Options {
         };
         let named = || source.display().to_string();
         if is_foreign(source) {
-            Session::import(source, &path)?;
+            import(source, &path)?;
         } else {
             // Not `fs::copy`, whose copy of a read-only file is read-only.
             fs::write(&path, fs::read(source).with_context(named)?)?;
@@ -69,8 +103,21 @@ impl Options {
     fn open(&self, path: &Path) -> Result<Session> {
         let mut session = Session::open(path, self.seed, Population::default())?;
         session.view_radius = self.view;
+        match self.at {
+            Some(Start::Cell(cell)) => session.send_player_to(cell)?,
+            Some(Start::Cave) => {
+                let cave = session.village.hamlets()[0].cave;
+                session.send_player_to(cave.context("this village was founded without a cave")?)?;
+            }
+            None => {}
+        }
         Ok(session)
     }
+}
+
+fn import(source: &Path, path: &Path) -> Result<()> {
+    Session::import(source, path)?.unread_lines().for_each(|line| eprintln!("left out {line}"));
+    Ok(())
 }
 
 fn is_foreign(path: &Path) -> bool {

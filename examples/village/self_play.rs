@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use examples::village::{Aim, Figure, Kind, Subject, Tour};
+use examples::village::{Act, Aim, Figure, Kind, Subject, Tour, Village, cell_of};
 use glam::{Vec2, Vec3};
 use macroquad::prelude::{get_screen_data, next_frame};
 
@@ -13,6 +13,8 @@ use crate::options::Options;
 
 const FRAME: Duration = Duration::from_millis(33);
 const DEFAULT_FRAMES: u32 = 60;
+/// When a player who was given a place to stand puts down a torch.
+const TORCH_FRAME: u32 = 5;
 /// In a village that has just been founded, everybody stands still.
 const HEAD_START: Duration = Duration::from_secs(25);
 
@@ -21,14 +23,17 @@ pub async fn run(options: &Options) -> Result<()> {
     let mut session = options.open_scratch_world(folder.path())?;
     session.village.update(HEAD_START, Default::default());
     let mut tour = Tour::new(&mut session.village);
-    let mut game = Game::new(session)?;
+    let mut game = Game::new(session, options)?;
 
     let frames = options.frames.unwrap_or(DEFAULT_FRAMES);
     for frame in 0..frames {
         if frame > 0 {
             next_frame().await;
         }
-        tour.update(FRAME, &mut game.session.village);
+        match options.at {
+            Some(_) => stand_still(&mut game.session.village, frame),
+            None => tour.update(FRAME, &mut game.session.village),
+        }
         game.view.follow(&game.session.village);
         // Counted from the end, so that the last frame has a fresh choice.
         if frame == 0 || (frames - frame) % 90 == 1 {
@@ -42,6 +47,14 @@ pub async fn run(options: &Options) -> Result<()> {
     let agents = game.session.village.figures().count();
     println!("played {frames} frames with {agents} agents");
     Ok(())
+}
+
+fn stand_still(village: &mut Village, frame: u32) {
+    village.update(FRAME, Default::default());
+    if frame == TORCH_FRAME {
+        let ahead = village.player().position() + village.player().gaze * 3.0;
+        village.act(Act::Place(cell_of(ahead), village.blocks().torch));
+    }
 }
 
 /// A villager in plain sight, near the middle of the picture and, if possible, on an errand.

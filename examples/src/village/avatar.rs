@@ -2,24 +2,21 @@
 
 use std::time::Duration;
 
-use glam::{Vec2, Vec3, vec3};
+use glam::{DVec3, Vec2, Vec3, vec3};
 use serde::{Deserialize, Serialize};
-use voxel::{Bounds, ChunkPos, World};
+use voxel::{Aabb, Bounds, World};
 
-use super::ground::cell_of;
 use super::trail::{Trail, Transition};
 use crate::agents::Witness;
 use crate::agents::player::{Controls, Player, PlayerBody, PlayerEvent};
 use crate::blocks::Item;
 
-const HALF_WIDTH: f32 = 0.3;
-const HEIGHT: f32 = 1.8;
+const WIDTH: f64 = 0.6;
+const HEIGHT: f64 = 1.8;
+/// It walks up stairs, and must jump onto a whole block.
+const STEP: f64 = 0.6;
 const GRAVITY: f32 = 22.0;
 const FASTEST_FALL: f32 = 40.0;
-/// Less than a block, so that none is skipped.
-const LONGEST_MOVE: f32 = 0.4;
-/// Kept between the box and what it touches, and wider than the rounding of a position.
-const GAP: f32 = 0.005;
 
 /// The player.
 #[derive(Serialize, Deserialize)]
@@ -35,7 +32,7 @@ pub struct Avatar {
 
 #[derive(Default, Serialize, Deserialize)]
 struct Physics {
-    position: Vec3,
+    position: DVec3,
     velocity: Vec3,
     is_on_ground: bool,
     now: Duration,
@@ -56,7 +53,7 @@ impl Avatar {
 
     /// Where its feet are.
     pub fn position(&self) -> Vec3 {
-        self.body.position
+        self.body.position.as_vec3()
     }
 
     /// Where it looks from.
@@ -69,9 +66,15 @@ impl Avatar {
         self.body.velocity
     }
 
-    /// The cells that its box is in.
+    /// The room that it takes.
+    pub fn body(&self) -> Aabb {
+        body_at(self.body.position)
+    }
+
+    /// The cells that its box is in, and does not merely touch.
     pub fn cells(&self) -> Bounds {
-        cells_at(self.position())
+        let Aabb { min, max } = self.body();
+        Bounds::new((min + 0.001).floor().as_ivec3(), (max - 0.001).floor().as_ivec3())
     }
 
     pub(super) fn trail(&self) -> Vec<Transition> {
@@ -79,8 +82,10 @@ impl Avatar {
     }
 
     /// Puts it at a place, or as far above as it takes to be clear of blocks.
-    pub(super) fn drop_at(&mut self, mut place: Vec3, world: &World) {
-        while collides(world, place) {
+    pub(super) fn drop_at(&mut self, place: Vec3, world: &World) {
+        let mut place = place.as_dvec3();
+        // A chunk that is not loaded is solid all the way up.
+        while world.collides(body_at(place)) == Ok(true) && place.y < Bounds::WORLD.max().y.into() {
             place.y += 1.0;
         }
         (self.body.position, self.body.velocity) = (place, Vec3::ZERO);
@@ -101,60 +106,22 @@ impl Physics {
         self.now = world.time();
         let dt = dt.as_secs_f32();
         // The mean speed, so that a jump is as high at any frame rate.
-        let mut travel = (self.velocity - Vec3::Y * GRAVITY * dt / 2.0) * dt;
-        if self.is_on_ground {
-            // However short the frame, it must find the floor again.
-            travel.y -= 2.0 * GAP;
-        }
+        let travel = (self.velocity - Vec3::Y * GRAVITY * dt / 2.0) * dt;
         self.velocity.y = (self.velocity.y - GRAVITY * dt).max(-FASTEST_FALL);
-        let is_stopped = self.slide(1, travel.y, world);
-        self.is_on_ground = is_stopped && travel.y < 0.0;
-        if is_stopped {
+        // It is refused only far outside the world, where there is nowhere to go.
+        let Ok(swept) = world.sweep(body_at(self.position), travel.into(), STEP) else {
+            return;
+        };
+        (self.position, self.is_on_ground) =
+            (swept.body.feet(), swept.on_ground && travel.y <= 0.0);
+        if swept.blocked.y {
             self.velocity.y = 0.0;
         }
-        self.slide(0, travel.x, world);
-        self.slide(2, travel.z, world);
-    }
-
-    /// Moves along one axis, and says whether a block was in the way.
-    fn slide(&mut self, axis: usize, distance: f32, world: &World) -> bool {
-        let pieces = (distance.abs() / LONGEST_MOVE).ceil();
-        for _ in 0..pieces as u32 {
-            let mut next = self.position;
-            next[axis] += distance / pieces;
-            // A chunk that is still loading is a wall.
-            if world.chunk(ChunkPos::of(cell_of(next))).is_none() {
-                return true;
-            }
-            if collides(world, next) {
-                let (low, high) = corners(next);
-                next[axis] += match distance > 0.0 {
-                    true => high[axis].floor() - high[axis] - GAP,
-                    false => low[axis].floor() + 1.0 - low[axis] + GAP,
-                };
-                if !collides(world, next) {
-                    self.position = next;
-                }
-                return true;
-            }
-            self.position = next;
-        }
-        false
     }
 }
 
-fn corners(feet: Vec3) -> (Vec3, Vec3) {
-    let half = vec3(HALF_WIDTH, 0.0, HALF_WIDTH);
-    (feet - half, feet + half + Vec3::Y * HEIGHT)
-}
-
-fn cells_at(feet: Vec3) -> Bounds {
-    let (low, high) = corners(feet);
-    Bounds::new(low.floor().as_ivec3(), high.floor().as_ivec3())
-}
-
-fn collides(world: &World, feet: Vec3) -> bool {
-    cells_at(feet).positions().any(|cell| world.properties(cell).solid)
+fn body_at(feet: DVec3) -> Aabb {
+    Aabb::standing(feet, WIDTH, HEIGHT)
 }
 
 impl PlayerBody for Physics {

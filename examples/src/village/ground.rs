@@ -2,7 +2,7 @@
 
 use glam::{IVec3, Vec3, vec3};
 use pathfinding::prelude::astar;
-use voxel::{Shape, World};
+use voxel::{Cuboid, Shape, World};
 
 use crate::blocks::{Door, DoorId};
 
@@ -133,9 +133,20 @@ impl Ground<'_> {
         let properties = self.world.properties(cell);
         match (properties.solid, properties.shape) {
             (true, Shape::Cube) => Cell::Floor,
-            (false, Shape::Cube) => Cell::Obstacle,
-            (true, _) if !(self.opens_doors && self.is_closed_door(cell)) => Cell::Obstacle,
-            _ => Cell::Clear,
+            (false, Shape::Cube | Shape::Liquid(_)) => Cell::Obstacle,
+            (false, _) => Cell::Clear,
+            _ if self.opens_doors && self.is_closed_door(cell) => Cell::Clear,
+            (true, Shape::Boxes(boxes)) => {
+                let height = boxes.cuboids().iter().map(|it| it.max[1]).max();
+                let is_wide =
+                    |it: &Cuboid| [it.min[0], it.min[2], it.max[0], it.max[2]] == [0, 0, 16, 16];
+                match height {
+                    Some(..=2) => Cell::Clear,
+                    Some(8..) if boxes.cuboids().iter().any(is_wide) => Cell::Floor,
+                    _ => Cell::Obstacle,
+                }
+            }
+            (true, _) => Cell::Obstacle,
         }
     }
 }

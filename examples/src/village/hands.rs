@@ -5,7 +5,7 @@ use std::iter::repeat_n;
 use glam::{IVec3, Vec3, vec3};
 use voxel::{BlockId, Bounds, Hit};
 
-use super::{Figure, Fruit, FruitEvent, Village, Who, place_of};
+use super::{Figure, Fruit, FruitEvent, Turned, Village, Who, cell_of, place_of};
 use crate::agents::player::Controls;
 use crate::blocks::{
     Chest, ChestEvent, Crop, CropEvent, Door, DoorId, Furnace, FurnaceEvent, Item,
@@ -133,6 +133,15 @@ impl Village {
 
     fn place(&mut self, pos: IVec3, block: BlockId) -> Option<String> {
         let height = i32::from(block == self.blocks.door);
+        let is_wall = |side: &IVec3| self.world.properties(pos + side).opaque;
+        let block = if block == self.blocks.door {
+            self.blocks.door_facing(pos - cell_of(self.life.player.position()))
+        } else if block == self.blocks.torch && !is_wall(&IVec3::NEG_Y) {
+            let wall = Turned::DIRECTIONS.into_iter().find(is_wall);
+            wall.map_or(block, |side| self.blocks.wall_torch.facing(side))
+        } else {
+            block
+        };
         let cells = Bounds::new(pos, pos + IVec3::Y * height);
         let is_taken = |pos| self.world.properties(pos).solid || self.world.inspect(pos).is_some();
         if cells.positions().any(is_taken) || self.is_anybody_in(cells) {

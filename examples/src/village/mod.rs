@@ -18,6 +18,7 @@ mod actor;
 mod avatar;
 mod blocks;
 mod build;
+mod fittings;
 mod folk;
 mod fruit;
 mod grid;
@@ -38,8 +39,9 @@ use voxel::{Bounds, Error, Registry, World};
 
 use self::actor::{Deed, Person};
 pub use self::avatar::Avatar;
-pub use self::blocks::Blocks;
+pub use self::blocks::{Blocks, Roof, Turned};
 pub use self::build::{HAMLET_RADIUS, Hamlet, Population, flattest_site};
+pub use self::fittings::Pattern;
 use self::folk::Folk;
 pub use self::folk::{Figure, Kind, Tally, Who};
 pub use self::fruit::{Fruit, FruitEvent, FruitId};

@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Context, Result};
-use glam::ivec3;
-use voxel::import::{self, Import};
+use anyhow::{Context, Result, ensure};
+use glam::{IVec3, ivec3};
+use voxel::import::{self, Import, LeftOut};
 use voxel::store::{Store, Values};
 use voxel::stream::{Streamer, Viewer};
 use voxel::terrain::{Meadow, Seed, Terrain};
 use voxel::{Bounds, ChunkPos, Registry};
 
-use super::{HAMLET_RADIUS, Life, Population, Village, cell_of, flattest_site};
+use super::{HAMLET_RADIUS, Life, Population, Village, cell_of, flattest_site, place_of};
 
 /// The name under which the agents are saved. Another layout of them needs another name.
 const LIFE: &str = "village/1";
@@ -64,23 +64,31 @@ impl Session {
     }
 
     /// Makes a saved world out of a Minecraft region, a folder of them or a MagicaVoxel model.
+    /// Returns what was left out.
     ///
     /// # Errors
-    /// If the source cannot be read or the world cannot be written.
-    pub fn import(source: &Path, path: &Path) -> Result<()> {
+    /// If nothing of the source can be read, or the world cannot be written.
+    pub fn import(source: &Path, path: &Path) -> Result<LeftOut> {
+        let (mut left_out, mut is_empty) = (LeftOut::default(), true);
         let registry = Registry::new();
         // Under another name until it is whole, or a failure would leave an empty world to play in.
         let folder = tempfile::tempdir_in(std::path::absolute(path)?.parent().unwrap_or(path))?;
         let draft = folder.path().join("draft");
         Store::open(&draft)?.write(&registry, |save| {
             for file in import::files(source)? {
-                for (pos, chunk) in Import::read(file, &registry)?.chunks {
+                let import = Import::read(file, &registry)
+                    .or_else(|error| left_out.skip(error).map(|()| Import::default()))?;
+                left_out.merge(&import.left_out);
+                is_empty &= import.chunks.is_empty();
+                for (pos, chunk) in import.chunks {
                     save.put(pos, &chunk)?;
                 }
             }
+            ensure!(!is_empty, "{} has no blocks that can be read\n{left_out}", source.display());
             anyhow::Ok(())
         })?;
-        Ok(std::fs::rename(draft, path)?)
+        std::fs::rename(draft, path)?;
+        Ok(left_out)
     }
 
     /// Loads and drops chunks as the player moves, and saves now and then. Call it once a frame.
@@ -100,6 +108,17 @@ impl Session {
     pub fn wait_for_chunks(&mut self) -> Result<()> {
         let viewers = self.viewers();
         Ok(self.streamer.settle(&mut self.village.world, viewers)?)
+    }
+
+    /// Puts the player in a cell, or as far above it as it takes to be clear of blocks.
+    ///
+    /// # Errors
+    /// If the chunks there cannot be read.
+    pub fn send_player_to(&mut self, cell: IVec3) -> Result<()> {
+        let viewers = self.viewers().into_iter().chain([Viewer::new(cell, 1)]);
+        self.streamer.settle(&mut self.village.world, viewers)?;
+        self.village.life.player.drop_at(place_of(cell), &self.village.world);
+        Ok(())
     }
 
     /// Saves the blocks, and every agent in the middle of what it is doing, in one commit.

@@ -20,5 +20,5 @@ fn assert_nobody_is_inside_a_block(village: &Village) {
         assert!(!is_solid(feet) && !is_solid(feet + IVec3::Y), "{figure:?}");
     }
     let player = village.player();
-    assert!(!player.cells().positions().any(is_solid), "the player, at {}", player.position());
+    assert_eq!(village.world().collides(player.body()), Ok(false), "at {}", player.position());
 }

@@ -3,9 +3,9 @@ use std::time::Duration;
 use examples::Dice;
 use examples::agents::player::{Controls, PlayerId};
 use examples::blocks::{Chest, Door, DoorId, Furnace, FurnaceId, Item};
-use examples::village::{Act, Aim, Kind, Population, Subject, Village, cell_of};
-use glam::{IVec3, Vec3, ivec3};
-use voxel::{BlockId, Bounds};
+use examples::village::{Act, Aim, Kind, Population, Subject, Village, cell_of, place_of};
+use glam::{IVec3, Vec3, Vec3Swizzles, ivec3};
+use voxel::{BlockId, Bounds, Light};
 
 use crate::{FRAME, assert_nobody_is_inside_a_block};
 
@@ -133,4 +133,32 @@ fn digging_and_building_in_a_throng_leaves_nobody_in_a_block_or_in_the_air() {
         }
     }
     assert!(edits > 50, "{edits}");
+}
+
+#[test]
+fn the_cave_is_dark_until_the_player_walks_down_and_places_a_torch() {
+    let (mut village, _) = on_a_plain(0);
+    village.world_mut().set_lit(true);
+    let cave = village.hamlets()[0].cave.unwrap();
+    assert_eq!(village.world().light(cave), Some(Light::default()));
+
+    for goal in [ivec3(4, 0, -3), ivec3(4, 0, 8), ivec3(0, 0, 10), ivec3(0, 0, cave.z), cave] {
+        walk_to(&mut village, goal);
+    }
+    assert_eq!(cell_of(village.player().position()), cave);
+    village.act(Act::Place(cave + IVec3::X * 3, village.blocks().torch));
+    assert_eq!(village.world().light(cave), Some(Light { sky: 0, block: 11 }));
+
+    // It walks up the steps without jumping.
+    walk_to(&mut village, ivec3(0, 0, cave.z));
+    assert_eq!(cell_of(village.player().position()), ivec3(0, 0, cave.z));
+}
+
+fn walk_to(village: &mut Village, goal: IVec3) {
+    for _ in 0..200 {
+        let direction = (place_of(goal) - village.player().position()).xz();
+        if direction.length() > 0.3 {
+            village.update(FRAME, Controls { direction, run: false });
+        }
+    }
 }

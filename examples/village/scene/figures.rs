@@ -1,12 +1,14 @@
-//! Agents, built of boxes. The kind shows in the shape, and the state in the colour and the pose.
+//! What moves, built of boxes. An agent's kind shows in the shape, and the state in the colour and the pose.
 
 use std::f32::consts::FRAC_PI_2;
 
-use examples::village::{Avatar, Figure, Kind};
+use examples::blocks::{Chest, ChestId};
+use examples::village::Pattern::{Glow, Grain, Smooth};
+use examples::village::{Avatar, Figure, Kind, place_of};
 use glam::{Affine3A, Vec3, vec3};
+use voxel::World;
 
-use super::shapes::Pattern::{Glow, Smooth};
-use super::shapes::{Paint, Shapes};
+use super::shapes::{Paint, Shapes, Tint};
 use crate::palette::{Rgb, colour_of};
 
 const SKINS: [Rgb; 4] = [[244, 204, 170], [222, 170, 128], [176, 122, 84], [126, 86, 60]];
@@ -144,5 +146,18 @@ fn beast(rig: &mut Rig, state: &str, stride: f32) {
         rig.limb(vec3(0.18 * side, 0.4, -0.42), -stride * side, [0.16, 0.4], DARK);
         rig.part([0.13 * side, 0.72], [0.09, 0.03], [0.76, 0.85], Glow.of(colour));
         rig.part([0.16 * side, 0.45], [0.12, 0.08], [0.95, 1.12], Smooth.of(DARK));
+    }
+}
+
+/// A chest's block stays the same when it opens, so its lid is drawn from its machine on each frame.
+pub fn chest_lids(shapes: &mut Shapes, world: &World) {
+    for (pos, chest) in world.tiles::<Chest>() {
+        let angle = if chest.is_in(ChestId::Open) { -1.2 } else { 0.0 };
+        let hinge = Affine3A::from_translation(place_of(pos) + vec3(0.0, 0.57, -0.38));
+        let frame = hinge * Affine3A::from_rotation_x(angle);
+        let [red, green, blue, _] = world.properties(pos).colour;
+        shapes.light_as(world, place_of(pos));
+        shapes.cuboid(frame, [-0.46, 0.0, -0.02], [0.46, 0.24, 0.78], Grain.of([red, green, blue]));
+        shapes.cuboid(frame, [-0.07, -0.12, 0.76], [0.07, 0.12, 0.82], Smooth.of([240, 208, 96]));
     }
 }

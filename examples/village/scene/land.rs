@@ -1,46 +1,61 @@
-//! A mesh for each section of the world, made again when its blocks change.
+//! A mesh for each section of the world, made again when its blocks or its light change.
 
 use std::collections::{HashMap, HashSet};
 
-use examples::village::{Blocks, Village};
+use examples::village::{Pattern, Village};
 use glam::{IVec3, Vec3};
-use voxel::{BlockId, Bounds, Mesher, Quad, Shape, World};
+use voxel::{BlockId, Buffers, Mesher, Shape, World};
 
-use super::models;
-use super::shapes::{Paint, Pattern, Shapes};
+use super::shapes::{Corner, Shapes};
 
 /// The radius of a ball that holds a section.
 pub const SECTION_RADIUS: f32 = 14.0;
 
-#[derive(Default)]
 pub struct SectionMesh {
-    /// All that casts a shadow.
     pub solid: Shapes,
-    pub plants: Shapes,
+    pub cut_out: Shapes,
     pub see_through: Shapes,
 }
 
-#[derive(Default)]
 pub struct Land {
     mesher: Mesher,
     meshes: HashMap<IVec3, SectionMesh>,
     stale: HashSet<IVec3>,
+    /// For each block of the registry.
+    patterns: Vec<Pattern>,
 }
 
 impl Land {
+    pub fn new() -> Self {
+        let mesher = Mesher::new().with_textures();
+        Self { mesher, meshes: HashMap::new(), stale: HashSet::new(), patterns: Vec::new() }
+    }
+
     /// Meshes up to `most` of the sections that have changed, the nearest first.
     pub fn remesh(&mut self, village: &mut Village, eye: Vec3, most: usize) {
         self.stale.extend(village.world_mut().take_stale_sections());
+        let world = village.world();
+        let unmet = world.registry().ids().skip(self.patterns.len());
+        self.patterns.extend(unmet.map(|block| pattern_of(world, block)));
+
         let mut nearest: Vec<_> = self.stale.iter().copied().collect();
         nearest.sort_unstable_by_key(|&section| middle_of(section).distance_squared(eye) as u64);
         for &section in nearest.iter().take(most) {
             self.stale.remove(&section);
-            if village.world().section(section).as_uniform() == Some(BlockId::AIR) {
+            let mesh = self.mesher.mesh(world, section);
+            if mesh.is_empty() {
                 self.meshes.remove(&section);
-            } else {
-                let mesh = self.mesh(village.world(), village.blocks(), section);
-                self.meshes.insert(section, mesh);
+                continue;
             }
+            let [solid, cut_out, see_through] = [&mesh.opaque, &mesh.plants, &mesh.see_through]
+                .map(|buffers| {
+                    let mut shapes = Shapes::default();
+                    for quad in 0..buffers.vertices.len() / 4 {
+                        self.add(&mut shapes, world, mesh.origin, buffers, quad);
+                    }
+                    shapes
+                });
+            self.meshes.insert(section, SectionMesh { solid, cut_out, see_through });
         }
     }
 
@@ -49,34 +64,41 @@ impl Land {
         self.meshes.iter().map(|(&section, mesh)| (middle_of(section), mesh))
     }
 
-    fn mesh(&mut self, world: &World, blocks: &Blocks, section: IVec3) -> SectionMesh {
-        let (registry, bounds) = (world.registry(), Bounds::of_section(section));
-        let mut mesh = SectionMesh::default();
-        for quad in self.mesher.quads(world, section) {
-            let properties = registry.properties(quad.block);
-            let pattern = pattern_of(registry.kind(quad.block));
-            let paint = Paint { colour: properties.colour, pattern };
-            let blocks =
-                Bounds::new(bounds.min() + quad.blocks.min(), bounds.min() + quad.blocks.max());
-            let quad = Quad { blocks, ..quad };
-            match properties.opaque {
-                true => add_shaded(&mut mesh.solid, world, quad, paint),
-                false => {
-                    mesh.see_through.quad(quad.corners(), quad.normal.as_vec3(), [1.0; 4], paint)
-                }
+    /// Puts one quad of the mesher's into the form that the shader takes.
+    fn add(
+        &self,
+        shapes: &mut Shapes,
+        world: &World,
+        origin: IVec3,
+        buffers: &Buffers,
+        quad: usize,
+    ) {
+        let (vertices, light) = (&buffers.vertices[4 * quad..][..4], &buffers.light[4 * quad..]);
+        let place = |at: usize| origin.as_vec3() + Vec3::from(vertices[at].position);
+        let block = BlockId::from_raw(vertices[0].block as u16);
+        let pattern = match (buffers.textures[4 * quad], self.patterns[block.index()]) {
+            // The lower half of a tall plant.
+            (0, Pattern::Blades)
+                if world.get(place(2).midpoint(place(3)).floor().as_ivec3()) == block =>
+            {
+                Pattern::Stalks as u32
             }
-        }
-        let has_model = |block: BlockId| {
-            let properties = registry.properties(block);
-            properties.shape != Shape::Cube && properties.colour[3] > 0
+            // The stick of a torch has a colour of its own.
+            (0, Pattern::Glow)
+                if vertices[0].colour != world.registry().properties(block).colour =>
+            {
+                Pattern::Grain as u32
+            }
+            (0, by_name) => by_name as u32,
+            (own, _) => own,
         };
-        for (pos, block) in world.find(bounds, has_model) {
-            match registry.properties(block).shape {
-                Shape::Plant => models::plant(&mut mesh.plants, world, blocks, pos),
-                _ => models::fitting(&mut mesh.solid, world, blocks, pos),
-            }
-        }
-        mesh
+        let corners = std::array::from_fn(|at| Corner {
+            place: place(at),
+            light: [light[at].sky, light[at].block].map(|level| f32::from(level) / 255.0),
+            openness: 1.0 - 0.6 * f32::from(light[at].occlusion) / 255.0,
+        });
+        let order = std::array::from_fn(|at| (buffers.indices[6 * quad + at] % 4) as u16);
+        shapes.push(corners, order, vertices[0].normal.into(), vertices[0].colour, pattern);
     }
 }
 
@@ -84,53 +106,25 @@ fn middle_of(section: IVec3) -> Vec3 {
     (section * 16 + 8).as_vec3()
 }
 
-/// Cuts a merged quad apart wherever blocks around it darken its corners.
-fn add_shaded(shapes: &mut Shapes, world: &World, quad: Quad, paint: Paint) {
-    let face = |blocks| Quad { blocks, ..quad };
-    let unit = face(Bounds::new([0; 3], [0; 3])).corners();
-    let outwards = unit.map(|corner| (corner.as_ivec3() * 2 - 1) - quad.normal);
-    let along = (unit[1] - unit[0]).abs().as_ivec3();
-    let mut add = |first, last, light| {
-        shapes.quad(face(Bounds::new(first, last)).corners(), quad.normal.as_vec3(), light, paint);
-    };
-    let (min, max) = (quad.blocks.min(), quad.blocks.max());
-    let length = (max - min).dot(along) + 1;
-    for start in Bounds::new(min, max - along * (length - 1)).positions() {
-        let light_at =
-            |step| outwards.map(|out| corner_light(world, start + along * step + quad.normal, out));
-        let (mut first, mut light) = (0, light_at(0));
-        for step in 1..length {
-            let next = light_at(step);
-            if next != light {
-                add(start + along * first, start + along * (step - 1), light);
-                (first, light) = (step, next);
-            }
-        }
-        add(start + along * first, start + along * (length - 1), light);
-    }
-}
-
-/// How open a corner of a face is, given the cell before the face and the diagonal towards the corner.
-fn corner_light(world: &World, cell: IVec3, diagonal: IVec3) -> f32 {
-    let one_side = if diagonal.x == 0 { diagonal.with_z(0) } else { IVec3::X * diagonal.x };
-    let around = [one_side, diagonal - one_side, diagonal];
-    let blocked = around.into_iter().filter(|&offset| world.properties(cell + offset).opaque);
-    1.0 - 0.22 * blocked.count() as f32
-}
-
 /// By the end of the name, so that imported blocks have patterns too.
-fn pattern_of(kind: &str) -> Pattern {
+fn pattern_of(world: &World, block: BlockId) -> Pattern {
+    let (kind, properties) = (world.registry().kind(block), world.registry().properties(block));
     let patterns = [
         (&["grass", "grass_block"][..], Pattern::Turf),
         (&["planks"], Pattern::Boards),
-        (&["cobbles", "cobblestone", "bricks"], Pattern::Stones),
+        (&["cobbles", "cobblestone", "bricks", "steps"], Pattern::Stones),
         (&["tiles"], Pattern::Tiles),
         (&["leaves"], Pattern::Leaves),
         (&["log"], Pattern::Bark),
-        (&["glass"], Pattern::Smooth),
-        (&["lava", "glowstone"], Pattern::Glow),
+        (&["glass", "pane"], Pattern::Glass),
     ];
-    let mut fitting =
-        patterns.into_iter().filter(|(words, _)| words.iter().any(|word| kind.ends_with(word)));
-    fitting.next().map_or(Pattern::Grain, |(_, pattern)| pattern)
+    let is_named = |words: &[&str]| words.iter().any(|word| kind.ends_with(word));
+    match properties.shape {
+        Shape::Plant => Pattern::Blades,
+        _ if properties.emission >= 14 => Pattern::Glow,
+        _ => patterns
+            .into_iter()
+            .find(|(words, _)| is_named(words))
+            .map_or(Pattern::Grain, |it| it.1),
+    }
 }

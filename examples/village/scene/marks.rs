@@ -1,9 +1,10 @@
 //! What is drawn into the scene to point things out.
 
-use examples::village::{Report, place_of};
-use glam::{Affine3A, IVec3, Vec3, vec3};
+use examples::village::{Pattern, Report};
+use glam::{Affine3A, Vec3, vec3};
+use voxel::Aabb;
 
-use super::shapes::{Paint, Pattern, Shapes};
+use super::shapes::{Paint, Shapes, Tint};
 
 const GOLD: [u8; 3] = [255, 226, 110];
 
@@ -22,15 +23,16 @@ pub fn subject(shapes: &mut Shapes, report: &Report, now: f32) {
     }
 }
 
-/// The twelve edges of a block.
-pub fn outline(shapes: &mut Shapes, pos: IVec3) {
-    let frame = Affine3A::from_translation(place_of(pos) + Vec3::Y * 0.5);
+/// The twelve edges of a box.
+pub fn outline(shapes: &mut Shapes, Aabb { min, max }: Aabb) {
+    let frame = Affine3A::from_translation(min.midpoint(max).as_vec3());
+    let reach = (max - min).as_vec3() / 2.0;
     for [along, a, b] in
         [[0, 1, 2], [1, 2, 0], [2, 0, 1]].map(|axes| axes.map(|axis| Vec3::AXES[axis]))
     {
         for middle in [a + b, a - b, b - a, -a - b] {
-            let half = along * 0.5 + 0.012;
-            let (min, max) = (middle * 0.5 - half, middle * 0.5 + half);
+            let half = along * reach + 0.008;
+            let (min, max) = (middle * reach - half, middle * reach + half);
             shapes.cuboid(frame, min.into(), max.into(), Pattern::Glow.of([255; 3]));
         }
     }
@@ -45,6 +47,6 @@ fn disc(shapes: &mut Shapes, middle: Vec3, radii: std::ops::Range<f32>, paint: P
     };
     for (a, b) in (0..PIECES).map(|piece| (spoke(piece), spoke(piece + 1))) {
         let corners = [a * radii.start, a * radii.end, b * radii.end, b * radii.start];
-        shapes.quad(corners.map(|corner| middle + corner), Vec3::Y, [1.0; 4], paint);
+        shapes.quad(corners.map(|corner| middle + corner), Vec3::Y, paint);
     }
 }

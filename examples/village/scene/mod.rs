@@ -1,26 +1,25 @@
 //! Draws the world in three dimensions.
 
+mod daylight;
 mod figures;
 mod land;
 mod marks;
-mod models;
 mod shapes;
 mod sun;
 
 use ::glam::Vec3;
 use anyhow::Result;
-use examples::village::{Aim, Figure, Report, Subject, Village};
+use examples::village::{Aim, Figure, Pattern, Report, Subject, Village};
 use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, CullFace, Equation};
 use macroquad::prelude::*;
 
+use self::daylight::Daylight;
 use self::land::{Land, SECTION_RADIUS};
 pub use self::shapes::QUADS_IN_A_MESH;
-use self::shapes::{CUBE, Pattern, Shapes};
+use self::shapes::{CUBE, Shapes, Tint};
 use self::sun::Sun;
 use crate::view::{View, to_macroquad};
 
-/// Plants further away than this are too small to matter.
-const PLANT_RANGE: f32 = 72.0;
 /// What lies this far under the eye and the player casts no shadow that they could see.
 const SHADOW_DEPTH: f32 = 32.0;
 
@@ -45,12 +44,14 @@ impl Scene {
                 UniformDesc::new("Eye", UniformType::Float3),
                 UniformDesc::new("Player", UniformType::Float3),
                 UniformDesc::new("Range", UniformType::Float1),
+                UniformDesc::new("Source", UniformType::Float3),
+                UniformDesc::new("SunHeight", UniformType::Float1),
                 UniformDesc::new("Now", UniformType::Float1),
             ],
             textures: vec!["Shadows".into()],
         };
         Ok(Self {
-            land: Land::default(),
+            land: Land::new(),
             sun: Sun::new()?,
             material: material(include_str!("scene.frag"), params)?,
         })
@@ -61,21 +62,26 @@ impl Scene {
         village: &Village,
         view: &View,
         aim: Option<Aim>,
+        hour: f32,
         (subject, report): (Subject, &Report),
     ) {
-        let now = village.world().time().as_secs_f32();
+        let (world, now) = (village.world(), village.world().time().as_secs_f32());
+        // In steps, or the edges of shadows would crawl all the time.
+        let daylight = Daylight::at((hour * 16.0).floor() / 16.0);
         let is_in_view = view.sieve();
         let mut moving = Shapes::default();
         let is_drawn = |figure: &Figure| {
             is_in_view(figure.position, 4.0) && !figure.is_in_the_way_of(view.position)
         };
         for figure in village.figures().filter(is_drawn) {
+            moving.light_as(world, figure.position + Vec3::Y);
             figures::agent(&mut moving, &figure, now);
         }
         if view.position.distance(village.player().eyes()) > 1.0 {
+            moving.light_as(world, village.player().eyes());
             figures::player(&mut moving, village.player(), now);
         }
-        models::chest_lids(&mut moving, village.world());
+        figures::chest_lids(&mut moving, world);
 
         let focus = village.player().position() + view.direction().with_y(0.0) * 24.0;
         let is_near = |middle: Vec3| {
@@ -83,19 +89,22 @@ impl Scene {
                 && middle.y > focus.y - SHADOW_DEPTH
         };
         let casters = self.land.meshes().filter(|&(middle, _)| is_near(middle));
-        self.sun.cast(focus, casters.map(|(_, mesh)| &mesh.solid).chain([&moving]), &self.material);
+        let casters = casters.flat_map(|(_, mesh)| [&mesh.solid, &mesh.cut_out]).chain([&moving]);
+        self.sun.cast(focus, daylight.source, casters, &self.material);
 
         if let Subject::Agent(_) = subject {
             marks::subject(&mut moving, report, now);
         }
         if let Some(Aim::Block(hit)) = aim {
-            marks::outline(&mut moving, hit.pos);
+            world.boxes(hit.pos).for_each(|part| marks::outline(&mut moving, part));
         }
         set_camera(&view.camera());
         clear_background(BLACK);
         self.material.set_uniform("Eye", to_macroquad(view.position));
         self.material.set_uniform("Player", to_macroquad(village.player().position()));
         self.material.set_uniform("Range", view.range);
+        self.material.set_uniform("Source", to_macroquad(daylight.source));
+        self.material.set_uniform("SunHeight", Daylight::at(hour).sun_height);
         self.material.set_uniform("Now", now);
         gl_use_material(&self.material);
         // The nearest first, so that hidden pixels are never shaded; but glass from the back.
@@ -103,11 +112,9 @@ impl Scene {
             self.land.meshes().filter(|&(middle, _)| is_in_view(middle, SECTION_RADIUS)).collect();
         meshes.sort_unstable_by_key(|(middle, _)| middle.distance_squared(view.position) as u64);
         moving.draw();
-        for (middle, mesh) in &meshes {
+        for (_, mesh) in &meshes {
             mesh.solid.draw();
-            if middle.distance(view.position) < PLANT_RANGE {
-                mesh.plants.draw();
-            }
+            mesh.cut_out.draw();
         }
         sky(view.position).draw();
         meshes.iter().rev().for_each(|(_, mesh)| mesh.see_through.draw());
@@ -121,7 +128,7 @@ fn sky(eye: Vec3) -> Shapes {
     let mut sky = Shapes::default();
     for (normal, corners) in *CUBE {
         let corners = corners.map(|corner| eye - (corner - 0.5) * 1000.0);
-        sky.quad(corners, normal, [1.0; 4], Pattern::Sky.of([255; 3]));
+        sky.quad(corners, normal, Pattern::Sky.of([255; 3]));
     }
     sky
 }

@@ -1,8 +1,9 @@
 //! Collects quads into meshes for the scene's shader.
 
+use examples::village::Pattern;
 use glam::{Affine3A, Vec3};
 use macroquad::models::{Mesh, Vertex, draw_mesh};
-use voxel::{Bounds, Quad, SIDES};
+use voxel::{Bounds, Light, Quad, SIDES, World};
 
 use crate::palette::Rgb;
 use crate::view::to_macroquad;
@@ -10,59 +11,79 @@ use crate::view::to_macroquad;
 /// A mesh's indices have 16 bits.
 pub const QUADS_IN_A_MESH: usize = 16_000;
 
-/// What `scene.frag` paints on a surface. It knows them by these numbers.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Pattern {
-    Smooth,
-    Grain,
-    Turf,
-    Boards,
-    Stones,
-    Tiles,
-    Leaves,
-    Bark,
-    Glow,
-    Sky,
-}
-
 #[derive(Clone, Copy)]
 pub struct Paint {
-    pub colour: [u8; 4],
-    pub pattern: Pattern,
+    colour: Rgb,
+    pattern: Pattern,
 }
 
-impl Pattern {
-    pub fn of(self, [red, green, blue]: Rgb) -> Paint {
-        Paint { colour: [red, green, blue, 255], pattern: self }
+pub trait Tint {
+    fn of(self, colour: Rgb) -> Paint;
+}
+
+impl Tint for Pattern {
+    fn of(self, colour: Rgb) -> Paint {
+        Paint { colour, pattern: self }
     }
 }
 
+#[derive(Clone, Copy)]
+pub struct Corner {
+    pub place: Vec3,
+    /// The sky light and the block light, from 0 to 1.
+    pub light: [f32; 2],
+    /// 1 unless blocks crowd it.
+    pub openness: f32,
+}
+
 #[derive(Default)]
-pub struct Shapes(Vec<Mesh>);
+pub struct Shapes {
+    meshes: Vec<Mesh>,
+    /// Of the quads and boxes that are added next.
+    light: [f32; 2],
+}
 
 impl Shapes {
-    /// The corners go counter-clockwise. `light` says how much of the sky each one sees.
-    pub fn quad(&mut self, corners: [Vec3; 4], normal: Vec3, light: [f32; 4], paint: Paint) {
-        if self.0.last().is_none_or(|mesh| mesh.vertices.len() == 4 * QUADS_IN_A_MESH) {
-            self.0.push(Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None });
+    /// The corners go counter-clockwise, and `order` cuts them into two triangles.
+    pub fn push(
+        &mut self,
+        corners: [Corner; 4],
+        order: [u16; 6],
+        normal: Vec3,
+        color: [u8; 4],
+        pattern: u32,
+    ) {
+        if self.meshes.last().is_none_or(|mesh| mesh.vertices.len() == 4 * QUADS_IN_A_MESH) {
+            self.meshes.push(Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None });
         }
-        let mesh = self.0.last_mut().expect("one was just added");
-        // Split along the brighter diagonal, a dark corner stays in its corner.
-        let order = match light[0] + light[2] >= light[1] + light[3] {
-            true => [0, 1, 2, 0, 2, 3],
-            false => [1, 2, 3, 1, 3, 0],
-        };
+        let mesh = self.meshes.last_mut().expect("one was just added");
         let first = mesh.vertices.len() as u16;
         mesh.indices.extend(order.map(|corner| first + corner));
-        let normal = to_macroquad(normal).extend(0.0);
-        for (corner, light) in corners.into_iter().zip(light) {
-            mesh.vertices.push(Vertex {
-                position: to_macroquad(corner),
-                uv: [f32::from(paint.pattern as u8), light].into(),
-                color: paint.colour,
-                normal,
-            });
-        }
+        // macroquad's vertex is fixed, so the openness goes into the length of the normal.
+        mesh.vertices.extend(corners.map(|corner| Vertex {
+            position: to_macroquad(corner.place),
+            uv: corner.light.into(),
+            color,
+            normal: to_macroquad(normal * corner.openness).extend(pattern as f32),
+        }));
+    }
+
+    /// Lights what is added next as the world lights this place.
+    pub fn light_as(&mut self, world: &World, place: Vec3) {
+        let light = world.light(place.floor().as_ivec3()).unwrap_or_default();
+        self.light = [light.sky, light.block].map(|level| f32::from(level) / f32::from(Light::MAX));
+    }
+
+    pub fn quad(&mut self, corners: [Vec3; 4], normal: Vec3, paint: Paint) {
+        let corners = corners.map(|place| Corner { place, light: self.light, openness: 1.0 });
+        let [red, green, blue] = paint.colour;
+        self.push(
+            corners,
+            [0, 1, 2, 0, 2, 3],
+            normal,
+            [red, green, blue, 255],
+            paint.pattern as u32,
+        );
     }
 
     /// A box between two corners, which are given in `frame`.
@@ -70,12 +91,12 @@ impl Shapes {
         let (min, size) = (Vec3::from(min), Vec3::from(max) - Vec3::from(min));
         for (normal, corners) in *CUBE {
             let corners = corners.map(|corner| frame.transform_point3(min + corner * size));
-            self.quad(corners, frame.transform_vector3(normal), [1.0; 4], paint);
+            self.quad(corners, frame.transform_vector3(normal), paint);
         }
     }
 
     pub fn draw(&self) {
-        self.0.iter().for_each(draw_mesh);
+        self.meshes.iter().for_each(draw_mesh);
     }
 }
 

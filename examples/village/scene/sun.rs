@@ -7,8 +7,6 @@ use macroquad::prelude::*;
 use super::shapes::Shapes;
 use crate::view::to_macroquad;
 
-/// The direction of the sun. `scene.frag` has it too.
-const SUN: Vec3 = Vec3::new(0.68, 0.62, 0.39);
 const PIXELS: u32 = 2048;
 /// How far from the middle shadows reach, in metres.
 pub const REACH: f32 = 64.0;
@@ -27,16 +25,17 @@ impl Sun {
         Ok(Self { target, material })
     }
 
-    /// Draws the shadows around a place, and hands them to the scene's material.
+    /// Draws the shadows around a place of light from a direction, and hands them to the scene's material.
     pub fn cast<'a>(
         &self,
         middle: Vec3,
+        direction: Vec3,
         casters: impl Iterator<Item = &'a Shapes>,
         scene: &Material,
     ) {
-        let middle = on_a_pixel(middle);
+        let middle = on_a_pixel(middle, direction);
         let camera = Camera3D {
-            position: to_macroquad(middle + SUN * 128.0),
+            position: to_macroquad(middle + direction * 128.0),
             target: to_macroquad(middle),
             up: to_macroquad(Vec3::Y),
             projection: Projection::Orthographics,
@@ -56,9 +55,9 @@ impl Sun {
 }
 
 /// Moving by whole pixels keeps the edges of shadows from crawling.
-fn on_a_pixel(place: Vec3) -> Vec3 {
+fn on_a_pixel(place: Vec3, direction: Vec3) -> Vec3 {
     let pixel = 2.0 * REACH / PIXELS as f32;
-    let right = SUN.cross(Vec3::Y).normalize();
-    let axes = [right, right.cross(SUN).normalize()];
+    let right = direction.cross(Vec3::Y).normalize();
+    let axes = [right, right.cross(direction).normalize()];
     place - axes.map(|axis| axis * place.dot(axis).rem_euclid(pixel)).iter().sum::<Vec3>()
 }

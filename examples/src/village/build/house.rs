@@ -4,10 +4,11 @@ use glam::{IVec3, Vec3};
 use voxel::{BlockId, Bounds, Error};
 
 use super::land::{Builder, Plot};
+use crate::village::Roof;
 use crate::village::ground::place_of;
 
 impl Builder<'_> {
-    pub fn cottage(&mut self, x: i32, z: i32, facing: IVec3, roof: BlockId) -> Result<(), Error> {
+    pub fn cottage(&mut self, x: i32, z: i32, facing: IVec3, roof: Roof) -> Result<(), Error> {
         let (plot, blocks) = (self.plot(x, z, facing), self.blocks);
         self.level(plot, [-4, -1], [4, 7], blocks.meadow.grass)?;
         self.fill(plot, [0, -1, -1], [0, -1, -3], blocks.path)?;
@@ -45,7 +46,7 @@ impl Builder<'_> {
         &mut self,
         plot: Plot,
         [half, height, depth]: [i32; 3],
-        roof: BlockId,
+        roof: Roof,
     ) -> Result<(), Error> {
         let blocks = self.blocks;
         let (log, top) = (blocks.meadow.log, height - 1);
@@ -64,7 +65,12 @@ impl Builder<'_> {
             self.fill(plot, [x, 0, z], [x, top, z], log)?;
         }
         self.fill(plot, [1 - half, 0, 1], [half - 1, top, depth - 1], BlockId::AIR)?;
-        self.fill(plot, [0, 0, 0], [0, 1, 0], blocks.door)?;
+        self.fill(plot, [0, 0, 0], [0, 1, 0], blocks.door_facing(plot.facing))?;
+        self.set(plot, [1, 2, -1], blocks.wall_torch.facing(-plot.facing))?;
+        for y in (2..height).step_by(3) {
+            self.set(plot, [0, y, 1], blocks.wall_torch.facing(plot.facing))?;
+            self.set(plot, [0, y, depth - 1], blocks.wall_torch.facing(-plot.facing))?;
+        }
 
         for rise in 0..=half + 1 {
             let (x, y) = (half + 1 - rise, top + rise);
@@ -72,8 +78,11 @@ impl Builder<'_> {
                 let gable = if rise == 1 { blocks.planks } else { blocks.plaster };
                 self.fill(plot, [-x, y, 0], [x, y, depth], gable)?;
             }
-            self.fill(plot, [-x, y, -1], [-x, y, depth + 1], roof)?;
-            self.fill(plot, [x, y, -1], [x, y, depth + 1], roof)?;
+            for x in [-x, x] {
+                let uphill = IVec3::Y.cross(plot.facing) * -x.signum();
+                let tiles = if x == 0 { roof.ridge } else { roof.slope.facing(uphill) };
+                self.fill(plot, [x, y, -1], [x, y, depth + 1], tiles)?;
+            }
         }
         self.set(plot, [0, height + 1, 0], blocks.glass)
     }

@@ -1,5 +1,6 @@
 //! Lays a hamlet out on whatever terrain there is.
 
+mod cave;
 mod house;
 mod land;
 mod outdoors;
@@ -68,6 +69,9 @@ pub struct Hamlet {
     pub chest: IVec3,
     /// The furnace on the square.
     pub furnace: IVec3,
+    /// The floor of the cave, which is dark until somebody brings a torch.
+    #[serde(default)]
+    pub cave: Option<IVec3>,
     /// What the butler guards.
     pub(super) garden: Bounds,
     pub(super) patrol: Vec<Vec3>,
@@ -99,12 +103,14 @@ impl Hamlet {
         for (x, z) in FRUIT_TREES {
             builder.fruit_tree(x, z)?;
         }
+        let cave = builder.cave(5, 25, IVec3::NEG_X)?;
         builder.sow_flowers(ROAD_LENGTH)?;
         Ok(Self {
             site: square.at(0, 0, 0),
             doorstep: square.at(1, 0, -5),
             chest: square.at(outdoors::CHEST.0, 0, outdoors::CHEST.1),
             furnace: square.at(outdoors::FURNACE.0, 0, outdoors::FURNACE.1),
+            cave: Some(cave),
             garden,
             patrol,
             landmarks: landmarks(world, blocks, site),

@@ -49,7 +49,7 @@ impl Builder<'_> {
         for [x, z] in [[-2, 0], [2, 0], [-2, 2], [2, 2]] {
             self.fill(plot, [x, 0, z], [x, 2, z], blocks.fence)?;
         }
-        self.fill(plot, [-2, 3, 0], [2, 3, 2], blocks.roofs[2])?;
+        self.fill(plot, [-2, 3, 0], [2, 3, 2], blocks.roofs[2].ridge)?;
         self.set(plot, [-1, 0, 1], blocks.first_aid)?;
         self.set(plot, [1, 0, 1], blocks.ammo)
     }

@@ -64,6 +64,12 @@ mod manual {
     struct Voxel;
     #[doc = include_str!("../../docs/terrain.md")]
     struct Terrain;
+    #[doc = include_str!("../../docs/shapes.md")]
+    struct Shapes;
+    #[doc = include_str!("../../docs/light.md")]
+    struct Light;
+    #[doc = include_str!("../../docs/meshes.md")]
+    struct Meshes;
     #[doc = include_str!("../../docs/importing.md")]
     struct Importing;
     #[doc = include_str!("../../docs/saved-worlds.md")]

@@ -2,14 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
+use std::time::Duration;
 
 use glam::{IVec3, ivec3};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
+use crate::cbor::{from_cbor, to_loadable};
 use crate::{BlockId, Bounds, Error, Section, TileData};
 
 pub(crate) static AIR: Section = Section::uniform(BlockId::AIR);
 
-/// A column of 16 × 16 blocks over the whole height of the world, with its tile entities as data.
+/// A column of 16 × 16 blocks over the whole height of the world, with its tile entities and timers
+/// as data.
 ///
 /// It needs no world, so worker threads can make, clone and save it. X and Z are taken modulo 16,
 /// so world coordinates work as they are.
@@ -18,16 +24,29 @@ pub struct Chunk {
     /// The Y of `sections[0]`. Everything below and above them is air.
     bottom: i32,
     sections: Box<[Section]>,
-    tiles: BTreeMap<Cell, TileData>,
+    extras: Option<Box<Extras>>,
 }
 
-/// A position in a chunk, as `256 y + 16 z + x`.
+/// What most chunks have none of.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Extras {
+    tiles: BTreeMap<Cell, TileData>,
+    pub timers: BTreeMap<Cell, SavedTimers>,
+    pub data: BTreeMap<String, Vec<u8>>,
+}
+
+/// The timers of a stateful block: each one's key, and the time left unless it is spent.
+pub(crate) type SavedTimers = Vec<(Arc<str>, Option<Duration>)>;
+
+/// A position in a chunk, as `256 y + 16 z + x`. One in the world takes 21 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Cell(i64);
+pub(crate) struct Cell(pub i32);
 
 impl Cell {
+    #[inline]
     pub fn of(pos: IVec3) -> Self {
-        Self(i64::from(pos.y) << 8 | i64::from((pos.z & 15) << 4 | pos.x & 15))
+        let y = pos.y.clamp(i32::MIN >> 8, i32::MAX >> 8);
+        Self(y << 8 | (pos.z & 15) << 4 | pos.x & 15)
     }
 
     /// All cells from one height to another.
@@ -35,8 +54,9 @@ impl Cell {
         Self::of(ivec3(0, bottom, 0))..=Self::of(ivec3(15, top, 15))
     }
 
+    #[inline]
     pub fn pos(self) -> IVec3 {
-        ivec3(self.0 as i32 & 15, (self.0 >> 8) as i32, self.0 as i32 >> 4 & 15)
+        ivec3(self.0 & 15, self.0 >> 8, self.0 >> 4 & 15)
     }
 }
 
@@ -109,26 +129,116 @@ impl Chunk {
 
     /// The tile entity at a position.
     pub fn tile(&self, pos: IVec3) -> Option<&TileData> {
-        self.tiles.get(&Cell::of(pos))
+        self.extras().tiles.get(&Cell::of(pos))
     }
 
     /// Puts a tile entity at a position, and returns the one that was there.
     pub fn set_tile(&mut self, pos: IVec3, tile: TileData) -> Option<TileData> {
-        self.tiles.insert(Cell::of(pos), tile)
+        self.extras_mut().tiles.insert(Cell::of(pos), tile)
     }
 
     /// Takes away the tile entity at a position.
     pub fn remove_tile(&mut self, pos: IVec3) -> Option<TileData> {
-        self.tiles.remove(&Cell::of(pos))
+        self.extras.as_mut()?.tiles.remove(&Cell::of(pos))
     }
 
     /// Each tile entity, from the bottom up. X and Z are in `0..16`.
     pub fn tiles(&self) -> impl ExactSizeIterator<Item = (IVec3, &TileData)> {
-        self.tiles.iter().map(|(cell, tile)| (cell.pos(), tile))
+        self.extras().tiles.iter().map(|(cell, tile)| (cell.pos(), tile))
     }
 
-    pub(crate) fn tile_cells(&self, cells: RangeInclusive<Cell>) -> impl Iterator<Item = Cell> {
-        self.tiles.range(cells).map(|(&cell, _)| cell)
+    /// A value of the game's own, such as the chunk's mobs or its biome. Each call decodes it.
+    ///
+    /// # Errors
+    /// If it is no `T`.
+    pub fn data<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Error> {
+        let value = self.extras().data.get(name).map(|bytes| from_cbor(bytes)).transpose();
+        value.map_err(|cause| Error::ChunkData { name: name.into(), cause })
+    }
+
+    /// Stores a value of the game's own, as CBOR.
+    ///
+    /// # Errors
+    /// If it cannot be serialized, or could not be read again.
+    pub fn set_data<T: Serialize + DeserializeOwned>(
+        &mut self,
+        name: &str,
+        value: &T,
+    ) -> Result<(), Error> {
+        self.put_data(name, Self::encode_data(name, value)?);
+        Ok(())
+    }
+
+    /// Removes a value of the game's own, and says whether there was one.
+    pub fn remove_data(&mut self, name: &str) -> bool {
+        self.extras.as_mut().is_some_and(|extras| extras.data.remove(name).is_some())
+    }
+
+    pub(crate) fn encode_data<T: Serialize + DeserializeOwned>(
+        name: &str,
+        value: &T,
+    ) -> Result<Vec<u8>, Error> {
+        to_loadable::<T>(value).map_err(|cause| Error::ChunkData { name: name.into(), cause })
+    }
+
+    /// Says whether that changed anything.
+    pub(crate) fn put_data(&mut self, name: &str, bytes: Vec<u8>) -> bool {
+        let is_new = self.extras().data.get(name) != Some(&bytes);
+        self.extras_mut().data.insert(name.to_owned(), bytes);
+        is_new
+    }
+
+    pub(crate) fn timers(&self, pos: IVec3) -> Option<&SavedTimers> {
+        self.extras().timers.get(&Cell::of(pos))
+    }
+
+    pub(crate) fn set_timers(&mut self, pos: IVec3, timers: SavedTimers) {
+        if !timers.is_empty() {
+            self.extras_mut().timers.insert(Cell::of(pos), timers);
+        }
+    }
+
+    #[cfg(feature = "store")]
+    pub(crate) fn add_timer(&mut self, pos: IVec3, key: Arc<str>, left: Option<Duration>) {
+        let timers = self.extras_mut().timers.entry(Cell::of(pos));
+        timers.or_insert_with(|| Vec::with_capacity(1)).push((key, left));
+    }
+
+    #[inline]
+    pub(crate) fn remove_timers(&mut self, pos: IVec3) {
+        if let Some(extras) = &mut self.extras {
+            extras.timers.remove(&Cell::of(pos));
+        }
+    }
+
+    pub(crate) fn take_timers(&mut self) -> BTreeMap<Cell, SavedTimers> {
+        self.extras.as_mut().map(|extras| std::mem::take(&mut extras.timers)).unwrap_or_default()
+    }
+
+    /// Those of these cells that have a tile entity or timers.
+    pub(crate) fn attached_cells(&self, cells: RangeInclusive<Cell>) -> impl Iterator<Item = Cell> {
+        let tiles = self.extras().tiles.range(cells.clone()).map(|(&cell, _)| cell);
+        tiles.chain(self.extras().timers.range(cells).map(|(&cell, _)| cell))
+    }
+
+    pub(crate) fn blocks_only(&self) -> Self {
+        Self { bottom: self.bottom, sections: self.sections.clone(), extras: None }
+    }
+
+    /// `false` is certain.
+    #[inline]
+    pub(crate) fn has_extras(&self) -> bool {
+        self.extras.is_some()
+    }
+
+    pub(crate) fn extras(&self) -> &Extras {
+        static NONE: Extras =
+            Extras { tiles: BTreeMap::new(), timers: BTreeMap::new(), data: BTreeMap::new() };
+        self.extras.as_deref().unwrap_or(&NONE)
+    }
+
+    fn extras_mut(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_default()
     }
 
     /// The heap memory that its blocks take.
@@ -181,7 +291,7 @@ impl Chunk {
 impl PartialEq for Chunk {
     fn eq(&self, other: &Self) -> bool {
         let mut heights = self.sections().chain(other.sections());
-        self.tiles == other.tiles && heights.all(|(y, _)| self.section(y) == other.section(y))
+        self.extras() == other.extras() && heights.all(|(y, _)| self.section(y) == other.section(y))
     }
 }
 

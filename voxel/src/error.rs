@@ -54,6 +54,59 @@ pub enum Error {
     #[error("chunk {0} is not loaded")]
     NotLoaded(ChunkPos),
 
+    /// A chunk was inserted where a saved one is, which this world has never loaded.
+    #[error(
+        "chunk {0} is saved, and this world has not loaded it; to replace it, call `overwrite_saved` first"
+    )]
+    WouldReplaceSaved(ChunkPos),
+
+    /// The machine cannot be a stateful block.
+    #[error("`{name}` cannot be a stateful block: {cause}")]
+    BadMachine {
+        /// The name that it was to have.
+        name: String,
+        /// What stands in the way.
+        cause: String,
+    },
+
+    /// A chunk's value of the game's could not be serialized, or is not of the type asked for.
+    #[error("the chunk's value `{name}`: {cause}")]
+    ChunkData {
+        /// Its name.
+        name: String,
+        /// What went wrong.
+        cause: String,
+    },
+
+    /// The box is larger than [`Clipboard::LIMIT`](crate::Clipboard::LIMIT).
+    #[error("the box {0} holds more than {limit} blocks; copy it in parts", limit = crate::Clipboard::LIMIT)]
+    TooLargeToCopy(Bounds),
+
+    /// A feed or an undo was used with another world than the one that made it.
+    #[error("this feed or undo belongs to another world")]
+    OtherWorld,
+
+    /// A feed has fallen behind by more than [`Feed::LIMIT`](crate::Feed::LIMIT).
+    #[error("the feed has missed changes: more than {limit} were made since it was read", limit = crate::Feed::LIMIT)]
+    FeedOverrun,
+
+    /// A replica was given a delta out of turn: see [`restart`](crate::ReplicaFeed::restart).
+    #[error("the feed has a gap: this is delta {found}, and the replica needs delta {expected}")]
+    FeedGap {
+        /// The number of the next delta. 0 is the one that holds the whole world.
+        expected: u64,
+        /// The number of this one.
+        found: u64,
+    },
+
+    /// A delta was applied to a world that runs its own blocks.
+    #[error("only a world from `World::replica` takes deltas")]
+    NotAReplica,
+
+    /// A delta numbers its blocks by another registry than the replica's.
+    #[error("the delta is of another registry; encode it, and decode it with the replica's")]
+    OtherRegistry,
+
     /// The bytes are no section.
     #[error("damaged section: {0}")]
     DamagedSection(&'static str),

@@ -22,10 +22,13 @@ mod behaviour;
 mod bits;
 mod block;
 mod brick;
+mod cbor;
 mod chunk;
 mod error;
+mod feed;
 mod light;
 mod mesh;
+mod random;
 mod registry;
 mod section;
 mod shape;
@@ -43,10 +46,11 @@ pub mod stream;
 #[cfg(feature = "terrain")]
 pub mod terrain;
 
-pub use behaviour::{Behaviour, Site, TileEntity};
+pub use behaviour::{Behaviour, Payload, Reason, Site, TileEntity, Undelivered};
 pub use block::{BlockId, Properties};
 pub use chunk::Chunk;
 pub use error::Error;
+pub use feed::{Change, Delta, Feed, ReplicaFeed};
 pub use glam::{self, DVec3, IVec3, Vec3, dvec3, ivec3, vec3};
 pub use light::Light;
 pub use mesh::{Buffers, Corners, Mesh, Mesher, Quad, Vertex, VertexLight};
@@ -56,12 +60,14 @@ pub use shape::{Aabb, Boxes, Cuboid, Depth, Shape};
 pub use space::{Bounds, ChunkPos, SIDES};
 pub use sweep::{Contact, Swept};
 pub use tile::{Tile, TileData, TileFormat};
-pub use world::{Hit, Replaced, Revision, World};
+pub use world::{Clipboard, Hit, Replaced, Revision, Undo, World};
 
 #[cfg(doctest)]
 mod manual {
     #[doc = include_str!("../../docs/voxel.md")]
     struct Voxel;
+    #[doc = include_str!("../../docs/changes.md")]
+    struct Changes;
     #[doc = include_str!("../../docs/terrain.md")]
     struct Terrain;
     #[doc = include_str!("../../docs/shapes.md")]

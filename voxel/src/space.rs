@@ -5,6 +5,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use glam::{IVec3, ivec3};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 /// The steps to a block's six neighbours.
@@ -42,6 +43,12 @@ impl ChunkPos {
     #[inline]
     pub const fn section(self, y: i32) -> IVec3 {
         ivec3(self.x, y, self.z)
+    }
+
+    /// The square of nine chunks that has this one in its middle.
+    pub(crate) fn with_neighbours(self) -> impl Iterator<Item = Self> {
+        let along = |middle: i32| [-1, 0, 1].map(|step| middle.saturating_add(step)).into_iter();
+        along(self.x).flat_map(move |x| along(self.z).map(move |z| Self::new(x, z)))
     }
 
     /// All its blocks, over the whole height of the world.
@@ -225,5 +232,39 @@ impl SectionSet {
     /// The section after this one, or else the first.
     pub fn after(&self, section: IVec3) -> Option<IVec3> {
         self.0.range(Self::key(section + IVec3::Y)..).next().or(self.0.first()).map(Self::section)
+    }
+}
+
+/// A set of chunks, as one bit for each in squares of 8 × 8.
+#[derive(Default)]
+pub(crate) struct ChunkSet(FxHashMap<ChunkPos, u64>);
+
+impl ChunkSet {
+    fn locate(ChunkPos { x, z }: ChunkPos) -> (ChunkPos, u64) {
+        (ChunkPos::new(x >> 3, z >> 3), 1 << ((z & 7) << 3 | x & 7))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn contains(&self, pos: ChunkPos) -> bool {
+        let (square, bit) = Self::locate(pos);
+        self.0.get(&square).is_some_and(|bits| bits & bit != 0)
+    }
+
+    pub fn insert(&mut self, pos: ChunkPos) {
+        let (square, bit) = Self::locate(pos);
+        *self.0.entry(square).or_default() |= bit;
+    }
+
+    pub fn remove(&mut self, pos: ChunkPos) {
+        let (square, bit) = Self::locate(pos);
+        if let Some(bits) = self.0.get_mut(&square) {
+            *bits &= !bit;
+            if *bits == 0 {
+                self.0.remove(&square);
+            }
+        }
     }
 }

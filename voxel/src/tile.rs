@@ -2,8 +2,14 @@
 
 use std::any::Any;
 
+use glam::IVec3;
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::behaviour::AnyMachine;
+
 /// How the bytes of a [`TileData`] are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum TileFormat {
     /// A machine, serialized as CBOR. It comes to life in a world whose registry has its name.
     Machine,
@@ -12,7 +18,7 @@ pub enum TileFormat {
 }
 
 /// A tile entity as bytes.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TileData {
     /// What it is, such as `furnace` or `minecraft:chest`.
     pub name: String,
@@ -37,6 +43,44 @@ impl Tile {
         match self {
             Self::Machine(machine) => machine.downcast().map(|m| *m).map_err(Self::Machine),
             opaque => Err(opaque),
+        }
+    }
+}
+
+/// A [`Tile`] that is still inside this crate, and so can be copied, saved and put back.
+pub(crate) enum LooseTile {
+    Machine(AnyMachine),
+    Data(Box<TileData>),
+}
+
+impl LooseTile {
+    /// Its bytes. A machine goes under the name of its `kind` of block.
+    pub fn save(&self, pos: IVec3, kind: &str) -> Result<TileData, Error> {
+        let name = kind.to_owned();
+        match self {
+            Self::Machine(machine) => match machine.save() {
+                Ok(bytes) => Ok(TileData { name, format: TileFormat::Machine, bytes }),
+                Err(cause) => Err(Error::Tile { name, pos, cause }),
+            },
+            Self::Data(data) => Ok(TileData::clone(data)),
+        }
+    }
+}
+
+impl Clone for LooseTile {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Machine(machine) => Self::Machine(machine.copy()),
+            Self::Data(data) => Self::Data(data.clone()),
+        }
+    }
+}
+
+impl From<LooseTile> for Tile {
+    fn from(tile: LooseTile) -> Self {
+        match tile {
+            LooseTile::Machine(machine) => Self::Machine(machine),
+            LooseTile::Data(data) => Self::Opaque(data),
         }
     }
 }

@@ -95,3 +95,26 @@ fn a_failed_import_leaves_no_world_behind() -> Result<()> {
     assert_eq!(folder.path().read_dir()?.count(), 0);
     Ok(())
 }
+
+/// The fixture stands for users' files, so it is never made again.
+#[test]
+fn a_village_that_0_1_0_saved_goes_on() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("world");
+    std::fs::write(&path, include_bytes!("format-1.world"))?;
+    for frames_played in [15, 115] {
+        let mut session = Session::open(&path, None, FEW)?;
+        let village = &mut session.village;
+        assert_eq!(
+            (village.figures().count(), village.world().time()),
+            (22, frames_played * FRAME)
+        );
+        assert!(village.world().inspect(village.hamlets()[0].furnace).is_some());
+        let before: Vec<_> = village.figures().collect();
+        village.update(100 * FRAME, Default::default());
+        assert_ne!(village.figures().collect::<Vec<_>>(), before);
+        assert_nobody_is_inside_a_block(village);
+        session.save()?;
+    }
+    Ok(())
+}

@@ -1,12 +1,24 @@
 //! Blocks whose behaviour is an `fsm!` machine.
+//!
+//! A machine takes a *step* with a [`Site`], and what it asked for is done as the step ends
+//! (`site`). That posts *messages* to other blocks (`mailbox`), which are delivered as far as a
+//! budget goes (`delivery`). Time gives steps too (`update`), but only in the chunks that *run*
+//! (`running`).
 
 mod activity;
-mod role;
+mod delivery;
+mod mailbox;
+mod outbox;
+mod running;
 mod save;
+mod schedule;
 mod site;
 mod stateful;
 mod ticks;
 mod tiles;
+mod timers;
+mod update;
+mod vtable;
 
 use std::time::Duration;
 
@@ -14,20 +26,24 @@ use fsm_runtime::{Machine, Outcome};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub(crate) use activity::Activity;
-pub(crate) use role::{Message, Role};
+pub(crate) use activity::{Activity, Mark};
+pub use outbox::{Payload, Reason, Undelivered};
+#[cfg(feature = "store")]
+pub(crate) use save::LoadedActivity;
 pub use site::Site;
-pub(crate) use tiles::{AnyMachine, Crowds, TileType};
+pub(crate) use tiles::{AnyMachine, TileSlot};
+pub(crate) use timers::Timers;
+pub(crate) use vtable::BehaviourVtable;
 
-/// How a world drives the machine of a block. `docs/voxel.md` has examples.
+/// How a world drives the machine of a block. `docs/blocks.md` has examples.
 ///
-/// A machine that is nothing but its configuration needs no more to be
+/// A machine with few enough states needs no more to be
 /// [a stateful block](crate::Registry::add_stateful). Any other is a [`TileEntity`] too.
 pub trait Behaviour: Machine + Sized + Send + Sync + 'static {
     /// The machine's events. One that is still on its way when the world is saved is saved too.
     type Event: Serialize + DeserializeOwned + Send + Sync + 'static;
 
-    /// The event that it gets when it takes the place of a block of another kind.
+    /// The event that it gets when it takes the place of a block of another kind, or is moved.
     const ON_PLACE: Option<Self::Event> = None;
 
     /// The event that it gets when one of its six neighbours has changed: the one at
@@ -37,34 +53,27 @@ pub trait Behaviour: Machine + Sized + Send + Sync + 'static {
     /// The event that it gets at [random times](crate::World::set_random_tick_interval).
     const ON_RANDOM_TICK: Option<Self::Event> = None;
 
+    /// The event that it gets each time that its chunk [begins to run](crate::World::is_running).
+    const ON_CHUNK_START: Option<Self::Event> = None;
+
+    /// Calls the machine's `update`, for a stateful block with timers.
+    const UPDATE: Option<fn(&mut Self, Duration, &mut Site)> = None;
+
+    /// Whether the neighbours hear of a step that has led from the state `before` to this one. A
+    /// liquid says no to the states that only wait, or its blocks would wake each other for ever.
+    fn concerns_neighbours(&self, _before: &Self) -> bool {
+        true
+    }
+
     /// Calls the machine's `handle`.
     fn on_event(&mut self, event: Self::Event, site: &mut Site) -> Outcome;
 }
 
-/// A machine with fields or timers, of which each block has its own.
+/// A machine of which each block has its own, with any fields.
 pub trait TileEntity: Behaviour + Clone + Serialize + DeserializeOwned {
     /// Calls the machine's `start`, for a new block.
     fn on_start(site: &mut Site) -> Self;
 
     /// Calls the machine's `update`. A machine that only waits is not called until a timer is due.
     fn on_update(&mut self, dt: Duration, site: &mut Site);
-}
-
-pub(crate) fn to_cbor(value: &impl Serialize) -> Result<Vec<u8>, String> {
-    let mut bytes = Vec::new();
-    ciborium::into_writer(value, &mut bytes).map_err(|error| match error {
-        ciborium::ser::Error::Value(cause) => cause,
-        other => other.to_string(),
-    })?;
-    Ok(bytes)
-}
-
-pub(crate) fn from_cbor<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
-    ciborium::from_reader(bytes).map_err(|error| match error {
-        ciborium::de::Error::Semantic(_, cause) => cause,
-        ciborium::de::Error::RecursionLimitExceeded => {
-            "it is nested more than 256 levels deep".into()
-        }
-        other => format!("its bytes are damaged ({other})"),
-    })
 }

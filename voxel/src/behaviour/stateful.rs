@@ -1,21 +1,29 @@
-//! Blocks whose ids are the configurations of a machine.
+//! Blocks whose ids are the states of a machine.
 
 use std::any::TypeId;
+use std::sync::Arc;
+use std::time::Duration;
 
-use fsm_runtime::chart::Kind;
+use fsm_runtime::chart::{Chart, Kind, Trigger};
 use fsm_runtime::{Enumerable, Inspection, Machine, Outcome, StateId};
 use glam::IVec3;
 use heck::ToSnakeCase;
 
-use super::{Behaviour, Message, Role};
-use crate::{BlockId, Error, Properties, Registry, World};
+use super::schedule::NEVER;
+use super::timers::{Timers, time_left};
+use super::update::deadline;
+use super::vtable::{Input, Target};
+use super::{Behaviour, BehaviourVtable, Site};
+use crate::registry::NewState;
+use crate::{BlockId, ChunkPos, Error, Properties, Registry, World};
 
 impl Registry {
-    /// Registers a kind of block with one id for each configuration of a machine, and returns that
-    /// of the initial one. Such blocks take no more memory than plain ones.
+    /// Registers a kind of block with one id for each configuration of a machine and each value of
+    /// its fields, and returns that of the initial one. Such blocks take no more memory than plain
+    /// ones, except while a timer runs.
     ///
-    /// A state is named `door[hinge=open,power=off]`: each region with its active leaf. Outside
-    /// regions the key is `state`.
+    /// A state is named `door[hinge=open,power=off]`: each region with its active leaf, and each
+    /// field with its value. Outside regions the leaf's key is `state`.
     ///
     /// # Errors
     /// If the name is malformed or taken, or the registry has no room for all the states.
@@ -24,16 +32,24 @@ impl Registry {
         name: &str,
         mut properties: impl FnMut(&M) -> Properties,
     ) -> Result<BlockId, Error> {
+        let refuse = |cause: String| Error::BadMachine { name: name.to_owned(), cause };
         if M::COUNT > BlockId::LIMIT {
             return Err(Error::TooManyBlocks(name.to_owned()));
         }
-        let machines = || (0..M::COUNT).map_while(M::from_index);
-        let states = machines()
-            .map(|machine| (format!("{name}[{}]", keys(&machine)), properties(&machine)))
-            .collect();
-        let initial = machines().position(|machine| is_initial(&machine)).unwrap_or_default();
+        let timer_keys = timer_keys(M::CHART).map_err(refuse)?;
+        if !timer_keys.is_empty() && M::UPDATE.is_none() {
+            return Err(refuse(
+                "it has timers, so it must implement `Block` or set `UPDATE`".into(),
+            ));
+        }
+        let states = (0..M::COUNT).map_while(M::from_index).map(|machine| {
+            let state = NewState::new(name.to_owned(), properties(&machine));
+            describe(&machine, state, &timer_keys).map_err(refuse)
+        });
+        let states = states.collect::<Result<_, _>>()?;
         let inspect = |world: &World, pos| world.state::<M>(pos).as_ref().map(Inspection::of);
-        self.add_kind(name, states, initial, Role::of::<M>(deliver::<M>, inspect, None))
+        let vtable = BehaviourVtable { timer_keys, ..BehaviourVtable::of::<M>(step::<M>, inspect) };
+        self.add_kind(name, states, vtable)
     }
 
     /// The machine that a block stands for, if it is a stateful block of an `M`.
@@ -42,7 +58,7 @@ impl Registry {
         M::from_index(block.index() - self.first_state_of::<M>(block)?.index())
     }
 
-    /// The block of the same kind in another configuration, if it is a stateful block of an `M`.
+    /// The block of the same kind in another state, if it is a stateful block of an `M`.
     #[inline]
     pub fn with_state<M: Behaviour + Enumerable>(
         &self,
@@ -54,62 +70,161 @@ impl Registry {
 
     #[inline]
     fn first_state_of<M: 'static>(&self, block: BlockId) -> Option<BlockId> {
-        let role = self.role(block)?;
-        (role.machine == TypeId::of::<M>() && role.tile.is_none())
+        let vtable = self.vtable(block)?;
+        (vtable.machine == TypeId::of::<M>() && vtable.tile.is_none())
             .then(|| self.first_of_kind(block))
     }
 }
 
 impl World {
-    /// The machine of the block at a position, if it is a stateful block of an `M`.
+    /// The machine of the block at a position, with its timers, if it is a stateful block of an `M`.
     #[inline]
     pub fn state<M: Behaviour + Enumerable>(&self, pos: IVec3) -> Option<M> {
-        self.registry().state(self.get(pos))
+        let block = self.get(pos);
+        let mut machine = self.registry().state::<M>(block)?;
+        if M::UPDATE.is_some() {
+            self.wind_up(&mut machine, pos, block, false);
+        }
+        Some(machine)
+    }
+
+    /// Sets a machine's timers to those of its block. Returns the earliest deadline, and the time
+    /// since it if the machine is to `catch_up` on that.
+    #[inline]
+    fn wind_up<M: Enumerable>(
+        &self,
+        machine: &mut M,
+        pos: IVec3,
+        block: BlockId,
+        catch_up: bool,
+    ) -> (u64, Duration) {
+        let rows = self.registry().timers(block);
+        let Some(machines) = rows.first().and_then(|_| self.machines_at(pos)) else {
+            return (NEVER, Duration::ZERO);
+        };
+        let (now, earliest) =
+            (self.clock_in(ChunkPos::of(pos)), machines.timers.earliest(pos, rows));
+        let since = if catch_up { earliest.min(now) } else { now };
+        for &row in rows {
+            if let Some(deadline) = machines.timers.get(pos, row) {
+                let _ = (&mut *machine, time_left(since, deadline)); // SET_TIMER
+            }
+        }
+        (earliest, Duration::from_nanos(now - since))
+    }
+
+    /// Stores the timers of a machine that has taken a step, and returns the earliest deadline.
+    fn store_timers<M: Machine>(&mut self, machine: &M, pos: IVec3, block: BlockId) -> u64 {
+        let (mut earliest, mut has_changed) = (NEVER, false);
+        for index in 0..self.registry().timers(block).len() {
+            let row = self.registry().timers(block)[index];
+            let now = self.clock_in(ChunkPos::of(pos));
+            let left = machine.timers().find(|&(running, _)| running == usize::from(row));
+            let deadline = left.map_or(NEVER, |(_, left)| deadline(now, left));
+            has_changed |= self.machines_mut(pos).timers.set(pos, row, deadline);
+            earliest = earliest.min(deadline);
+        }
+        if has_changed {
+            self.touch(ChunkPos::of(pos));
+        }
+        earliest
     }
 }
 
-fn deliver<M: Behaviour + Enumerable>(
-    world: &mut World,
-    pos: IVec3,
-    source: IVec3,
-    message: Message,
-) -> Outcome {
-    let block = world.get(pos);
-    let (Some(event), Some(mut machine)) =
-        (message.into_event::<M>(), world.registry().state::<M>(block))
-    else {
-        return Outcome::Ignored;
+fn step<M: Behaviour + Enumerable>(world: &mut World, target: Target, input: Input) -> Outcome {
+    let Target { pos, source, block } = target;
+    let first = world.registry().first_of_kind(block);
+    let decode = || M::from_index(block.index() - first.index()).expect("it is a state of `M`");
+    let mut machine = decode();
+    let is_time = matches!(input, Input::Time);
+    let (was_due_at, late) = match M::UPDATE {
+        Some(_) => world.wind_up(&mut machine, pos, block, is_time),
+        None => (NEVER, Duration::ZERO),
     };
-    let outcome = world.at_site(pos, source, |site| machine.on_event(event, site));
-    let next = world.registry().with_state(block, &machine).expect("it was read from this block");
-    world.place(pos, next).expect("the block is in a loaded chunk");
+    let outcome = match (input.into_event::<M>(), M::UPDATE) {
+        (Some(event), _) => world.at_site(pos, source, |site| machine.on_event(event, site)),
+        (None, Some(update)) if is_time => {
+            world.at_site(pos, source, |site: &mut Site| update(&mut machine, late, site));
+            Outcome::Ignored
+        }
+        _ => return Outcome::Ignored,
+    };
+
+    let next = BlockId(first.0 + machine.to_index() as u16);
+    if next != block {
+        world.write(pos, next).expect("the block is in a loaded chunk");
+        world.drop_attachments(pos, block, Some(next));
+        if machine.concerns_neighbours(&decode()) {
+            world.tell_neighbours(pos);
+        }
+    }
+    if M::UPDATE.is_some() {
+        world.remember(pos);
+        let deadline = world.store_timers(&machine, pos, next);
+        if is_time || deadline != was_due_at {
+            world.schedule(pos, deadline);
+        }
+    }
+    world.end_step(pos);
     outcome
 }
 
-fn keys<M: Machine>(machine: &M) -> String {
-    let states = M::CHART.states;
-    let leaves = machine
-        .active()
-        .map(StateId::index)
-        .filter(|&state| matches!(states[state].kind, Kind::Atomic | Kind::Final));
-    let pairs = leaves.map(|leaf| {
-        let region = std::iter::once(leaf)
-            .chain(M::CHART.ancestors(leaf))
-            .find(|&state| is_region::<M>(state));
-        let key = region.map_or("state", |region| states[region].name);
-        format!("{}={}", key.to_snake_case(), states[leaf].name.to_snake_case())
-    });
-    pairs.collect::<Vec<_>>().join(",")
+/// Gives a state its keys, its timers, and what it takes to find it under an earlier name.
+fn describe<M: Enumerable>(
+    machine: &M,
+    mut state: NewState,
+    timer_keys: &[(u16, Arc<str>)],
+) -> Result<NewState, String> {
+    let chart = M::CHART;
+    let is_region = |state: usize| {
+        chart.states[state].parent.is_some_and(|parent| chart.states[parent].kind == Kind::Parallel)
+    };
+    let name = |state: usize| chart.states[state].name.to_snake_case();
+    let active: Vec<_> = machine.active().map(StateId::index).collect();
+
+    let mut pairs = Vec::new();
+    for &leaf in &active {
+        if matches!(chart.states[leaf].kind, Kind::Atomic | Kind::Final) {
+            let region = [leaf].into_iter().chain(chart.ancestors(leaf)).find(|&at| is_region(at));
+            pairs.push((region.map_or("state".to_owned(), name), name(leaf)));
+        }
+    }
+    let is_unusual = |&&state: &&usize| !chart.states[state].initial && !is_region(state);
+    state.lineage.departures = active.iter().filter(is_unusual).count();
+    state.lineage.active = active.iter().map(|&state| name(state)).collect();
+    // FIELDS
+
+    pairs.sort_unstable();
+    if let Some([(key, _), _]) = pairs.array_windows().find(|[a, b]| a.0 == b.0) {
+        return Err(format!("two of its fields or regions would both have the key `{key}`"));
+    }
+    let pairs: Vec<_> = pairs.iter().map(|(key, value)| format!("{key}={value}")).collect();
+    state.name = format!("{}[{}]", state.name, pairs.join(","));
+    let is_active = |row: &u16| {
+        chart.rows[usize::from(*row)].source.is_none_or(|source| active.contains(&source))
+    };
+    state.timers = timer_keys.iter().map(|&(row, _)| row).filter(is_active).collect();
+    Ok(state)
 }
 
-fn is_region<M: Machine>(state: usize) -> bool {
-    let states = M::CHART.states;
-    states[state].parent.is_some_and(|parent| states[parent].kind == Kind::Parallel)
-}
-
-fn is_initial<M: Machine>(machine: &M) -> bool {
-    machine
-        .active()
-        .map(StateId::index)
-        .all(|state| M::CHART.states[state].initial || is_region::<M>(state))
+/// Each timer's row, with a key that outlives edits to other rows: `Flowing+after(250ms)`.
+fn timer_keys(chart: &Chart) -> Result<Vec<(u16, Arc<str>)>, String> {
+    let (mut keys, mut seen) = (Vec::new(), Vec::new());
+    for (index, row) in chart.rows.iter().enumerate() {
+        let trigger = match row.trigger {
+            Trigger::After(length) => format!("after({length})"),
+            Trigger::Every(length) => format!("every({length})"),
+            _ => continue,
+        };
+        if index >= Timers::ROW_LIMIT {
+            return Err(format!("its timers must be among its first {} rows", Timers::ROW_LIMIT));
+        }
+        let source = row.source.map_or("_", |source| chart.states[source].name);
+        let key = format!("{source}+{trigger}").replace(char::is_whitespace, "");
+        let twins = seen.iter().filter(|&earlier| *earlier == key).count();
+        let numbered = if twins == 0 { key.clone() } else { format!("{key}#{}", twins + 1) };
+        keys.push((index as u16, numbered.into()));
+        seen.push(key);
+    }
+    Ok(keys)
 }

@@ -1,113 +1,100 @@
-//! Tile entities that are machines. Those of one type live in one [`Crowd`].
+//! Tile entities that are machines.
 //!
-//! A machine leaves its crowd for each step that it takes, so that its hooks can read every other.
+//! A machine leaves its slot for each step that it takes, so that its hooks can read every other.
 
-use std::any::Any;
-use std::marker::PhantomData;
-use std::sync::OnceLock;
+use std::any::{Any, TypeId};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
-use fsm_runtime::{AgentId, Crowd, Inspection, Outcome, Wake};
+use fsm_runtime::{Inspection, Outcome, Wake};
 use glam::IVec3;
+use serde::de::DeserializeOwned;
 
-use super::{Message, Role, Site, TileEntity, from_cbor, to_cbor};
-use crate::{BlockId, Error, Properties, Registry, World};
+use super::schedule::{EVERY_FRAME, NEVER};
+use super::update::deadline;
+use super::vtable::{Input, Target, TileVtable};
+use super::{BehaviourVtable, Site, TileEntity};
+use crate::cbor::{from_cbor, to_cbor, to_loadable};
+use crate::registry::NewState;
+use crate::{BlockId, ChunkPos, Error, Properties, Registry, World};
 
-pub(crate) type AnyMachine = Box<dyn Any + Send + Sync>;
-
-/// What a crowd keeps beside each machine.
-struct Post {
-    pos: IVec3,
-    /// The crowds' time when the machine's clocks last moved.
-    since: Duration,
-    /// Whether time alone changes its saved form, as it does for `elapsed!()`. Found out on demand.
-    ages: OnceLock<bool>,
-}
-
-trait AnyCrowd: Any + Send + Sync {
-    fn wake(&mut self, dt: Duration, due: &mut Vec<(IVec3, Duration)>);
-}
-
-impl<M: TileEntity> AnyCrowd for Crowd<M, Post> {
-    fn wake(&mut self, dt: Duration, due: &mut Vec<(IVec3, Duration)>) {
-        self.update(dt, |_, post, slept| due.push((post.pos, slept)));
-    }
-}
-
-/// One crowd for each type of machine.
-#[derive(Default)]
-pub(crate) struct Crowds {
-    all: Vec<Box<dyn AnyCrowd>>,
-    /// The sum of all updates.
-    time: Duration,
-}
-
-impl Crowds {
-    fn find<M: TileEntity>(&self) -> Option<&Crowd<M, Post>> {
-        self.all.iter().find_map(|crowd| (&**crowd as &dyn Any).downcast_ref())
-    }
-
-    fn of<M: TileEntity>(&mut self) -> &mut Crowd<M, Post> {
-        if self.find::<M>().is_none() {
-            self.all.push(Box::new(Crowd::<M, Post>::new()));
-        }
-        let found =
-            self.all.iter_mut().find_map(|crowd| (&mut **crowd as &mut dyn Any).downcast_mut());
-        found.expect("it was just added")
-    }
-}
+pub(crate) type AnyMachine = Box<dyn AnyTile>;
 
 /// What a world does with a tile entity without knowing its type.
-pub(crate) trait TileType: Send + Sync {
-    /// Makes the machine of a new block.
-    fn start(&self, world: &mut World, pos: IVec3);
-    fn update(&self, world: &mut World, pos: IVec3, dt: Duration);
-    fn insert(&self, world: &mut World, pos: IVec3, machine: AnyMachine);
-    fn remove(&self, crowds: &mut Crowds, agent: AgentId) -> Option<AnyMachine>;
-    fn save(&self, world: &World, pos: IVec3) -> Option<Result<Vec<u8>, String>>;
-    fn load(&self, bytes: &[u8]) -> Result<AnyMachine, String>;
-    /// Whether the passing of time makes a save of it out of date.
-    fn ages(&self, world: &World, pos: IVec3) -> bool;
+pub(crate) trait AnyTile: Any + Send + Sync {
+    fn wake(&self) -> Wake;
+    fn catch_up(&mut self, dt: Duration);
+    fn copy(&self) -> AnyMachine;
+    fn inspection(&self) -> Inspection;
+    fn save(&self) -> Result<Vec<u8>, String>;
+    /// Whether time alone changes its saved form, as it does for `elapsed!()`.
+    fn ages(&self) -> bool;
 }
 
-struct Typed<M>(PhantomData<fn() -> M>);
-
-impl<M: TileEntity> TileType for Typed<M> {
-    fn start(&self, world: &mut World, pos: IVec3) {
-        let machine = world.at_site(pos, pos, M::on_start);
-        world.enlist(pos, machine);
+impl<M: TileEntity> AnyTile for M {
+    fn wake(&self) -> Wake {
+        self.next_wake()
     }
 
-    fn update(&self, world: &mut World, pos: IVec3, dt: Duration) {
-        world.step(pos, pos, |machine: &mut M, site| machine.on_update(dt, site));
+    fn catch_up(&mut self, dt: Duration) {
+        self.skip(dt);
     }
 
-    fn insert(&self, world: &mut World, pos: IVec3, machine: AnyMachine) {
-        world.enlist::<M>(pos, *machine.downcast().expect("`load` made it"));
+    fn copy(&self) -> AnyMachine {
+        Box::new(self.clone())
     }
 
-    fn remove(&self, crowds: &mut Crowds, agent: AgentId) -> Option<AnyMachine> {
-        Some(Box::new(crowds.of::<M>().remove(agent)?.0))
+    fn inspection(&self) -> Inspection {
+        Inspection::of(self)
     }
 
-    fn save(&self, world: &World, pos: IVec3) -> Option<Result<Vec<u8>, String>> {
-        world.tile_now::<M>(pos).as_ref().map(to_cbor)
+    fn save(&self) -> Result<Vec<u8>, String> {
+        to_loadable::<M>(self)
     }
 
-    fn load(&self, bytes: &[u8]) -> Result<AnyMachine, String> {
-        Ok(Box::new(from_cbor::<M>(bytes)?))
+    fn ages(&self) -> bool {
+        let mut later = self.clone();
+        later.skip(Duration::from_secs(1));
+        to_cbor(self) != to_cbor(&later)
+    }
+}
+
+pub(crate) struct TileSlot {
+    /// `None` during its own step.
+    machine: Option<AnyMachine>,
+    /// When the machine's clocks last moved.
+    since: u64,
+    pub deadline: u64,
+}
+
+impl TileSlot {
+    /// A copy of the machine with its clocks up to date.
+    pub fn copy(&self, now: u64) -> Option<AnyMachine> {
+        let copy = Self { machine: self.machine.as_ref().map(|machine| machine.copy()), ..*self };
+        copy.into_machine(now)
     }
 
-    fn ages(&self, world: &World, pos: IVec3) -> bool {
-        let Some((machine, post)) = world.agent::<M>(pos) else {
-            return false;
-        };
-        machine.next_wake() != Wake::Never
-            || *post.ages.get_or_init(|| {
-                let mut later = machine.clone();
-                later.skip(Duration::from_secs(1));
-                to_cbor(machine) != to_cbor(&later)
-            })
+    /// The machine with its clocks up to date.
+    pub fn into_machine(self, now: u64) -> Option<AnyMachine> {
+        let mut machine = self.machine?;
+        machine.catch_up(Duration::from_nanos(now - self.since));
+        Some(machine)
+    }
+
+    pub fn delay(&mut self, pause: u64) {
+        self.since += pause;
+        if self.deadline < EVERY_FRAME {
+            self.deadline = deadline(self.deadline, Duration::from_nanos(pause));
+        }
+    }
+
+    /// Whether the passing of time makes a save of it out of date.
+    pub fn ages(&self) -> bool {
+        self.deadline != NEVER || self.machine.as_ref().is_some_and(|machine| machine.ages())
+    }
+
+    fn get<M: Any>(&self) -> Option<&M> {
+        (self.machine.as_deref()? as &dyn Any).downcast_ref()
     }
 }
 
@@ -124,17 +111,44 @@ impl Registry {
         name: &str,
         properties: Properties,
     ) -> Result<BlockId, Error> {
-        let deliver = |world: &mut World, pos, source, message: Message| {
-            let event = message.into_event::<M>();
-            let outcome = event.and_then(|event| {
-                world.step(pos, source, |machine: &mut M, site| machine.on_event(event, site))
-            });
-            outcome.unwrap_or(Outcome::Ignored)
+        let inspect = |world: &World, pos| Some(world.copy_machine(pos)?.inspection());
+        let tile = TileVtable {
+            start: |site| Box::new(M::on_start(site)),
+            load: |bytes| Ok(Box::new(from_cbor::<M>(bytes)?)),
         };
-        let inspect = |world: &World, pos| world.tile_now::<M>(pos).as_ref().map(Inspection::of);
-        let role = Role::of::<M>(deliver, inspect, Some(&Typed::<M>(PhantomData)));
-        self.add_kind(name, vec![(name.to_owned(), properties)], 0, role)
+        let vtable =
+            BehaviourVtable { tile: Some(tile), ..BehaviourVtable::of::<M>(step::<M>, inspect) };
+        self.add_kind(name, vec![NewState::new(name.to_owned(), properties)], vtable)
     }
+
+    /// Says how to make an `M` of a saved tile entity that no longer loads as one, but does as an
+    /// `Old`: the machine of an earlier release, say. Upgrades are tried in the order of adding.
+    pub fn add_upgrade<Old: DeserializeOwned, M: TileEntity>(
+        &self,
+        upgrade: impl Fn(Old) -> M + Send + Sync + 'static,
+    ) {
+        let load = move |bytes: &[u8]| Some(Box::new(upgrade(from_cbor(bytes).ok()?)) as _);
+        self.push_upgrade(TypeId::of::<M>(), Box::new(load));
+    }
+}
+
+fn step<M: TileEntity>(world: &mut World, target: Target, input: Input) -> Outcome {
+    let Target { pos, source, block } = target;
+    if let Input::Time = input {
+        world.step_tile(pos, source, true, |machine: &mut M, dt, site| machine.on_update(dt, site));
+        return Outcome::Ignored;
+    }
+    let Some(event) = input.into_event::<M>() else {
+        return Outcome::Ignored;
+    };
+    if world.tile_slot(pos).is_none() {
+        world.start_block(pos, block);
+    }
+    let handle = |machine: &mut M, dt, site: &mut Site| {
+        machine.skip(dt);
+        machine.on_event(event, site)
+    };
+    world.step_tile(pos, source, false, handle).unwrap_or(Outcome::Ignored)
 }
 
 impl World {
@@ -143,13 +157,12 @@ impl World {
     /// The timers of a machine that only waits read as they did at its last step.
     /// [`inspect`](Self::inspect) and [`with_tile`](Self::with_tile) show them up to date.
     pub fn tile<M: TileEntity>(&self, pos: IVec3) -> Option<&M> {
-        self.agent(pos).map(|(machine, _)| machine)
+        self.tile_slot(pos)?.get()
     }
 
     /// Every loaded tile entity of one type, in no particular order.
     pub fn tiles<M: TileEntity>(&self) -> impl Iterator<Item = (IVec3, &M)> {
-        let agents = self.crowds.find::<M>().into_iter().flat_map(Crowd::iter);
-        agents.map(|(_, machine, post)| (post.pos, machine))
+        self.tile_slots().filter_map(|(pos, slot)| Some((pos, slot.get()?)))
     }
 
     /// Lends the tile entity at a position to `visit`, if it is an `M`: to change its fields, say.
@@ -158,63 +171,83 @@ impl World {
         pos: IVec3,
         visit: impl FnOnce(&mut M, &mut Site) -> R,
     ) -> Option<R> {
-        let result = self.step(pos, pos, visit);
+        let is_wanted = |vtable: &BehaviourVtable| vtable.machine == TypeId::of::<M>();
+        if self.vtable_at(pos).is_some_and(is_wanted) {
+            self.start_block(pos, self.get(pos));
+        }
+        let result = self.step_tile(pos, pos, false, |machine: &mut M, dt, site| {
+            machine.skip(dt);
+            visit(machine, site)
+        });
         self.settle();
         result
     }
 
-    /// Lets time pass for the tile entities, in the order of their positions. Unlike that of a
-    /// crowd, it is the same after a load.
-    pub(super) fn update_tiles(&mut self, dt: Duration) {
-        let mut due = Vec::new();
-        self.crowds.time = self.crowds.time.saturating_add(dt);
-        self.crowds.all.iter_mut().for_each(|crowd| crowd.wake(dt, &mut due));
-        due.sort_unstable_by_key(|(pos, _)| pos.to_array());
-        for (pos, slept) in due {
-            if let Some(tile) = self.role_at(pos).and_then(|role| role.tile) {
-                tile.update(self, pos, slept);
-            }
+    fn tile_slot(&self, pos: IVec3) -> Option<&TileSlot> {
+        self.machines_at(pos)?.tile(pos)
+    }
+
+    /// A copy of a tile entity's machine with its clocks up to date.
+    pub(crate) fn copy_machine(&self, pos: IVec3) -> Option<AnyMachine> {
+        self.tile_slot(pos)?.copy(self.clock_in(ChunkPos::of(pos)))
+    }
+
+    /// Makes the machine of a block that has none, unless data of another kind takes its place.
+    pub(super) fn start_tile(&mut self, pos: IVec3, vtable: TileVtable) {
+        let has_data = |world: &Self| world.chunk(ChunkPos::of(pos))?.tile(pos).map(drop);
+        if self.tile_slot(pos).is_none() && has_data(self).is_none() {
+            self.remember(pos);
+            let machine = self.at_site(pos, pos, vtable.start);
+            self.insert_tile(pos, machine);
+            self.tile_changed(pos);
+            self.end_step(pos);
         }
     }
 
-    fn agent_id<M: TileEntity>(&self, pos: IVec3) -> Option<AgentId> {
-        // An id means something only to its own crowd.
-        self.role_at(pos).filter(|role| role.machine == std::any::TypeId::of::<M>())?;
-        self.agent_at(pos)
+    /// Gives a block a machine whose clocks are up to date.
+    pub(crate) fn insert_tile(&mut self, pos: IVec3, machine: AnyMachine) {
+        let since = self.clock_in(ChunkPos::of(pos));
+        let deadline = deadline_of(machine.wake(), since);
+        self.machines_mut(pos)
+            .insert_tile(pos, TileSlot { machine: Some(machine), since, deadline });
+        self.schedule(pos, deadline);
     }
 
-    fn agent<M: TileEntity>(&self, pos: IVec3) -> Option<(&M, &Post)> {
-        self.crowds.find::<M>()?.get(self.agent_id::<M>(pos)?)
-    }
-
-    /// A copy of a tile entity with its clocks up to date.
-    fn tile_now<M: TileEntity>(&self, pos: IVec3) -> Option<M> {
-        let (machine, post) = self.agent::<M>(pos)?;
-        let mut machine = machine.clone();
-        machine.skip(self.crowds.time - post.since);
-        Some(machine)
-    }
-
-    fn step<M: TileEntity, R>(
+    /// Lends a machine to `run`, with the time since its clocks last moved. If it `was_due`, its
+    /// entry in the schedule is used up.
+    fn step_tile<M: TileEntity, R>(
         &mut self,
         pos: IVec3,
         source: IVec3,
-        run: impl FnOnce(&mut M, &mut Site) -> R,
+        was_due: bool,
+        run: impl FnOnce(&mut M, Duration, &mut Site) -> R,
     ) -> Option<R> {
-        let agent = self.agent_id::<M>(pos)?;
-        let (mut machine, _) = self.crowds.of::<M>().remove(agent)?;
-        // A hook that panics must not cost the block its machine.
-        let step = std::panic::AssertUnwindSafe(|| {
-            self.at_site(pos, source, |site| run(&mut machine, site))
-        });
-        let result = std::panic::catch_unwind(step);
-        self.enlist(pos, machine);
-        Some(result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    }
+        self.remember(pos);
+        let now = self.clock_in(ChunkPos::of(pos));
+        let slot = self.tile_slot_mut(pos).filter(|slot| slot.get::<M>().is_some())?;
+        let dt = Duration::from_nanos(now - std::mem::replace(&mut slot.since, now));
+        let mut machine = slot.machine.take()?;
+        let typed = (&mut *machine as &mut dyn Any).downcast_mut().expect("its type was checked");
 
-    fn enlist<M: TileEntity>(&mut self, pos: IVec3, machine: M) {
-        let post = Post { pos, since: self.crowds.time, ages: OnceLock::new() };
-        let agent = self.crowds.of().insert(machine, post);
-        self.set_agent_at(pos, agent);
+        // A hook that panics must not cost the block its machine.
+        let step = AssertUnwindSafe(|| self.at_site(pos, source, |site| run(typed, dt, site)));
+        let result = catch_unwind(step);
+        let slot = self.tile_slot_mut(pos).expect("hooks only read the world");
+        let deadline = deadline_of(slot.machine.insert(machine).wake(), now);
+        if std::mem::replace(&mut slot.deadline, deadline) != deadline || was_due {
+            self.schedule(pos, deadline);
+        }
+        self.tile_changed(pos);
+        let result = result.unwrap_or_else(|panic| resume_unwind(panic));
+        self.end_step(pos);
+        Some(result)
+    }
+}
+
+fn deadline_of(wake: Wake, now: u64) -> u64 {
+    match wake {
+        Wake::EveryFrame => EVERY_FRAME,
+        Wake::After(left) => deadline(now, left),
+        Wake::Never => NEVER,
     }
 }

@@ -108,17 +108,17 @@ impl Import {
     /// Puts it into a world with the registry that it was read with.
     ///
     /// # Errors
-    /// If a model reaches a chunk that a streamed world has not loaded. Nothing is added then.
+    /// If a model reaches a chunk that a streamed world has not loaded, or a region would replace
+    /// [a saved chunk](World::overwrite_saved) that was never loaded. Nothing is added then.
     pub fn add_to(self, world: &mut World) -> Result<(), Error> {
+        if !self.is_overlay {
+            return world.insert_chunks(self.chunks);
+        }
         let missing = self.chunks.keys().find(|&&pos| world.chunk(pos).is_none());
-        if let Some(&pos) = missing.filter(|_| self.is_overlay && world.is_streamed()) {
+        if let Some(&pos) = missing.filter(|_| world.is_streamed()) {
             return Err(Error::NotLoaded(pos));
         }
         for (pos, chunk) in self.chunks {
-            if !self.is_overlay {
-                world.insert_chunk(pos, chunk)?;
-                continue;
-            }
             for (y, section) in chunk.sections() {
                 let places = Bounds::of_section([pos.x, y, pos.z].into()).positions();
                 for (place, block) in

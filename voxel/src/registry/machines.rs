@@ -1,34 +1,55 @@
 //! The kinds of block that have a machine.
 
+use std::any::TypeId;
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use glam::IVec3;
+
+use super::aliases::Lineage;
 use super::name::StateName;
-use super::{Names, Registry};
-use crate::behaviour::Role;
-use crate::{BlockId, Error, Properties};
+use super::{Names, Registry, Source, Traits};
+use crate::behaviour::{AnyMachine, BehaviourVtable};
+use crate::{BlockId, Error, Properties, TileData, TileFormat};
+
+/// Makes a machine of saved bytes that are in an earlier form, if they are.
+pub(super) type Upgrade = Box<dyn Fn(&[u8]) -> Option<AnyMachine> + Send + Sync>;
+
+/// One state of a kind that is being registered.
+pub(crate) struct NewState {
+    pub name: String,
+    properties: Properties,
+    /// The rows of the timers that run in it.
+    pub timers: Box<[u16]>,
+    pub lineage: Lineage,
+}
+
+impl NewState {
+    pub fn new(name: String, properties: Properties) -> Self {
+        Self { name, properties, timers: Box::default(), lineage: Lineage::default() }
+    }
+}
 
 pub(super) struct MachineKind {
-    role: Arc<Role>,
-    /// Its states have the ids from here on.
-    first: BlockId,
-    states: usize,
-    initial: BlockId,
+    pub vtable: Arc<BehaviourVtable>,
+    /// Its states have the ids from here on, one for each lineage.
+    pub first: BlockId,
+    pub lineages: Vec<Lineage>,
+    pub initial: BlockId,
 }
 
 impl Registry {
-    /// Registers all states of a new kind, or none, and returns the one at `initial`.
+    /// Registers all states of a new kind, or none, and returns the initial one.
     pub(crate) fn add_kind(
         &self,
         name: &str,
-        states: Vec<(String, Properties)>,
-        initial: usize,
-        role: Role,
+        states: Vec<NewState>,
+        vtable: BehaviourVtable,
     ) -> Result<BlockId, Error> {
         let kind = StateName::parse(name)?.kind;
-        let parsed =
-            states.iter().map(|(name, _)| StateName::parse(name)).collect::<Result<Vec<_>, _>>()?;
+        let parsed = states.iter().map(|state| StateName::parse(&state.name));
+        let parsed = parsed.collect::<Result<Vec<_>, _>>()?;
         let mut seen = HashSet::new();
         if let Some(twice) = parsed.iter().find(|state| !seen.insert(&state.pairs)) {
             return Err(Error::DuplicateBlock(twice.to_string()));
@@ -42,64 +63,78 @@ impl Registry {
             return Err(Error::TooManyBlocks(kind.to_owned()));
         }
 
-        self.any_hears_neighbours.fetch_or(role.hears_neighbours, Relaxed);
-        let role = Arc::new(role);
-        for (name, (_, properties)) in parsed.iter().zip(&states) {
-            self.push(&mut names, name, properties.clone(), Some(role.clone()))?;
+        self.any_hears_neighbours.fetch_or(vtable.hears_neighbours, Relaxed);
+        let source = if vtable.tile.is_some() { Source::Added } else { Source::Machine };
+        let vtable = Arc::new(vtable);
+        for (name, state) in parsed.iter().zip(&states) {
+            let traits = Traits { vtable: Some(vtable.clone()), timers: state.timers.clone() };
+            self.push(&mut names, name, state.properties.clone(), source, traits)?;
         }
-        let initial = BlockId((first + initial) as u16);
-        self.machines.push(MachineKind {
-            role,
-            first: BlockId(first as u16),
-            states: states.len(),
-            initial,
-        });
+        let lineages: Vec<_> = states.into_iter().map(|state| state.lineage).collect();
+        let initial = (0..lineages.len()).min_by_key(|&state| lineages[state].departures);
+        let initial = BlockId((first + initial.unwrap_or(0)) as u16);
+        self.machines.push(MachineKind { vtable, first: BlockId(first as u16), lineages, initial });
         Ok(initial)
     }
 
-    /// The state of a stateful block that has all of a name's keys, and is otherwise as like the
-    /// initial one as can be. So `door` is a door, and a save outlives the adding of a region.
-    pub(super) fn complete(&self, names: &Names, name: &StateName) -> Option<BlockId> {
-        let kind = self.machine_kind(names, name)?;
-        let pairs = |id| StateName::parse(self.name(id)).map(|name| name.pairs).unwrap_or_default();
-        let initial = pairs(kind.initial);
-        let states =
-            self.ids().skip(kind.first.index()).take(kind.states).map(|id| (id, pairs(id)));
-        let fitting =
-            states.filter(|(_, pairs)| name.pairs.iter().all(|pair| pairs.contains(pair)));
-        let unlike = |(_, pairs): &(BlockId, Vec<_>)| {
-            pairs.iter().filter(|pair| !initial.contains(pair)).count()
-        };
-        fitting.min_by_key(unlike).map(|(id, _)| id)
-    }
-
-    /// The properties for an unknown state of a kind with a machine.
-    pub(super) fn looks_of_kind(&self, name: &StateName) -> Option<Properties> {
-        Some(self.properties(self.machine_kind(&self.names(), name)?.initial).clone())
-    }
-
-    /// The role that a later state of a kind takes on: that of a tile entity, but not that of a
-    /// stateful block, whose machine has no such configuration.
-    pub(super) fn inherited_role(&self, names: &Names, name: &StateName) -> Option<Arc<Role>> {
-        self.machine_kind(names, name)
-            .map(|kind| &kind.role)
-            .filter(|role| role.tile.is_some())
-            .cloned()
-    }
-
-    fn machine_kind(&self, names: &Names, name: &StateName) -> Option<&MachineKind> {
-        let first = *names.kinds.get(name.kind)?;
+    pub(super) fn machine_kind(&self, names: &Names, kind: &str) -> Option<&MachineKind> {
+        let first = *names.kinds.get(kind)?;
         self.machines.iter().map(|(_, kind)| kind).find(|kind| kind.first == first)
     }
 
+    /// What a later state of a kind takes on: the machine of a tile entity, but not that of a
+    /// stateful block, which has no such configuration.
+    pub(super) fn inherited_traits(&self, names: &Names, kind: &str) -> Traits {
+        let vtable = self.machine_kind(names, kind).map(|kind| kind.vtable.clone());
+        Traits { vtable: vtable.filter(|vtable| vtable.tile.is_some()), ..Traits::default() }
+    }
+
+    pub(crate) fn push_upgrade(&self, machine: TypeId, upgrade: Upgrade) {
+        self.upgrades.push((machine, upgrade));
+    }
+
+    /// The machine that a saved tile entity holds, if its block has a machine of that name.
+    pub(crate) fn revive(
+        &self,
+        pos: IVec3,
+        block: BlockId,
+        data: &TileData,
+    ) -> Result<Option<AnyMachine>, Error> {
+        let Some(&BehaviourVtable { machine, tile: Some(tile), .. }) = self.vtable(block) else {
+            return Ok(None);
+        };
+        if data.format != TileFormat::Machine || !self.was_called(block, &data.name) {
+            return Ok(None);
+        }
+        let upgraded = |cause| {
+            let upgrades = self.upgrades.iter().map(|(_, upgrade)| upgrade);
+            let mut upgrades = upgrades.filter(|(target, _)| *target == machine);
+            let upgraded = upgrades.find_map(|(_, upgrade)| upgrade(&data.bytes));
+            upgraded.ok_or_else(|| Error::Tile { name: data.name.clone(), pos, cause })
+        };
+        (tile.load)(&data.bytes).or_else(upgraded).map(Some)
+    }
+
     #[inline]
-    pub(crate) fn role(&self, id: BlockId) -> Option<&Role> {
-        self.entry(id).role.as_deref()
+    pub(crate) fn vtable(&self, id: BlockId) -> Option<&BehaviourVtable> {
+        self.entry(id).traits.vtable.as_deref()
+    }
+
+    /// The rows of the timers that run in a state of a stateful block.
+    #[inline]
+    pub(crate) fn timers(&self, id: BlockId) -> &[u16] {
+        &self.entry(id).traits.timers
+    }
+
+    /// Whether a new block has a tile entity or timers to start.
+    #[inline]
+    pub(crate) fn starts(&self, id: BlockId) -> bool {
+        !self.timers(id).is_empty() || self.vtable(id).is_some_and(|vtable| vtable.tile.is_some())
     }
 
     /// Each kind with a machine, as its initial state.
-    pub(crate) fn roles(&self) -> impl Iterator<Item = (BlockId, &Role)> {
-        self.machines.iter().map(|(_, kind)| (kind.initial, &*kind.role))
+    pub(crate) fn vtables(&self) -> impl Iterator<Item = (BlockId, &BehaviourVtable)> {
+        self.machines.iter().map(|(_, kind)| (kind.initial, &*kind.vtable))
     }
 
     #[inline]

@@ -1,18 +1,27 @@
 //! Each kind of block, once.
 
+mod aliases;
 mod looks;
 mod machines;
 mod name;
+mod turning;
 
+use std::any::TypeId;
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use crate::behaviour::Role;
+use crate::behaviour::BehaviourVtable;
 use crate::{BlockId, Error, Properties};
-use machines::MachineKind;
+use aliases::Alias;
+pub(crate) use machines::NewState;
+use machines::{MachineKind, Upgrade};
 use name::{StateName, kind_of};
+pub(crate) use turning::Turn;
+
+/// Finds or registers the block of a saved name.
+pub(crate) type Intern<'a> = &'a dyn Fn(&str) -> Result<BlockId, Error>;
 
 /// The names and properties of all block states.
 ///
@@ -22,6 +31,7 @@ pub struct Registry {
     entries: boxcar::Vec<Entry>,
     names: RwLock<Names>,
     machines: boxcar::Vec<MachineKind>,
+    upgrades: boxcar::Vec<(TypeId, Upgrade)>,
     any_hears_neighbours: AtomicBool,
 }
 
@@ -30,13 +40,38 @@ struct Entry {
     /// The first state that was registered of this kind of block.
     kind: BlockId,
     properties: Properties,
-    role: Option<Arc<Role>>,
+    source: Source,
+    traits: Traits,
+}
+
+/// Who gave a block its properties.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Source {
+    /// Nobody: they follow from its name.
+    Guessed,
+    /// Whoever met its name first, such as a biome or a save.
+    Interned,
+    Added,
+    /// The game, as a state of a stateful block.
+    Machine,
+}
+
+/// How a block behaves.
+#[derive(Default)]
+struct Traits {
+    vtable: Option<Arc<BehaviourVtable>>,
+    timers: Box<[u16]>,
 }
 
 #[derive(Default)]
 struct Names {
     states: HashMap<Box<str>, BlockId>,
     kinds: HashMap<Box<str>, BlockId>,
+    /// The states of each kind that the game has added.
+    added: HashMap<Box<str>, Vec<BlockId>>,
+    aliases: Vec<Alias>,
+    /// Other names that were found to stand for a state, since every chunk of a save repeats them.
+    resolved: HashMap<Box<str>, BlockId>,
 }
 
 impl Registry {
@@ -46,6 +81,7 @@ impl Registry {
             entries: boxcar::Vec::new(),
             names: RwLock::default(),
             machines: boxcar::Vec::new(),
+            upgrades: boxcar::Vec::new(),
             any_hears_neighbours: AtomicBool::new(false),
         };
         registry.add("air", Properties::EMPTY).expect("an empty registry has room for air");
@@ -59,10 +95,11 @@ impl Registry {
     pub fn add(&self, name: &str, properties: Properties) -> Result<BlockId, Error> {
         let name = StateName::parse(name)?;
         let mut names = self.names_mut();
-        if self.find(&names, &name).is_some() {
-            return Err(Error::DuplicateBlock(name.to_string()));
+        let text = name.to_string();
+        if names.states.contains_key(&*text) || self.state_of_machine(&names, &name).is_some() {
+            return Err(Error::DuplicateBlock(text));
         }
-        self.push_state(&mut names, &name, properties)
+        self.push_state(&mut names, &name, properties, Source::Added)
     }
 
     /// The block of this name, which is registered as a plain one if it is new.
@@ -73,7 +110,7 @@ impl Registry {
     /// # Errors
     /// If the name is malformed, or the registry is full.
     pub fn intern(&self, name: &str) -> Result<BlockId, Error> {
-        self.intern_with(name, || looks::guess(name))
+        self.intern_saved(name, || None)
     }
 
     /// Like [`intern`](Self::intern), with the properties to give a new block.
@@ -82,22 +119,58 @@ impl Registry {
         name: &str,
         properties: impl FnOnce() -> Properties,
     ) -> Result<BlockId, Error> {
-        if let Some(id) = self.id(name) {
-            return Ok(id);
-        }
-        let name = StateName::parse(name)?;
-        let properties = self.looks_of_kind(&name).unwrap_or_else(properties);
-        let mut names = self.names_mut();
-        // Another thread may have met the same name meanwhile.
-        self.find(&names, &name).map_or_else(|| self.push_state(&mut names, &name, properties), Ok)
+        self.intern_by(name, |name| {
+            (self.looks_of_kind(name).unwrap_or_else(properties), Source::Interned)
+        })
     }
 
-    /// The block of this name. Keys may be in any order, and those of a stateful block that are
-    /// left out are as in its initial state.
+    /// Like [`intern`](Self::intern), with the properties that a save has kept for a new block.
+    pub(crate) fn intern_saved(
+        &self,
+        name: &str,
+        saved: impl FnOnce() -> Option<Properties>,
+    ) -> Result<BlockId, Error> {
+        self.intern_by(name, |name| match saved().or_else(|| self.looks_of_kind(name)) {
+            Some(properties) => (properties, Source::Interned),
+            None => (looks::guess(name), Source::Guessed),
+        })
+    }
+
+    /// `describe` is given the name that a new block gets, and runs without the lock.
+    fn intern_by(
+        &self,
+        text: &str,
+        describe: impl FnOnce(&str) -> (Properties, Source),
+    ) -> Result<BlockId, Error> {
+        if let Some(id) = self.names().known(text) {
+            return Ok(id);
+        }
+        let found =
+            self.resolve(&self.names(), StateName::parse(text)?).map_err(|new| new.to_string());
+        let id = found.or_else(|new| {
+            let (name, (properties, source)) = (StateName::parse(&new)?, describe(&new));
+            let mut names = self.names_mut();
+            // Another thread may have met the same name meanwhile.
+            let met = names.states.get(&*new).copied();
+            met.map_or_else(|| self.push_state(&mut names, &name, properties, source), Ok)
+        })?;
+        if self.name(id) != text {
+            self.names_mut().resolved.insert(text.into(), id);
+        }
+        Ok(id)
+    }
+
+    /// The properties for an unknown state of a kind with a machine.
+    fn looks_of_kind(&self, name: &str) -> Option<Properties> {
+        Some(self.properties(self.machine_kind(&self.names(), kind_of(name))?.initial).clone())
+    }
+
+    /// The block of this name, or of [an earlier one](Self::add_alias). Keys may be in any order.
+    /// Those that are left out are as in the initial state of a stateful block, and as in the first
+    /// state that was added of any other.
     pub fn id(&self, name: &str) -> Option<BlockId> {
         let names = self.names();
-        let exact = names.states.get(name).copied();
-        exact.or_else(|| self.find(&names, &StateName::parse(name).ok()?))
+        names.known(name).or_else(|| self.resolve(&names, StateName::parse(name).ok()?).ok())
     }
 
     /// The block's full name, keys sorted: `door[hinge=open,power=off]`.
@@ -152,9 +225,9 @@ impl Registry {
         self.entries.get(id.index()).expect("the block id is from another registry")
     }
 
-    fn find(&self, names: &Names, name: &StateName) -> Option<BlockId> {
-        let exact = names.states.get(name.to_string().as_str()).copied();
-        exact.or_else(|| self.complete(names, name))
+    #[cfg(feature = "store")]
+    pub(crate) fn source(&self, id: BlockId) -> Source {
+        self.entry(id).source
     }
 
     fn push_state(
@@ -162,9 +235,10 @@ impl Registry {
         names: &mut Names,
         name: &StateName,
         properties: Properties,
+        source: Source,
     ) -> Result<BlockId, Error> {
-        let role = self.inherited_role(names, name);
-        self.push(names, name, properties, role)
+        let traits = self.inherited_traits(names, name.kind);
+        self.push(names, name, properties, source, traits)
     }
 
     fn push(
@@ -172,7 +246,8 @@ impl Registry {
         names: &mut Names,
         name: &StateName,
         properties: Properties,
-        role: Option<Arc<Role>>,
+        source: Source,
+        traits: Traits,
     ) -> Result<BlockId, Error> {
         let text = name.to_string();
         let Ok(id) = u16::try_from(self.len()).map(BlockId) else {
@@ -180,7 +255,10 @@ impl Registry {
         };
         let kind = *names.kinds.entry(name.kind.into()).or_insert(id);
         names.states.insert(text.as_str().into(), id);
-        self.entries.push(Entry { name: text.into(), kind, properties, role });
+        if source == Source::Added {
+            names.added.entry(name.kind.into()).or_default().push(id);
+        }
+        self.entries.push(Entry { name: text.into(), kind, properties, source, traits });
         Ok(id)
     }
 
@@ -191,6 +269,12 @@ impl Registry {
 
     fn names_mut(&self) -> RwLockWriteGuard<'_, Names> {
         self.names.write().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Names {
+    fn known(&self, name: &str) -> Option<BlockId> {
+        self.states.get(name).or_else(|| self.resolved.get(name)).copied()
     }
 }
 

@@ -15,6 +15,11 @@ impl<'a> StateName<'a> {
         Self::split(text.trim()).ok_or_else(|| Error::BadName(text.to_owned()))
     }
 
+    /// Whether it has each key of another name, with the same value.
+    pub fn has_all(&self, other: &StateName) -> bool {
+        other.pairs.iter().all(|pair| self.pairs.contains(pair))
+    }
+
     fn split(text: &'a str) -> Option<Self> {
         let (kind, list) = match text.split_once('[') {
             Some((kind, rest)) => (kind, rest.strip_suffix(']')?.trim()),

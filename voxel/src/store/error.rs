@@ -42,11 +42,21 @@ pub enum StoreError {
     #[error("the world was opened for reading only")]
     ReadOnly,
 
-    /// A write made an empty chunk where the file has one. Saving it would destroy that one.
+    /// The world has made a chunk of its own where the file has one. Saving it would destroy that.
     #[error(
-        "chunk {0} was written to without being loaded, and would replace the saved one; load it first"
+        "chunk {0} was made or edited before the saved one was loaded, and would replace it; call `remove_chunk` to keep the saved one, or `overwrite_saved` to keep this one"
     )]
     NeverLoaded(ChunkPos),
+
+    /// The world already belongs to one saved world, and this file holds another.
+    #[error(
+        "the file holds another world, or an unrelated copy of this one; `backup` replaces a file"
+    )]
+    OtherWorld,
+
+    /// A replica's delta could not be encoded or decoded.
+    #[error("the delta cannot be used: {0}")]
+    BadDelta(String),
 
     /// The terrain would not fit the chunks that are saved.
     #[error("the world was made with the seed {saved}, not {given}")]

@@ -2,15 +2,18 @@
 
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{PoisonError, RwLock};
 
 use redb::{
     Builder, CompactionMode, Database, DatabaseError, ReadOnlyDatabase, ReadTransaction,
-    ReadableDatabase, StorageBackend, TableError, WriteTransaction,
+    ReadableDatabase, ReadableTable, StorageBackend, TableDefinition, TableError, WriteTransaction,
 };
 
+use tempfile::TempPath;
+
+use super::recovery::CopyOnWrite;
 use super::tables::{CHUNKS, FORMAT_KEY, META};
 use super::{FORMAT, StoreError};
 
@@ -24,11 +27,14 @@ pub(super) struct Disk {
     handle: RwLock<Option<Handle>>,
     /// redb refuses all work after an I/O error, until it is opened again.
     failed: AtomicBool,
+    is_writable: bool,
 }
 
 enum Handle {
     Writable(Database),
     ReadOnly(ReadOnlyDatabase),
+    /// For reading, from a file that was repaired only in memory.
+    Recovered(Database),
 }
 
 impl Disk {
@@ -47,7 +53,7 @@ impl Disk {
 
     pub fn read_only(path: &Path) -> Result<Self, StoreError> {
         let path = std::path::absolute(path)?;
-        Self::new(move || open_read_only(&path).map(Handle::ReadOnly))
+        Self::new(move || open_read_only(&path))
     }
 
     pub fn on_backend<B: StorageBackend>(
@@ -66,7 +72,43 @@ impl Disk {
     fn new(
         open: impl Fn() -> Result<Handle, StoreError> + Send + Sync + 'static,
     ) -> Result<Self, StoreError> {
-        Ok(Self { handle: Some(open()?).into(), open: Box::new(open), failed: false.into() })
+        let handle = open()?;
+        let is_writable = matches!(handle, Handle::Writable(_));
+        Ok(Self {
+            handle: Some(handle).into(),
+            open: Box::new(open),
+            failed: false.into(),
+            is_writable,
+        })
+    }
+
+    pub fn is_writable(&self) -> bool {
+        self.is_writable
+    }
+
+    /// Writes the last commit to a new file, which takes the place of any world at the path once it
+    /// is whole.
+    pub fn copy_to(&self, path: &Path) -> Result<(), StoreError> {
+        let is_occupied = path.try_exists()? && path.metadata()?.len() > 0;
+        // Holding the old one open keeps writers away from a file that is about to go.
+        let _old = match is_occupied.then(|| open_read_only(path)) {
+            None | Some(Err(StoreError::Damaged(_))) => None,
+            Some(opened) => Some(opened?),
+        };
+        let source = self.read(Ok)?;
+        let (draft, folder) = draft_beside(path)?;
+        let copy = || {
+            let mut database = builder().create(&draft)?;
+            let transaction = begin_write(&database)?;
+            copy_table(&source, &transaction, META)?;
+            copy_table(&source, &transaction, CHUNKS)?;
+            transaction.commit()?;
+            database.compact(CompactionMode::Maximum)?;
+            Ok::<_, redb::Error>(database.close()?)
+        };
+        self.watch(copy())?;
+        draft.persist(path).map_err(|failure| failure.error)?;
+        sync_folder(&folder)
     }
 
     pub fn read<T>(
@@ -75,7 +117,7 @@ impl Disk {
     ) -> Result<T, StoreError> {
         self.with_handle(|handle| {
             let transaction = match handle {
-                Handle::Writable(database) => database.begin_read(),
+                Handle::Writable(database) | Handle::Recovered(database) => database.begin_read(),
                 Handle::ReadOnly(database) => database.begin_read(),
             };
             self.watch(work(self.watch(transaction)?))
@@ -85,7 +127,7 @@ impl Disk {
     pub fn begin_write(&self) -> Result<WriteTransaction, StoreError> {
         self.with_handle(|handle| match handle {
             Handle::Writable(database) => self.watch(begin_write(database)),
-            Handle::ReadOnly(_) => Err(StoreError::ReadOnly),
+            Handle::ReadOnly(_) | Handle::Recovered(_) => Err(StoreError::ReadOnly),
         })
     }
 
@@ -147,21 +189,35 @@ fn begin_write(database: &Database) -> Result<WriteTransaction, redb::Error> {
     Ok(transaction)
 }
 
-fn open_read_only(path: &Path) -> Result<ReadOnlyDatabase, StoreError> {
+fn open_read_only(path: &Path) -> Result<Handle, StoreError> {
     if !path.metadata()?.is_file() {
         return Err(StoreError::NotAWorld);
     }
-    let database = match builder().open_read_only(path) {
-        // The last program did not close the file, which only a writer can recover from.
+    match builder().open_read_only(path) {
+        // The last program did not close the file.
         Err(DatabaseError::RepairAborted) => {
-            builder().open(path).and_then(Database::close).map_err(fault)?;
-            builder().open_read_only(path)
+            let backend = CopyOnWrite::new(File::open(path)?);
+            let database = builder().create_with_backend(backend).map_err(fault)?;
+            check_format(&database).map(|()| Handle::Recovered(database))
         }
-        opened => opened,
-    };
-    let database = database.map_err(fault)?;
-    check_format(&database)?;
-    Ok(database)
+        opened => {
+            let database = opened.map_err(fault)?;
+            check_format(&database).map(|()| Handle::ReadOnly(database))
+        }
+    }
+}
+
+fn copy_table<K: redb::Key + 'static>(
+    from: &ReadTransaction,
+    to: &WriteTransaction,
+    table: TableDefinition<K, &[u8]>,
+) -> Result<(), redb::Error> {
+    let mut copy = to.open_table(table)?;
+    for entry in from.open_table(table)?.iter()? {
+        let (key, value) = entry?;
+        copy.insert(key.value(), value.value())?;
+    }
+    Ok(())
 }
 
 fn check_format(database: &impl ReadableDatabase) -> Result<(), StoreError> {
@@ -169,30 +225,40 @@ fn check_format(database: &impl ReadableDatabase) -> Result<(), StoreError> {
         Err(TableError::Storage(error)) => return Err(fault(error)),
         table => table.map_err(|_| StoreError::NotAWorld)?,
     };
-    let format = redb::ReadableTable::get(&meta, FORMAT_KEY).map_err(fault)?;
+    let format = meta.get(FORMAT_KEY).map_err(fault)?;
     match format.and_then(|bytes| bytes.value().try_into().ok()).map(u32::from_le_bytes) {
-        Some(FORMAT) => Ok(()),
-        Some(newer @ FORMAT..) => Err(StoreError::NewerFormat(newer)),
+        Some(1..=FORMAT) => Ok(()),
+        Some(newer @ 1..) => Err(StoreError::NewerFormat(newer)),
         _ => Err(StoreError::NotAWorld),
     }
 }
 
 /// Makes the file under another name first, so that a kill never leaves half a world.
 fn create(path: &Path) -> Result<(), StoreError> {
-    let path = std::path::absolute(path)?;
-    let folder = path.parent().ok_or(StoreError::NotAWorld)?;
-    // `make_in` gives the file the usual permissions, where `tempfile_in` would make it private.
-    let draft =
-        tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?.into_temp_path();
+    let (draft, folder) = draft_beside(path)?;
     initialise(builder().create(&draft).map_err(fault)?)?;
-    match draft.persist_noclobber(&path) {
+    match draft.persist_noclobber(path) {
         Err(failure) if failure.error.kind() != io::ErrorKind::AlreadyExists => {
             return Err(failure.error.into());
         }
         _ => {}
     }
-    #[cfg(unix)]
-    File::open(folder)?.sync_all()?;
+    sync_folder(&folder)
+}
+
+/// An empty file in the folder of a path, and that folder.
+fn draft_beside(path: &Path) -> Result<(TempPath, PathBuf), StoreError> {
+    let folder = std::path::absolute(path)?.parent().ok_or(StoreError::NotAWorld)?.to_owned();
+    // `make_in` gives the file the usual permissions, where `tempfile_in` would make it private.
+    let draft = tempfile::Builder::new().make_in(&folder, |path| File::create_new(path))?;
+    Ok((draft.into_temp_path(), folder))
+}
+
+/// Makes a new name in a folder durable.
+fn sync_folder(folder: &Path) -> Result<(), StoreError> {
+    if cfg!(unix) {
+        File::open(folder)?.sync_all()?;
+    }
     Ok(())
 }
 

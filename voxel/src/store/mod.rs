@@ -15,33 +15,44 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod check;
 mod codec;
+mod delta;
 mod error;
 mod file;
+mod history;
+mod link;
+mod recovery;
 mod save;
 mod tables;
 mod values;
 
 use std::fmt;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use redb::ReadableTable;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 
 pub use codec::{decode_chunk, encode_chunk};
 pub use error::StoreError;
+pub(crate) use history::Stamp;
+pub(crate) use link::{Baseline, Link, Purpose};
 pub use redb;
 pub use save::Save;
 pub use values::Values;
 
-use crate::behaviour::from_cbor;
-use crate::{Bounds, Chunk, ChunkPos, Error, Registry, World};
+use crate::cbor::from_cbor;
+use crate::random::unique_id;
+use crate::world::{Arrival, Origin};
+use crate::{Bounds, Chunk, ChunkPos, Error, Properties, Registry, World};
 use file::Disk;
-use tables::{ACTIVITY_KEY, CHUNKS, META, SEED_KEY, VALUE_PREFIX};
+use history::History;
+use tables::{CHUNKS, HISTORY_KEY, LOOKS_PREFIX, META, SEED_KEY, VALUE_PREFIX};
 
 /// The version of the format that this release writes.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 /// The most chunks that one [`Store::load`] may cover.
 const LOAD_LIMIT: u128 = 1 << 20;
@@ -54,24 +65,30 @@ const BATCH: usize = 256;
 /// Every call can fail with [`StoreError::Io`], after which the store can be used again.
 pub struct Store {
     disk: Disk,
+    id: u64,
+    /// Stands for the unknown writer of a file without a history, as those of format 1 are.
+    fingerprint: OnceLock<u64>,
 }
 
 impl Store {
+    fn new(disk: Disk) -> Self {
+        Self { disk, id: unique_id(), fingerprint: OnceLock::new() }
+    }
+
     /// Opens a world, or creates it if there is no such file. Reads the whole file, to verify it.
     ///
     /// # Errors
     /// If the file is open already, damaged, no world, or of a newer format.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, StoreError> {
-        Disk::writable(path.as_ref()).map(|disk| Self { disk })
+        Disk::writable(path.as_ref()).map(Self::new)
     }
 
-    /// Opens a world that exists, beside any other readers. The file is changed only if the last
-    /// program to write it was killed, to recover its last save.
+    /// Opens a world that exists, beside any other readers. It never changes the file.
     ///
     /// # Errors
     /// As for [`open`](Self::open).
     pub fn open_read_only(path: impl AsRef<Path>) -> Result<Self, StoreError> {
-        Disk::read_only(path.as_ref()).map(|disk| Self { disk })
+        Disk::read_only(path.as_ref()).map(Self::new)
     }
 
     /// Keeps a world in storage of your own; empty storage becomes a new world. Every call of
@@ -82,7 +99,7 @@ impl Store {
     pub fn with_backend<B: redb::StorageBackend>(
         backend: impl Fn() -> B + Send + Sync + 'static,
     ) -> Result<Self, StoreError> {
-        Disk::on_backend(backend).map(|disk| Self { disk })
+        Disk::on_backend(backend).map(Self::new)
     }
 
     /// The seed of the world's terrain, if it has any.
@@ -117,58 +134,93 @@ impl Store {
     pub fn chunk(&self, pos: ChunkPos, registry: &Registry) -> Result<Option<Chunk>, StoreError> {
         let bytes =
             self.disk.read(|file| Ok(tables::read_chunk(&file.open_table(CHUNKS)?, pos)?))?;
-        bytes.map(|bytes| decode_chunk(pos, &bytes, registry)).transpose()
+        let intern = |name: &str| registry.intern_saved(name, || self.looks(name));
+        bytes.map(|bytes| codec::decode(pos, &bytes, &intern)).transpose()
     }
 
-    /// Loads every saved chunk that the world lacks.
+    /// Loads every saved chunk that the world lacks, or has only generated.
+    ///
+    /// The first saved world that a world meets also gives it its clock and its waiting changes.
+    /// From any other it takes only chunks, where it has none of its own, loaded or saved.
     ///
     /// # Errors
-    /// If a chunk is damaged, or a tile entity does not fit its machine.
+    /// If a chunk is damaged or a tile entity does not fit its machine, or with
+    /// [`StoreError::NeverLoaded`]. No missing chunk is loaded then.
     pub fn load_all(&self, world: &mut World) -> Result<(), StoreError> {
-        self.load_each(world, self.positions()?)
+        let arrivals = self.read_missing(world, self.positions()?)?;
+        world.admit(arrivals);
+        Ok(())
     }
 
-    /// Loads the chunks that a box touches, with air for those never saved. The world becomes
+    /// Loads the chunks that a box touches and one ring around them, so that the blocks in the box
+    /// [run](World::is_running). Those never saved are air. The world becomes
     /// [streamed](World::set_streamed), so it refuses writes anywhere else.
     ///
     /// # Errors
     /// As for [`load_all`](Self::load_all), or if the box touches more than 2²⁰ chunks.
     pub fn load(&self, world: &mut World, area: Bounds) -> Result<(), StoreError> {
-        if area.map(|pos| pos.with_y(0) >> 4).volume() > LOAD_LIMIT {
+        let floor = area.map(|pos| pos.with_y(0));
+        if floor.sections().volume() > LOAD_LIMIT {
             return Err(Error::TooLarge(area).into());
         }
+        let is_inside = |pos: &ChunkPos| Bounds::WORLD.contains(pos.origin());
+        if let Some(outside) = floor.chunks().find(|pos| !is_inside(pos)) {
+            return Err(Error::OutOfRange(outside.origin()).into());
+        }
+        let arrivals =
+            self.read_missing(world, floor.grown(16).chunks().filter(is_inside).collect())?;
         world.set_streamed(true);
-        self.load_each(world, area.chunks().collect())
+        world.admit(arrivals);
+        Ok(())
     }
 
-    /// Saves, in one durable commit, the values and each chunk that is dirty or not in the file.
+    /// Saves, in one durable commit, the values and all that this file lacks of the loaded chunks.
+    /// What was saved to another store makes no difference.
     ///
     /// # Errors
-    /// If the disk fails, or with [`StoreError::NeverLoaded`]. The chunks stay dirty.
+    /// If the disk fails, something could not be loaded again, or with [`StoreError::NeverLoaded`]
+    /// or [`StoreError::OtherWorld`]. The file and the world lose nothing.
     pub fn save(&self, world: &mut World, values: Values) -> Result<(), StoreError> {
-        let mut positions: Vec<_> = world.chunks().map(|(pos, _)| pos).collect();
-        positions.sort_unstable();
-        self.write(world.registry(), |save| {
-            for batch in positions.chunks(BATCH) {
-                let mut unsaved = Vec::new();
-                for &pos in batch {
-                    let is_saved = save.contains(pos)?;
-                    if is_saved && world.began_empty(pos) {
-                        return Err(StoreError::NeverLoaded(pos));
-                    }
-                    // A world that came from another file is clean, and yet is not in this one.
-                    if world.is_dirty(pos) || !is_saved && world.snapshot(pos)? != Chunk::new() {
-                        unsaved.push((pos, world.snapshot(pos)?));
-                    }
-                }
-                save.put_all(&unsaved)?;
+        let registry = world.registry().clone();
+        let (mut baseline, mut unsaved) = (Baseline::Nothing, Vec::new());
+        let ((), stamp) = self.commit(&registry, |save| {
+            baseline = self.meet(world, Purpose::Save)?.ok_or(StoreError::OtherWorld)?;
+            let positions = world.chunks().map(|(pos, _)| pos);
+            unsaved.extend(positions.filter(|&pos| baseline.lacks(world, pos)));
+            unsaved.sort_unstable();
+            for batch in unsaved.chunks(BATCH) {
+                let chunks = batch.iter().map(|&pos| Ok((pos, world.snapshot_to_save(pos)?)));
+                save.put_all(&chunks.collect::<Result<Vec<_>, StoreError>>()?)?;
             }
             save.put_activity(&world.save_activity()?)?;
-            save.put_values(values)
+            save.put_values(values)?;
+            Ok::<_, StoreError>(((), Some(world.next_stamp())))
         })?;
-        let now = world.revision();
-        positions.into_iter().for_each(|pos| world.mark_saved(pos, now));
+        baseline.advance(world, stamp, unsaved);
         Ok(())
+    }
+
+    /// [Saves](Self::save) the world, and then [copies](Self::copy_to) the whole file to a path.
+    ///
+    /// # Errors
+    /// As for those two.
+    pub fn backup(
+        &self,
+        world: &mut World,
+        values: Values,
+        path: impl AsRef<Path>,
+    ) -> Result<(), StoreError> {
+        self.save(world, values)?;
+        self.copy_to(path)
+    }
+
+    /// Writes the whole of the last save to another file. An older world at that path is replaced,
+    /// but only once the copy is whole and on the disk.
+    ///
+    /// # Errors
+    /// If the disk fails, or the path is a file that is being written, of a newer format, or no world.
+    pub fn copy_to(&self, path: impl AsRef<Path>) -> Result<(), StoreError> {
+        self.disk.copy_to(path.as_ref())
     }
 
     /// Makes one save without a world in memory. It is committed if `work` succeeds, and leaves no
@@ -178,10 +230,25 @@ impl Store {
         registry: &Registry,
         work: impl FnOnce(&mut Save) -> Result<T, E>,
     ) -> Result<T, E> {
+        self.commit(registry, |save| Ok((work(save)?, None))).map(|(result, _)| result)
+    }
+
+    /// Commits what `work` writes, under the stamp of the world that it gives, or else of this store.
+    pub(crate) fn commit<T, E: From<StoreError>>(
+        &self,
+        registry: &Registry,
+        work: impl FnOnce(&mut Save) -> Result<(T, Option<Stamp>), E>,
+    ) -> Result<(T, Stamp), E> {
         let transaction = self.disk.begin_write()?;
-        let result = work(&mut Save::new(&self.disk, &transaction, registry)?)?;
+        let mut history = self.history()?;
+        let mut save = Save::new(&self.disk, &transaction, registry)?;
+        let (result, stamp) = work(&mut save)?;
+        let revision = history.revision_of(self.id).unwrap_or(0) + 1;
+        let stamp = stamp.unwrap_or(Stamp { writer: self.id, revision });
+        history.add(stamp);
+        save.finish(&history)?;
         self.disk.watch(transaction.commit())?;
-        Ok(result)
+        Ok((result, stamp))
     }
 
     /// Makes the file as small as it can be. Saves reuse free space without this.
@@ -189,44 +256,62 @@ impl Store {
         self.disk.compact()
     }
 
-    /// Reads everything, and returns each fault. `progress` is told the chunks done, and their total.
-    pub fn check(
+    /// Reads those of these chunks that a world should take from this file.
+    fn read_missing(
         &self,
-        mut progress: impl FnMut(usize, usize),
-    ) -> Result<Vec<StoreError>, StoreError> {
-        let keys: Vec<String> = self.disk.read(|file| {
-            file.open_table(META)?.iter()?.map(|entry| Ok(entry?.0.value().to_owned())).collect()
-        })?;
-        let names = keys.iter().filter_map(|key| key.strip_prefix(VALUE_PREFIX));
-        let mut faults: Vec<_> =
-            names.filter_map(|name| self.value::<IgnoredAny>(name).err()).collect();
-        faults.extend(self.seed().err());
-        let (positions, registry) = (self.positions()?, Registry::new());
-        for (done, batch) in (0..).step_by(BATCH).zip(positions.chunks(BATCH)) {
-            progress(done, positions.len());
-            faults.par_extend(batch.par_iter().filter_map(|&pos| self.chunk(pos, &registry).err()));
+        world: &mut World,
+        mut positions: Vec<ChunkPos>,
+    ) -> Result<Vec<Arrival>, StoreError> {
+        let baseline = self.meet(world, Purpose::Load)?;
+        match baseline {
+            Some(_) => positions.retain(|&pos| world.chunk(pos).is_none()),
+            None => positions.retain(|&pos| world.is_gap(pos)),
         }
-        Ok(faults)
+        self.read_chunks(world, positions, baseline.map_or(Origin::Generated, Baseline::origin))
     }
 
-    /// Gives a world the tick count and the waiting changes of the last save.
-    pub(crate) fn load_activity(&self, world: &mut World) -> Result<(), StoreError> {
-        Ok(self.meta(ACTIVITY_KEY)?.map_or(Ok(()), |bytes| world.load_activity(&bytes))?)
+    fn read_chunks(
+        &self,
+        world: &World,
+        positions: Vec<ChunkPos>,
+        origin: Origin,
+    ) -> Result<Vec<Arrival>, StoreError> {
+        positions.into_par_iter().map(|pos| self.read_chunk(world, pos, origin)).collect()
     }
 
-    fn load_each(&self, world: &mut World, mut positions: Vec<ChunkPos>) -> Result<(), StoreError> {
-        if world.chunks().len() == 0 {
-            self.load_activity(world)?;
+    fn read_chunk(
+        &self,
+        world: &World,
+        pos: ChunkPos,
+        origin: Origin,
+    ) -> Result<Arrival, StoreError> {
+        Ok(match self.chunk(pos, world.registry())? {
+            Some(chunk) => world.arrival(pos, chunk, origin),
+            None => world.arrival(pos, Chunk::new(), Origin::Absent),
+        }?)
+    }
+
+    fn history(&self) -> Result<History, StoreError> {
+        if let Some(bytes) = self.meta(HISTORY_KEY)? {
+            return from_cbor(&bytes)
+                .map_err(|cause| StoreError::Damaged(format!("its list of writers: {cause}")));
         }
-        positions.retain(|&pos| world.chunk(pos).is_none());
-        let registry = world.registry();
-        let chunks: Vec<_> =
-            positions.par_iter().map(|&pos| self.chunk(pos, registry)).collect::<Result<_, _>>()?;
-        for (pos, chunk) in positions.into_iter().zip(chunks) {
-            world.insert_chunk(pos, chunk.unwrap_or_default())?;
-            world.mark_saved(pos, world.revision());
-        }
-        Ok(())
+        let writer = match self.fingerprint.get() {
+            Some(&known) => known,
+            None => self.disk.read(|file| {
+                let chunks = tables::fingerprint(&file.open_table(CHUNKS)?)?;
+                let whole = chunks ^ tables::fingerprint(&file.open_table(META)?)?;
+                Ok(*self.fingerprint.get_or_init(|| whole))
+            })?,
+        };
+        let mut history = History::default();
+        history.add(Stamp { writer, revision: 0 });
+        Ok(history)
+    }
+
+    /// The properties that a block had when it was last saved.
+    fn looks(&self, name: &str) -> Option<Properties> {
+        from_cbor(&self.meta(&format!("{LOOKS_PREFIX}{name}")).ok()??).ok()
     }
 
     fn meta(&self, key: &str) -> Result<Option<Vec<u8>>, StoreError> {

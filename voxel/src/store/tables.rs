@@ -1,14 +1,19 @@
 //! What goes where in the database.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use redb::{ReadableTable, StorageError, Table, TableDefinition};
 
 use crate::ChunkPos;
 
-/// The format's version, the seed and the world's activity. Every format keeps `format` here.
+/// The format's version, the seed, the world's activity and more. Every format keeps `format` here.
 pub(super) const META: TableDefinition<&str, &[u8]> = TableDefinition::new("meta");
 pub(super) const FORMAT_KEY: &str = "format";
 pub(super) const SEED_KEY: &str = "seed";
 pub(super) const ACTIVITY_KEY: &str = "activity";
+pub(super) const HISTORY_KEY: &str = "history";
+/// Goes before the name of each block whose properties are kept.
+pub(super) const LOOKS_PREFIX: &str = "looks/";
 /// Goes before the name of each of the game's values, which share the table.
 pub(super) const VALUE_PREFIX: &str = "value/";
 
@@ -65,4 +70,15 @@ pub(super) fn positions(
         }
     }
     Ok(positions)
+}
+
+/// Tells the contents of one table from those of another, within one process.
+pub(super) fn fingerprint<K: redb::Key + 'static>(
+    table: &impl ReadableTable<K, &'static [u8]>,
+) -> Result<u64, StorageError> {
+    let mut hasher = DefaultHasher::new();
+    for entry in table.iter()? {
+        entry?.1.value().hash(&mut hasher);
+    }
+    Ok(hasher.finish())
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::IgnoredAny;
 
 use super::StoreError;
-use crate::behaviour::{from_cbor, to_cbor};
+use crate::cbor::to_loadable;
 
 /// Named values of the game's own, such as its agents, to be saved in one commit with the chunks.
 ///
@@ -22,9 +22,7 @@ impl Values {
     /// Adds a value as it is now, as CBOR. If it cannot be serialized, the save fails.
     #[must_use]
     pub fn with(mut self, name: &str, value: &(impl Serialize + ?Sized)) -> Self {
-        // CBOR is read to a limited depth, and a value that cannot be loaded must not pass as saved.
-        let readable = |bytes: Vec<u8>| from_cbor::<IgnoredAny>(&bytes).map(|_| bytes);
-        self.0.push((name.into(), to_cbor(&value).and_then(readable)));
+        self.0.push((name.into(), to_loadable::<IgnoredAny>(value)));
         self
     }
 

@@ -19,29 +19,31 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod ledger;
 mod life;
+mod tracker;
 mod view;
 mod workers;
 
 use std::fmt;
+use std::panic::resume_unwind;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 pub use life::{ChunkLife, ChunkLifeEvent, ChunkLifeId, ChunkLifeState};
 pub use view::Viewer;
 
-use crate::store::{Store, StoreError, Values};
+use crate::store::{Purpose, Stamp, Store, StoreError, Values};
 use crate::terrain::Terrain;
-use crate::{ChunkPos, Revision, World};
-use ledger::Ledger;
+use crate::{ChunkPos, World};
+use tracker::ChunkTracker;
 use view::View;
 use workers::{Batch, Fetch, Workers};
 
 /// Few enough that a turning viewer soon gets what is near it, and that no frame takes in more.
 const MAX_FETCHING: usize = 64;
-/// So many parked chunks start a save.
+/// With this many chunks waiting to be saved, a save starts.
 const PARKED_TO_SAVE: usize = 128;
-/// So many stop the loading of others, so that a slow or failing disk cannot fill the memory.
+/// With this many, no more are loaded, so that a slow or failing disk cannot fill the memory.
 const MAX_PARKED: usize = 2048;
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 
@@ -50,12 +52,12 @@ const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 /// Dropping it closes the file, which then holds the last save: call [`flush`](Self::flush) first.
 pub struct Streamer {
     workers: Workers,
-    ledger: Ledger,
+    tracker: ChunkTracker,
     view: View,
-    /// Whether the ledger's plan must be made again though no viewer has moved.
+    /// Whether the tracker's plan must be made again though no viewer has moved.
     is_stale: bool,
-    /// The world's revision when the save that is under way began.
-    saving: Option<Revision>,
+    /// The stamp and the chunks of the save that is under way.
+    saving: Option<(Stamp, Vec<ChunkPos>)>,
     last_save: Instant,
     has_save_failed: bool,
     autosave: Duration,
@@ -66,7 +68,8 @@ impl Streamer {
     /// terrain; with `None` they are air.
     ///
     /// # Errors
-    /// If the store has another seed, or the world has written over a chunk that it has not loaded.
+    /// If the store has another seed, or with [`StoreError::NeverLoaded`] or
+    /// [`StoreError::OtherWorld`].
     pub fn new(
         world: &mut World,
         store: Store,
@@ -78,23 +81,24 @@ impl Streamer {
         {
             return Err(StoreError::OtherSeed { saved, given });
         }
-        let mut ledger = Ledger::default();
-        ledger.observe(world);
-        for (pos, _) in world.chunks() {
-            match store.contains(pos)? {
-                true if world.began_empty(pos) => return Err(StoreError::NeverLoaded(pos)),
-                true => {}
-                false => _ = ledger.tell(pos, ChunkLifeEvent::Edited),
-            }
-        }
-        // A world that is running has a later clock than its last save.
-        if world.time().is_zero() {
-            store.load_activity(world)?;
+        let baseline = store.meet(world, Purpose::Stream)?.ok_or(StoreError::OtherWorld)?;
+        let positions: Vec<_> = world.chunks().map(|(pos, _)| pos).collect();
+        let mut unsaved = positions.iter().filter(|&&pos| baseline.lacks(world, pos));
+        if let Some(&pos) = unsaved.find(|&&pos| world.saves.is_unread(pos)) {
+            return Err(StoreError::NeverLoaded(pos));
         }
         world.set_streamed(true);
+        // The air that `Store::load` has put into gaps makes way for the terrain.
+        for pos in positions.into_iter().filter(|_| terrain.is_some()) {
+            if world.is_gap(pos) {
+                world.remove_chunk(pos);
+            }
+        }
+        let mut tracker = ChunkTracker::new(baseline);
+        tracker.observe(world);
         Ok(Self {
             workers: Workers::start(store, terrain, world.registry())?,
-            ledger,
+            tracker,
             view: View::default(),
             is_stale: false,
             saving: None,
@@ -126,22 +130,22 @@ impl Streamer {
         self.follow(world, viewers);
         while self.take_fetched(world, false) {}
         if let Err(error) = self.end_save(world, false) {
-            self.ledger.report(error);
+            self.tracker.report(error);
         }
-        if self.ledger.parked.len() < MAX_PARKED {
+        if self.tracker.parked.len() < MAX_PARKED {
             self.dispatch(world);
         }
         let waited = self.last_save.elapsed();
         let is_due = if self.has_save_failed {
             waited >= PAUSE_AFTER_FAILURE
         } else {
-            waited >= self.autosave || self.ledger.parked.len() >= PARKED_TO_SAVE
+            waited >= self.autosave || self.tracker.parked.len() >= PARKED_TO_SAVE
         };
         if is_due
             && self.saving.is_none()
             && let Err(error) = self.begin_save(world, values())
         {
-            self.ledger.report(error);
+            self.tracker.report(error);
         }
         self.first_error()
     }
@@ -158,7 +162,7 @@ impl Streamer {
     ) -> Result<(), StoreError> {
         self.follow(world, viewers);
         self.dispatch(world);
-        while !self.ledger.fetching.is_empty() && self.take_fetched(world, true) {
+        while !self.tracker.fetching.is_empty() && self.take_fetched(world, true) {
             self.dispatch(world);
         }
         self.first_error()
@@ -175,19 +179,48 @@ impl Streamer {
         self.end_save(world, true)
     }
 
+    /// [Saves](Self::flush) everything, and then [copies](Store::copy_to) the whole file to a path.
+    ///
+    /// # Errors
+    /// As for those two.
+    pub fn backup(
+        &mut self,
+        world: &mut World,
+        values: Values,
+        path: impl AsRef<Path>,
+    ) -> Result<(), StoreError> {
+        self.flush(world, values)?;
+        self.store().copy_to(path)
+    }
+
+    /// The chunks that the next [`update`](Self::update) or [`settle`](Self::settle) with these
+    /// viewers will take out of the world. Put their mobs into [their data](World::set_chunk_data)
+    /// before that call.
+    pub fn leaving(
+        &mut self,
+        world: &World,
+        viewers: impl IntoIterator<Item = Viewer>,
+    ) -> Vec<ChunkPos> {
+        self.is_stale |= self.view.follow(viewers);
+        let loaded = world.chunks().map(|(pos, _)| pos);
+        let mut leaving: Vec<_> = loaded.filter(|pos| !self.view.kept.contains(pos)).collect();
+        leaving.sort_unstable();
+        leaving
+    }
+
     /// The chunks that the last [`update`](Self::update) or [`settle`](Self::settle) put into the world.
     pub fn entered(&self) -> &[ChunkPos] {
-        &self.ledger.entered
+        &self.tracker.entered
     }
 
     /// The chunks that it took out.
     pub fn left(&self) -> &[ChunkPos] {
-        &self.ledger.left
+        &self.tracker.left
     }
 
     /// A chunk's machine as of the last call, unless the chunk is unloaded.
     pub fn life(&self, pos: ChunkPos) -> Option<&ChunkLife> {
-        self.ledger.lives.get(&pos)
+        self.tracker.lives.get(&pos)
     }
 
     /// The store, for reading. Its calls wait for the disk.
@@ -196,25 +229,25 @@ impl Streamer {
     }
 
     fn follow(&mut self, world: &mut World, viewers: impl IntoIterator<Item = Viewer>) {
-        self.ledger.entered.clear();
-        self.ledger.left.clear();
-        self.ledger.observe(world);
-        self.is_stale |= self.saving.is_none() && self.ledger.forget_removed(world);
+        self.tracker.entered.clear();
+        self.tracker.left.clear();
+        self.tracker.observe(world);
+        self.is_stale |= self.saving.is_none() && self.tracker.forget_removed(world);
         self.is_stale |= self.view.follow(viewers);
-        self.ledger.release(world, &self.view);
+        self.tracker.release(world, &self.view);
         self.replan(world);
     }
 
     fn replan(&mut self, world: &mut World) {
         if std::mem::take(&mut self.is_stale) {
-            self.ledger.plan(world, &self.view);
+            self.tracker.plan(world, &self.view);
         }
     }
 
     fn dispatch(&mut self, world: &mut World) {
         self.replan(world);
-        while self.ledger.fetching.len() < MAX_FETCHING
-            && let Some(pos) = self.ledger.dispatch()
+        while self.tracker.fetching.len() < MAX_FETCHING
+            && let Some(pos) = self.tracker.dispatch()
         {
             self.workers.fetchers.send(pos);
         }
@@ -223,44 +256,53 @@ impl Streamer {
     /// Whether a worker had something to say.
     fn take_fetched(&mut self, world: &mut World, wait: bool) -> bool {
         match self.workers.fetchers.reply(wait) {
-            Some((pos, Fetch::Absent)) => _ = self.ledger.tell(pos, ChunkLifeEvent::Absent),
-            Some((pos, Fetch::Done(chunk))) => self.ledger.receive(world, pos, chunk),
+            Some((pos, Fetch::Absent)) => _ = self.tracker.handle(pos, ChunkLifeEvent::Absent),
+            Some((pos, Fetch::Done(chunk))) => self.tracker.receive(world, pos, chunk),
+            Some((pos, Fetch::Panicked(payload))) => {
+                self.tracker.fetching.remove(&pos);
+                self.tracker.handle(pos, ChunkLifeEvent::Failed);
+                resume_unwind(payload);
+            }
             None => return false,
         }
         true
     }
 
-    fn begin_save(&mut self, world: &World, values: Values) -> Result<(), StoreError> {
+    fn begin_save(&mut self, world: &mut World, values: Values) -> Result<(), StoreError> {
         // Until it is known to have worked.
         (self.last_save, self.has_save_failed) = (Instant::now(), true);
-        self.is_stale |= self.ledger.forget_removed(world);
+        self.is_stale |= self.tracker.forget_removed(world);
         let activity = world.save_activity()?;
-        self.workers.saver.send(Batch { chunks: self.ledger.begin_save(world)?, activity, values });
-        self.saving = Some(world.revision());
+        let (chunks, stamp) = (self.tracker.begin_save(world)?, world.next_stamp());
+        self.saving = Some((stamp, chunks.iter().map(|&(pos, _)| pos).collect()));
+        self.workers.saver.send(Batch { chunks, activity, values, stamp });
         Ok(())
     }
 
     /// Takes the result of the save that is under way, if there is one.
     fn end_save(&mut self, world: &mut World, wait: bool) -> Result<(), StoreError> {
-        let Some(result) = self.saving.and_then(|_| self.workers.saver.reply(wait)) else {
+        let reply = self.saving.as_ref().and_then(|_| self.workers.saver.reply(wait));
+        let Some((reply, (stamp, chunks))) = reply.and_then(|it| Some((it, self.saving.take()?)))
+        else {
             return Ok(());
         };
-        self.ledger.end_save(world, self.saving.take().filter(|_| result.is_ok()));
+        let is_committed = matches!(reply, Ok(Ok(())));
+        self.tracker.end_save(world, is_committed.then_some(stamp), chunks);
         (self.last_save, self.has_save_failed, self.is_stale) =
-            (Instant::now(), result.is_err(), true);
-        result
+            (Instant::now(), !is_committed, true);
+        reply.unwrap_or_else(|payload| resume_unwind(payload))
     }
 
     fn first_error(&mut self) -> Result<(), StoreError> {
-        self.ledger.errors.pop_front().map_or(Ok(()), Err)
+        self.tracker.errors.pop_front().map_or(Ok(()), Err)
     }
 }
 
 impl fmt::Debug for Streamer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Streamer")
-            .field("chunks", &self.ledger.lives.len())
-            .field("parked", &self.ledger.parked.len())
+            .field("chunks", &self.tracker.lives.len())
+            .field("parked", &self.tracker.parked.len())
             .field("is_saving", &self.saving.is_some())
             .finish_non_exhaustive()
     }

@@ -16,25 +16,25 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    /// One that stands at this block, and wants a disc of `radius` chunks around its own.
+    /// One that stands at this block, and wants the blocks of a disc of `radius` chunks around its
+    /// own to [run](crate::World::is_running). One ring more is loaded for that.
     pub const fn new(position: IVec3, radius: u8) -> Self {
         Self { centre: ChunkPos::of(position), radius }
     }
 
-    /// Each chunk of a disc, with the square of its distance.
+    /// Each chunk in or beside a disc, with the square of its distance.
     fn disc(self, margin: i32) -> impl Iterator<Item = (ChunkPos, i32)> {
         let radius = i32::from(self.radius) + margin;
-        Bounds::new([-radius, 0, -radius], [radius, 0, radius])
-            .positions()
-            .map(move |offset| {
-                (
-                    ChunkPos::new(self.centre.x + offset.x, self.centre.z + offset.z),
-                    offset.length_squared(),
-                )
-            })
-            .filter(move |&(pos, distance)| {
-                distance <= radius * (radius + 1) && Bounds::WORLD.contains(pos.origin())
-            })
+        let reach = IVec3::new(radius + 1, 0, radius + 1);
+        let is_near = move |offset: &IVec3| {
+            (offset - offset.signum()).length_squared() <= radius * (radius + 1)
+        };
+        let chunk = move |offset: IVec3| {
+            let pos = ChunkPos::new(self.centre.x + offset.x, self.centre.z + offset.z);
+            (pos, offset.length_squared())
+        };
+        let chunks = Bounds::new(-reach, reach).positions().filter(is_near).map(chunk);
+        chunks.filter(|(pos, _)| Bounds::WORLD.contains(pos.origin()))
     }
 }
 

@@ -1,13 +1,15 @@
 //! The threads that wait for the disk, so that the frame need not.
 
+use std::any::Any;
 use std::io;
 use std::num::NonZero;
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
-use crate::store::{Store, StoreError, Values};
+use crossbeam_channel::{Receiver, Sender, unbounded};
+
+use crate::store::{Save, Stamp, Store, StoreError, Values};
 use crate::terrain::Terrain;
 use crate::{Chunk, ChunkPos, Registry};
 
@@ -16,7 +18,7 @@ const MAX_FETCHERS: usize = 4;
 
 pub(super) struct Workers {
     pub fetchers: Pool<ChunkPos, (ChunkPos, Fetch)>,
-    pub saver: Pool<Batch, Result<(), StoreError>>,
+    pub saver: Pool<Batch, thread::Result<Result<(), StoreError>>>,
     pub store: Arc<Store>,
 }
 
@@ -24,6 +26,8 @@ pub(super) enum Fetch {
     /// The file lacks the chunk. `Done` follows.
     Absent,
     Done(Result<Chunk, StoreError>),
+    /// The biome has panicked. The game's thread goes on with it.
+    Panicked(Box<dyn Any + Send>),
 }
 
 /// All that one commit holds.
@@ -31,6 +35,7 @@ pub(super) struct Batch {
     pub chunks: Vec<(ChunkPos, Arc<Chunk>)>,
     pub activity: Vec<u8>,
     pub values: Values,
+    pub stamp: Stamp,
 }
 
 impl Workers {
@@ -49,18 +54,21 @@ impl Workers {
                 reply((pos, Fetch::Absent));
                 terrain.as_ref().map(|terrain| terrain.chunk(pos)).unwrap_or_default()
             };
-            let chunk = file.chunk(pos, &blocks).map(|saved| saved.unwrap_or_else(generate));
-            reply((pos, Fetch::Done(chunk)));
+            let fetch = || file.chunk(pos, &blocks).map(|saved| saved.unwrap_or_else(generate));
+            let fetched = catch_unwind(AssertUnwindSafe(fetch));
+            reply((pos, fetched.map_or_else(Fetch::Panicked, Fetch::Done)));
         })?;
 
         let (file, blocks) = (store.clone(), registry.clone());
         let saver = Pool::start(1, move |batch: Batch, reply| {
-            reply(file.write(&blocks, |save| {
+            let write = |save: &mut Save| {
                 batch.chunks.iter().try_for_each(|(pos, chunk)| save.put(*pos, chunk))?;
                 seed.map_or(Ok(()), |seed| save.put_seed(seed))?;
                 save.put_activity(&batch.activity)?;
-                save.put_values(batch.values)
-            }));
+                save.put_values(batch.values)?;
+                Ok(((), Some(batch.stamp)))
+            };
+            reply(catch_unwind(AssertUnwindSafe(|| file.commit(&blocks, write).map(drop))));
         })?;
         Ok(Self { fetchers, saver, store })
     }
@@ -70,8 +78,7 @@ impl Workers {
 pub(super) struct Pool<Job, Reply> {
     // Fields drop in order, and closing the queue is what ends the threads.
     queue: Sender<Job>,
-    /// In a mutex only so that a streamer is `Sync`, as engines ask of their resources.
-    replies: Mutex<Receiver<thread::Result<Reply>>>,
+    replies: Receiver<Reply>,
     threads: Vec<Joined>,
 }
 
@@ -88,20 +95,12 @@ impl<Job: Send + 'static, Reply: Send + 'static> Pool<Job, Reply> {
         count: usize,
         work: impl Fn(Job, &dyn Fn(Reply)) + Send + Sync + 'static,
     ) -> io::Result<Self> {
-        let ((queue, jobs), (sender, replies)) = (mpsc::channel(), mpsc::channel());
-        let mut pool = Self { queue, replies: replies.into(), threads: Vec::new() };
-        let shared = Arc::new((Mutex::new(jobs), work, sender));
-        for shared in std::iter::repeat_n(shared, count) {
-            let thread = thread::Builder::new().name("voxel stream".into()).spawn(move || {
-                let (jobs, work, sender) = &*shared;
-                let next = || jobs.lock().ok()?.recv().ok();
-                while let Some(job) = next() {
-                    let run = || work(job, &|reply| _ = sender.send(Ok(reply)));
-                    if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(run)) {
-                        _ = sender.send(Err(payload));
-                    }
-                }
-            })?;
+        let ((queue, jobs), (sender, replies)) = (unbounded(), unbounded());
+        let mut pool = Self { queue, replies, threads: Vec::new() };
+        for (jobs, work, sender) in std::iter::repeat_n((jobs, Arc::new(work), sender), count) {
+            let run =
+                move || jobs.iter().for_each(|job| work(job, &|reply| _ = sender.send(reply)));
+            let thread = thread::Builder::new().name("voxel stream".into()).spawn(run)?;
             pool.threads.push(Joined(Some(thread)));
         }
         Ok(pool)
@@ -111,10 +110,7 @@ impl<Job: Send + 'static, Reply: Send + 'static> Pool<Job, Reply> {
         self.queue.send(job).expect("workers outlive their queue");
     }
 
-    /// The next reply. A panic in a worker, such as a biome's, goes on here.
-    pub fn reply(&mut self, wait: bool) -> Option<Reply> {
-        let replies = self.replies.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let reply = if wait { replies.recv().ok() } else { replies.try_recv().ok() };
-        reply.map(|reply| reply.unwrap_or_else(|payload| panic::resume_unwind(payload)))
+    pub fn reply(&self, wait: bool) -> Option<Reply> {
+        if wait { self.replies.recv().ok() } else { self.replies.try_recv().ok() }
     }
 }

@@ -1,12 +1,15 @@
 //! One chunk, unpacked for painting.
 
+use std::fmt;
 use std::ops::Range;
 
 use glam::{IVec3, ivec3};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::field::STEP;
 use super::{Field, Seed};
-use crate::{BlockId, Bounds, Chunk, ChunkPos, Section};
+use crate::{BlockId, Bounds, Chunk, ChunkPos, Error, Section};
 
 const LAYER: usize = 16 * 16;
 
@@ -18,6 +21,8 @@ pub struct Canvas {
     bounds: Bounds,
     /// Whole sections from the bottom up, each in the order of [`Section::index`].
     blocks: Vec<BlockId>,
+    /// Holds only the game's own data until the painting is done.
+    chunk: Chunk,
 }
 
 impl Canvas {
@@ -26,11 +31,16 @@ impl Canvas {
         let bottom = heights.start.clamp(floor, ceiling) & !15;
         let top = heights.end.saturating_sub(1).clamp(bottom, ceiling) | 15;
         let bounds = Bounds::new(pos.origin().with_y(bottom), pos.origin() + ivec3(15, top, 15));
-        Self { seed, bounds, blocks: vec![BlockId::AIR; bounds.volume() as usize] }
+        Self {
+            seed,
+            bounds,
+            blocks: vec![BlockId::AIR; bounds.volume() as usize],
+            chunk: Chunk::new(),
+        }
     }
 
     pub(super) fn into_chunk(self) -> Chunk {
-        let mut chunk = Chunk::new();
+        let mut chunk = self.chunk;
         for (y, blocks) in (self.bounds.min().y >> 4..).zip(self.blocks.as_chunks().0) {
             chunk
                 .set_section(y, Section::from_blocks(blocks))
@@ -66,6 +76,18 @@ impl Canvas {
             let index = self.index(pos);
             self.blocks[index] = block;
         }
+    }
+
+    /// Gives the chunk a value of the game's own, such as its biome or its first mobs.
+    ///
+    /// # Errors
+    /// As for [`Chunk::set_data`].
+    pub fn set_data<T: Serialize + DeserializeOwned>(
+        &mut self,
+        name: &str,
+        value: &T,
+    ) -> Result<(), Error> {
+        self.chunk.set_data(name, value)
     }
 
     /// Paints a box.
@@ -135,5 +157,11 @@ impl Canvas {
 
     fn index(&self, pos: IVec3) -> usize {
         ((pos.y - self.bounds.min().y) >> 4) as usize * Section::VOLUME + Section::index(pos)
+    }
+}
+
+impl fmt::Debug for Canvas {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Canvas").field("bounds", &self.bounds).finish_non_exhaustive()
     }
 }

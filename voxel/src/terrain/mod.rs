@@ -19,6 +19,7 @@ pub use field::Field;
 pub use meadow::{Meadow, MeadowBlocks};
 pub use seed::{Noise, Seed};
 
+use crate::world::Origin;
 use crate::{Bounds, Chunk, ChunkPos, Error, World};
 
 /// A kind of landscape. Any `Fn(&mut Canvas)` is one.
@@ -77,7 +78,9 @@ impl Terrain {
         canvas.into_chunk()
     }
 
-    /// Makes, on all cores, each chunk that the box touches and the world lacks.
+    /// Makes, on all cores, each chunk that the box touches and that is neither loaded nor saved.
+    ///
+    /// If the world meets its store only later, the saved chunks take the place of these.
     ///
     /// # Errors
     /// If the box reaches outside the world, or is too large to [fill](World::fill).
@@ -92,9 +95,13 @@ impl Terrain {
         if floor.map(|pos| pos >> 4).volume() * sections > World::FILL_LIMIT.into() {
             return Err(Error::TooLarge(area));
         }
-        let missing: Vec<_> = area.chunks().filter(|&pos| world.chunk(pos).is_none()).collect();
+        let missing: Vec<_> = area.chunks().filter(|&pos| world.is_gap(pos)).collect();
         let chunks: Vec<_> = missing.into_par_iter().map(|pos| (pos, self.chunk(pos))).collect();
-        chunks.into_iter().try_for_each(|(pos, chunk)| world.insert_chunk(pos, chunk))
+        let arrivals =
+            chunks.into_iter().map(|(pos, it)| world.arrival(pos, it, Origin::Generated));
+        let arrivals = arrivals.collect::<Result<_, _>>()?;
+        world.admit(arrivals);
+        Ok(())
     }
 }
 

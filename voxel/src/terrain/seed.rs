@@ -3,7 +3,7 @@
 use fastnoise_lite::{FastNoiseLite, FractalType};
 use glam::{IVec3, ivec3};
 
-use crate::Bounds;
+use crate::{Bounds, random};
 
 /// A source of noises and dice, the same on every machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,7 +29,7 @@ impl Seed {
 
     /// A number in `0.0..1.0`.
     pub fn roll(self) -> f32 {
-        (self.mix(0).0 >> 40) as f32 / (1 << 24) as f32
+        random::unit(self.mix(0).0)
     }
 
     /// Smooth noise whose features are about `size` blocks across.
@@ -59,12 +59,8 @@ impl Seed {
             .filter(move |spot| area.contains(spot.with_y(area.min().y)))
     }
 
-    /// SplitMix64. Saved worlds continue with it, so it may never change.
     fn mix(self, value: u64) -> Self {
-        let mut bits = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15) ^ value;
-        bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        Self(bits ^ bits >> 31)
+        Self(random::mix(self.0, value))
     }
 }
 

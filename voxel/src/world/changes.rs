@@ -4,13 +4,14 @@
 
 use glam::IVec3;
 
-use super::World;
-use crate::{BlockId, Bounds, ChunkPos};
+use super::{Origin, World};
+use crate::{BlockId, Bounds, Change, ChunkPos};
 
 impl World {
     /// One block has taken the place of another.
     #[inline(always)]
     pub(super) fn block_changed(&mut self, pos: IVec3, old: BlockId, new: BlockId) {
+        self.log.push(Change::Block { pos, old, new });
         self.stale.mark(pos >> 4, Bounds::new(pos & 15, pos & 15));
         if self.is_lit() {
             self.relight_block(pos, old, new);
@@ -19,18 +20,34 @@ impl World {
     }
 
     /// The edit of a box has changed some blocks in a part of a section, which is a box in `0..16`.
-    /// Its other parts may be still to come: [`box_changed`](Self::box_changed) follows the last.
+    /// Its other parts may be still to come.
     pub(super) fn part_changed(&mut self, section: IVec3, part: Bounds) {
         self.stale.mark(section, part);
     }
 
-    /// The edit of a box is complete, and has changed at least one block.
-    pub(super) fn box_changed(&mut self, bounds: Bounds) {
+    /// The parts of a fill or of a pasted section have all changed, as these changes sum up.
+    pub(super) fn box_changed(
+        &mut self,
+        bounds: Bounds,
+        changes: impl IntoIterator<Item = Change>,
+    ) {
         self.relight_box(bounds);
+        changes.into_iter().for_each(|change| self.log.push(change));
+    }
+
+    /// The tile entity at a position has come, gone or taken a step.
+    #[inline]
+    pub(crate) fn tile_changed(&mut self, pos: IVec3) {
+        self.touch(ChunkPos::of(pos));
+        self.log.push(Change::Tile(pos));
     }
 
     /// A chunk has entered the world. One that an edit makes is still all air.
-    pub(super) fn chunk_came(&mut self, pos: ChunkPos) {
+    pub(super) fn chunk_came(&mut self, pos: ChunkPos, origin: Origin) {
+        if origin != Origin::Edit {
+            self.log.push(Change::ChunkCame(pos));
+        }
+        self.saves.chunk_came(pos, origin);
         self.extent = Some(self.extent.map_or(pos.bounds(), |extent| extent.union(pos.bounds())));
         self.mark_chunk_stale(pos);
         self.light_chunk(pos);
@@ -41,11 +58,14 @@ impl World {
         self.mark_chunk_stale(pos);
         self.unlight_chunk(pos);
         self.packer.forget(pos);
+        self.activity.ticking.remove_chunk(pos);
+        self.log.push(Change::ChunkLeft(pos));
     }
 
     /// A missing chunk has come to mean "unknown" in the place of "air", or the other way round.
     pub(super) fn streaming_changed(&mut self) {
         self.mark_all_stale();
         self.light_afresh();
+        self.review_all_chunks();
     }
 }

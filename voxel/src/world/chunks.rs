@@ -1,23 +1,25 @@
-//! Whole chunks coming and going, and which of them need saving.
+//! Whole chunks coming and going, and the game's own data for each.
 
-use super::{Loaded, World};
+use glam::IVec3;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Loaded, Origin, World};
+use crate::behaviour::AnyMachine;
 use crate::{BlockId, Bounds, Chunk, ChunkPos, Error};
 
-/// A moment in a world's history of changes: see [`World::mark_saved`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Revision(u64);
-
-impl Revision {
-    #[inline]
-    pub(super) fn advance(&mut self) -> Self {
-        self.0 += 1;
-        *self
-    }
+/// A chunk that was checked, and whose machines were read, so that inserting it cannot fail.
+pub(crate) struct Arrival {
+    pos: ChunkPos,
+    chunk: Chunk,
+    machines: Vec<(IVec3, AnyMachine)>,
+    origin: Origin,
 }
 
 impl World {
     /// Says whether there are chunks that are not in memory. If so, a write to a missing chunk is
-    /// refused; if not, as at first, it makes the chunk.
+    /// refused, and the chunks beside it do not [run](Self::is_running). If not, as at first, a
+    /// missing chunk is air, and a write makes it.
     pub fn set_streamed(&mut self, streamed: bool) {
         if std::mem::replace(&mut self.streamed, streamed) != streamed {
             self.streaming_changed();
@@ -25,11 +27,12 @@ impl World {
     }
 
     /// What [`set_streamed`](Self::set_streamed) was last told.
+    #[inline]
     pub fn is_streamed(&self) -> bool {
         self.streamed
     }
 
-    /// A loaded chunk's blocks and opaque tile entities.
+    /// A loaded chunk's blocks, data and opaque tile entities.
     #[inline]
     pub fn chunk(&self, pos: ChunkPos) -> Option<&Chunk> {
         self.chunks.get(&pos).map(|loaded| &loaded.chunk)
@@ -40,16 +43,55 @@ impl World {
         self.chunks.iter().map(|(&pos, loaded)| (pos, &loaded.chunk))
     }
 
-    /// Puts a whole chunk in the place of whatever was there. It is dirty until it is
+    #[inline]
+    pub(crate) fn loaded(&self, pos: ChunkPos) -> Option<&Loaded> {
+        self.chunks.get(&pos)
+    }
+
+    #[inline]
+    pub(crate) fn loaded_mut(&mut self, pos: ChunkPos) -> &mut Loaded {
+        self.chunks.get_mut(&pos).expect("the caller found the chunk loaded")
+    }
+
+    /// Puts a whole chunk in the place of any that is loaded there. It is dirty until it is
     /// [marked as saved](Self::mark_saved).
     ///
-    /// Each block that was registered with a tile entity gets its machine: the saved one, or a new one
-    /// if the chunk has no data for it. All other data is kept as it is.
+    /// Each block that was registered with a tile entity gets its saved machine, or else a new one
+    /// as soon as the chunk [runs](Self::is_running). All other data is kept as it is.
     ///
     /// # Errors
-    /// If it is outside the world, holds an id of another registry, or a saved machine that no longer
-    /// fits its type.
-    pub fn insert_chunk(&mut self, pos: ChunkPos, mut chunk: Chunk) -> Result<(), Error> {
+    /// If it is outside the world, holds an id of another registry or a saved machine that no longer
+    /// fits its type, or would replace [a saved chunk](Self::overwrite_saved) that was never loaded.
+    pub fn insert_chunk(&mut self, pos: ChunkPos, chunk: Chunk) -> Result<(), Error> {
+        self.insert_chunks([(pos, chunk)])
+    }
+
+    /// Inserts all of these chunks before any machine starts in them.
+    ///
+    /// # Errors
+    /// As for [`insert_chunk`](Self::insert_chunk). None is inserted then.
+    pub fn insert_chunks(
+        &mut self,
+        chunks: impl IntoIterator<Item = (ChunkPos, Chunk)>,
+    ) -> Result<(), Error> {
+        let arrivals = chunks.into_iter().map(|(pos, chunk)| {
+            if self.saves.is_unread(pos) {
+                return Err(Error::WouldReplaceSaved(pos));
+            }
+            self.arrival(pos, chunk, Origin::Inserted)
+        });
+        let arrivals = arrivals.collect::<Result<_, _>>()?;
+        self.admit(arrivals);
+        Ok(())
+    }
+
+    /// The part of inserting a chunk that can fail.
+    pub(crate) fn arrival(
+        &self,
+        pos: ChunkPos,
+        mut chunk: Chunk,
+        origin: Origin,
+    ) -> Result<Arrival, Error> {
         if !Bounds::WORLD.contains(pos.origin()) {
             return Err(Error::OutOfRange(pos.origin()));
         }
@@ -61,84 +103,137 @@ impl World {
             });
         }
         self.check_known(highest)?;
-        let revived = self.revive_tiles(pos, &mut chunk)?;
-
-        self.remove_chunk(pos);
-        for (y, _) in chunk.sections().filter(|(_, section)| section.is_loose()) {
-            self.packer.add(pos.section(y));
-        }
-        let changed = self.revision.advance();
-        self.put(pos, Loaded { chunk, changed, ..Loaded::default() });
-        if self.registry.has_machines() {
-            self.bring_to_life(pos, revived);
-        }
-        Ok(())
+        let machines = self.revive_tiles(pos, &mut chunk)?;
+        Ok(Arrival { pos, chunk, machines, origin })
     }
 
-    pub(super) fn put(&mut self, pos: ChunkPos, loaded: Loaded) {
+    /// Inserts chunks, and then starts their machines.
+    pub(crate) fn admit(&mut self, arrivals: Vec<Arrival>) {
+        let is_generated = |arrival: &&Arrival| arrival.origin == Origin::Generated;
+        let generated: Vec<_> = arrivals.iter().filter(is_generated).map(|it| it.pos).collect();
+        arrivals.into_iter().for_each(|arrival| self.admit_one(arrival));
+        self.start_woken_chunks();
+        // What its own blocks did as they started is part of generating a chunk.
+        for pos in generated {
+            let loaded = self.loaded_mut(pos);
+            loaded.arrived = loaded.changed;
+        }
+    }
+
+    fn admit_one(&mut self, Arrival { pos, chunk, machines, origin }: Arrival) {
+        self.take_out(pos);
+        for (y, section) in chunk.sections() {
+            if section.is_loose() {
+                self.packer.add(pos.section(y));
+            }
+            if self.registry.has_machines()
+                && section.may_hold(|block| self.hears_random_ticks(block))
+            {
+                self.activity.ticking.insert(pos.section(y));
+            }
+        }
+        self.put(pos, chunk, origin);
+        machines.into_iter().for_each(|(at, machine)| self.insert_tile(at, machine));
+        self.revive_timers(pos);
+        self.review_chunks_around(pos);
+    }
+
+    /// Makes a chunk of air for an edit.
+    pub(super) fn make_chunk(&mut self, pos: ChunkPos) {
+        self.put(pos, Chunk::new(), Origin::Edit);
+        self.review_chunks_around(pos);
+        self.skip_waking(pos);
+    }
+
+    /// Adds a chunk that does not run yet.
+    fn put(&mut self, pos: ChunkPos, chunk: Chunk, origin: Origin) {
+        let (now, paused_at) = (self.revision.advance(), Some(self.activity.clock()));
+        let is_saved = matches!(origin, Origin::Read(_) | Origin::Absent);
+        let (machines, saved) = (None, if is_saved { now } else { Default::default() });
+        let loaded =
+            Loaded { chunk, machines, paused_at, origin, arrived: now, changed: now, saved };
         self.chunks.insert(pos, loaded);
-        self.chunk_came(pos);
-        self.activity.unpark(pos);
+        self.chunk_came(pos, origin);
     }
 
     /// Drops a chunk with its tile entities, and says whether it was loaded.
     pub fn remove_chunk(&mut self, pos: ChunkPos) -> bool {
-        if self.chunks.contains_key(&pos) {
-            self.chunk_going(pos);
+        let was_loaded = self.take_out(pos);
+        if was_loaded {
+            self.review_chunks_around(pos);
         }
-        let Some(loaded) = self.chunks.remove(&pos) else {
+        was_loaded
+    }
+
+    fn take_out(&mut self, pos: ChunkPos) -> bool {
+        if !self.chunks.contains_key(&pos) {
             return false;
-        };
-        self.activity.ticking.remove_chunk(pos);
-        self.dismiss_tiles(pos, &loaded);
+        }
+        self.chunk_going(pos);
+        self.chunks.remove(&pos);
+        self.advance_revision();
         true
     }
 
-    /// A copy of a loaded chunk for another thread, with its machines as data.
+    /// A copy of a loaded chunk for another thread, with its machines and timers as data.
     ///
     /// # Errors
-    /// If it is not loaded, or a machine refuses to be serialized.
+    /// If it is not loaded, or a machine cannot be serialized or could not be loaded again.
     pub fn snapshot(&self, pos: ChunkPos) -> Result<Chunk, Error> {
-        let loaded = self.chunks.get(&pos).ok_or(Error::NotLoaded(pos))?;
-        let mut copy = loaded.chunk.clone();
-        self.save_tiles(pos, loaded, &mut copy)?;
+        let mut copy = self.chunk(pos).ok_or(Error::NotLoaded(pos))?.clone();
+        self.save_attachments(pos, &mut copy)?;
         Ok(copy)
     }
 
-    /// The present moment.
-    pub fn revision(&self) -> Revision {
-        self.revision
-    }
-
-    pub(crate) fn note_time_passing(&mut self) {
-        self.aged = self.revision.advance();
-    }
-
-    /// Whether the chunk is loaded and has changes that no save holds. Time is a change to a
-    /// tile entity with a running clock.
-    pub fn is_dirty(&self, pos: ChunkPos) -> bool {
-        self.chunks.get(&pos).is_some_and(|loaded| {
-            loaded.changed > loaded.saved
-                || self.aged > loaded.saved && self.has_ageing_tiles(pos, loaded)
-        })
-    }
-
-    /// Every dirty chunk, in no particular order.
-    pub fn dirty_chunks(&self) -> impl Iterator<Item = ChunkPos> {
-        self.chunks.keys().copied().filter(|&pos| self.is_dirty(pos))
-    }
-
-    /// Whether an edit made the chunk out of nothing, and no save holds it yet. Such a chunk must
-    /// not be saved over another.
-    pub fn began_empty(&self, pos: ChunkPos) -> bool {
-        self.chunks.get(&pos).is_some_and(|loaded| loaded.began_empty)
-    }
-
-    /// Records that a save holds the chunk as it was at `revision`. Later edits keep it dirty.
-    pub fn mark_saved(&mut self, pos: ChunkPos, revision: Revision) {
-        if let Some(loaded) = self.chunks.get_mut(&pos) {
-            loaded.saved = loaded.saved.max(revision);
-            loaded.began_empty = false;
+    /// A value of the game's own that belongs to a chunk: see [`Chunk::data`].
+    ///
+    /// # Errors
+    /// If the value is no `T`, or a streamed world has not loaded the chunk.
+    pub fn chunk_data<T: DeserializeOwned>(
+        &self,
+        pos: ChunkPos,
+        name: &str,
+    ) -> Result<Option<T>, Error> {
+        match self.chunk(pos) {
+            Some(chunk) => chunk.data(name),
+            None if self.streamed => Err(Error::NotLoaded(pos)),
+            None => Ok(None),
         }
+    }
+
+    /// Gives a chunk a value of the game's own, such as its mobs or its biome. It leaves, comes back
+    /// and is saved with the chunk.
+    ///
+    /// # Errors
+    /// As for [`Chunk::set_data`], or if a block of that chunk could not be [set](Self::set).
+    pub fn set_chunk_data<T: Serialize + DeserializeOwned>(
+        &mut self,
+        pos: ChunkPos,
+        name: &str,
+        value: &T,
+    ) -> Result<(), Error> {
+        let bytes = Chunk::encode_data(name, value)?;
+        self.prepare(Bounds::new(pos.origin(), pos.origin()), true)?;
+        if self.loaded_mut(pos).chunk.put_data(name, bytes) {
+            self.touch(pos);
+        }
+        Ok(())
+    }
+
+    /// Takes a value away from a chunk.
+    ///
+    /// # Errors
+    /// As for [`chunk_data`](Self::chunk_data). The value stays then.
+    pub fn take_chunk_data<T: DeserializeOwned>(
+        &mut self,
+        pos: ChunkPos,
+        name: &str,
+    ) -> Result<Option<T>, Error> {
+        let value = self.chunk_data(pos, name)?;
+        if value.is_some() {
+            self.loaded_mut(pos).chunk.remove_data(name);
+            self.touch(pos);
+        }
+        Ok(value)
     }
 }

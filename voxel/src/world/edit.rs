@@ -2,9 +2,9 @@
 
 use glam::IVec3;
 
-use super::{Loaded, World};
-use crate::behaviour::Role;
-use crate::{BlockId, Bounds, Chunk, ChunkPos, Error, Section, Tile};
+use super::World;
+use crate::tile::LooseTile;
+use crate::{BlockId, Bounds, Change, Chunk, ChunkPos, Error, Tile};
 
 /// What [`World::set`] took away.
 #[derive(Debug)]
@@ -18,17 +18,20 @@ pub struct Replaced {
 /// How many single edits the edit of a part of a section counts as, towards the next packing.
 const EDITS_IN_A_PART: u32 = 16;
 
+/// A feed lists the blocks of a fill that has no more than this many.
+const SMALL_FILL: u128 = 64;
+
 impl World {
     /// The most sections of 16³ blocks that one fill may touch: 4,096 × 1,024 × 4,096 blocks.
     pub const FILL_LIMIT: u64 = 1 << 22;
 
-    /// The most blocks that one fill may hold, if each gets a tile entity or hears of its placing.
+    /// The most blocks that one fill may hold, if each starts a machine or hears of its placing.
     pub const MACHINE_FILL_LIMIT: u64 = 1 << 22;
 
     /// Puts a block at a position, and makes the changes that follow from it.
     ///
     /// A stateful block is put there as it is, running no hook. A block with a tile entity starts
-    /// its machine. Neighbours hear of the change.
+    /// its machine, and one with timers starts those. Neighbours hear of the change.
     ///
     /// # Errors
     /// If the position is outside the world or in a chunk that a streamed world has not loaded, or
@@ -39,22 +42,18 @@ impl World {
         if !has_effects {
             return Ok(Replaced { block: old, tile: None });
         }
-        let tile = self.follow_up(pos, old, block);
+        let tile = self.follow_up(pos, old, block).map(Tile::from);
+        self.start_block(pos, block);
         self.settle();
         Ok(Replaced { block: old, tile })
     }
 
-    /// A [`set`](Self::set) that only queues the changes that follow.
-    pub(crate) fn place(&mut self, pos: IVec3, block: BlockId) -> Result<Option<Tile>, Error> {
-        let (old, has_effects) = self.write(pos, block)?;
-        Ok(if has_effects { self.follow_up(pos, old, block) } else { None })
-    }
-
     /// Stores a block. Returns the old one, and whether a tile entity or a machine may be concerned.
     #[inline(always)]
-    fn write(&mut self, pos: IVec3, block: BlockId) -> Result<(BlockId, bool), Error> {
+    pub(crate) fn write(&mut self, pos: IVec3, block: BlockId) -> Result<(BlockId, bool), Error> {
         self.check_known(block)?;
         check_inside(pos)?;
+        self.remember(pos);
         let loaded = match self.chunks.get_mut(&ChunkPos::of(pos)) {
             Some(loaded) => loaded,
             None => {
@@ -75,14 +74,22 @@ impl World {
         }
         section.put(pos, block);
         loaded.changed = self.revision.advance();
-        let has_effects = loaded.has_tiles() || self.registry.has_machines();
+        let has_effects = loaded.has_attachments() || self.registry.has_machines();
         self.block_changed(pos, old, block);
         Ok((old, has_effects))
     }
 
-    fn follow_up(&mut self, pos: IVec3, old: BlockId, new: BlockId) -> Option<Tile> {
-        let tile = self.take_tile_of(pos, old);
-        self.announce(pos, old, new);
+    /// Posts what follows from one block having taken the place of another, and returns the tile
+    /// entity that has lost its block.
+    pub(crate) fn follow_up(
+        &mut self,
+        pos: IVec3,
+        old: BlockId,
+        new: BlockId,
+    ) -> Option<LooseTile> {
+        let tile = self.drop_attachments(pos, old, Some(new));
+        self.on_placed(pos, new, !self.registry.same_kind(old, new));
+        self.tell_neighbours(pos);
         tile
     }
 
@@ -92,7 +99,7 @@ impl World {
     /// As for [`set`](Self::set), or if the box is past [`FILL_LIMIT`](Self::FILL_LIMIT). A fill
     /// with air has no limit.
     pub fn fill(&mut self, bounds: Bounds, block: BlockId) -> Result<Vec<(IVec3, Tile)>, Error> {
-        self.edit_box(bounds, block, |_| true, |section, part| section.fill(part, block))
+        self.edit_box(bounds, None, block)
     }
 
     /// Turns every `from` in a box into `to`, and returns the tile entities of those blocks.
@@ -105,99 +112,135 @@ impl World {
         from: BlockId,
         to: BlockId,
     ) -> Result<Vec<(IVec3, Tile)>, Error> {
-        self.edit_box(
-            bounds,
-            to,
-            |block| block == from,
-            |section, part| section.replace(part, from, to),
-        )
+        self.edit_box(bounds, Some(from), to)
     }
 
-    /// Runs `edit`, which writes `block` over those that it `replaces` and says whether it changed
-    /// any, on each part of a box.
-    fn edit_box(
+    /// Writes `new` over each `old` block in a box, or with `None` over all.
+    pub(crate) fn edit_box(
         &mut self,
         bounds: Bounds,
-        block: BlockId,
-        replaces: impl Fn(BlockId) -> bool,
-        edit: impl Fn(&mut Section, Bounds) -> bool,
+        old: Option<BlockId>,
+        new: BlockId,
     ) -> Result<Vec<(IVec3, Tile)>, Error> {
-        self.check_known(block)?;
-        // Unless it builds in the air, only stored sections need a visit.
-        let builds = replaces(BlockId::AIR) && !block.is_air();
-        let greets = self.registry.role(block).is_some_and(Role::greets);
-        if builds && greets && bounds.volume() > Self::MACHINE_FILL_LIMIT.into() {
-            return Err(Error::TooManyMachines(bounds));
-        }
+        self.check_fill(bounds, old, new)?;
+        let builds = builds(old, new);
         self.prepare(bounds, builds)?;
 
         let listeners = self.listeners(bounds);
-        let is_new = |old| replaces(old) && !self.registry.same_kind(old, block);
-        let newcomers: Vec<_> = match (greets, builds) {
-            (false, _) => Vec::new(),
-            (true, true) => bounds.positions().filter(|&pos| is_new(self.get(pos))).collect(),
-            (true, false) => self.find(bounds, is_new).into_iter().map(|(pos, _)| pos).collect(),
-        };
+        let placed = self.to_be_placed(bounds, old, new);
+        let is_listed = self.log.is_read() && bounds.volume() <= SMALL_FILL;
+        let listed = is_listed.then(|| {
+            let blocks = bounds.positions().map(|pos| (pos, self.get(pos)));
+            let replaced = blocks.filter(|&(_, block)| replaces(old, new, block));
+            replaced.map(|(pos, old)| Change::Block { pos, old, new }).collect::<Vec<_>>()
+        });
+
         let (mut tiles, before) = (Vec::new(), self.revision);
         for pos in self.loaded_in(bounds) {
-            let occupied = self.chunks[&pos].tiles_in(pos, bounds);
-            self.edit_chunk(pos, bounds, builds, self.hears_random_ticks(block), &edit);
-            tiles.extend(
-                occupied
-                    .into_iter()
-                    .filter_map(|(at, old)| Some((at, self.take_tile_of(at, old)?))),
-            );
+            let attached = self.attached_in(pos, bounds);
+            self.edit_chunk(pos, bounds, old, new);
+            for (at, block) in attached.into_iter().filter(|&(_, it)| replaces(old, new, it)) {
+                let tile = self.drop_attachments(at, block, Some(new));
+                tiles.extend(tile.map(|tile| (at, tile.into())));
+            }
         }
         if self.revision != before {
-            self.box_changed(bounds);
+            let changes = listed.unwrap_or_else(|| vec![Change::Fill { bounds, old, new }]);
+            self.box_changed(bounds, changes);
         }
-        newcomers.into_iter().for_each(|pos| self.greet(pos));
-        self.tell_listeners(listeners);
-        self.settle();
+        self.wake_blocks(placed, listeners);
         Ok(tiles)
     }
 
-    /// Checks that all of a box can be written, and makes its chunks if the edit `builds`.
-    fn prepare(&mut self, bounds: Bounds, builds: bool) -> Result<(), Error> {
+    /// Whether each new block has to be visited.
+    fn is_woken(&self, block: BlockId) -> bool {
+        let hears_placing = self.registry.vtable(block).is_some_and(|vtable| vtable.hears_placing);
+        hears_placing || self.registry.starts(block)
+    }
+
+    /// The blocks that a fill will have to wake, and whether each will be of a new kind.
+    fn to_be_placed(
+        &self,
+        bounds: Bounds,
+        old: Option<BlockId>,
+        new: BlockId,
+    ) -> Vec<(IVec3, bool)> {
+        if !self.is_woken(new) || self.activity.is_passive {
+            return Vec::new();
+        }
+        let is_replaced = |block| replaces(old, new, block);
+        let place = |(pos, block)| (pos, !self.registry.same_kind(block, new));
+        if builds(old, new) {
+            let blocks = bounds.positions().map(|pos| (pos, self.get(pos)));
+            blocks.filter(|&(_, block)| is_replaced(block)).map(place).collect()
+        } else {
+            self.find(bounds, is_replaced).into_iter().map(place).collect()
+        }
+    }
+
+    /// Checks all about a fill but whether its chunks are loaded.
+    pub(crate) fn check_fill(
+        &self,
+        bounds: Bounds,
+        old: Option<BlockId>,
+        new: BlockId,
+    ) -> Result<(), Error> {
+        self.check_known(new)?;
+        let builds = builds(old, new);
+        if builds && self.is_woken(new) && bounds.volume() > Self::MACHINE_FILL_LIMIT.into() {
+            return Err(Error::TooManyMachines(bounds));
+        }
         check_inside(bounds.min())?;
         check_inside(bounds.max())?;
         if builds && bounds.sections().volume() > Self::FILL_LIMIT.into() {
             return Err(Error::TooLarge(bounds));
         }
-        if builds || self.streamed {
-            for pos in bounds.chunks() {
-                match self.chunks.contains_key(&pos) {
-                    true => {}
-                    false if self.streamed => return Err(Error::NotLoaded(pos)),
-                    false => self.put(pos, Loaded { began_empty: true, ..Loaded::default() }),
-                }
+        Ok(())
+    }
+
+    /// Checks that a box is in the world, and that each of its chunks is loaded or known to be air.
+    pub(super) fn check_loaded(&self, bounds: Bounds) -> Result<(), Error> {
+        check_inside(bounds.min())?;
+        check_inside(bounds.max())?;
+        let missing = bounds.chunks().find(|&pos| self.chunk(pos).is_none() && !self.is_void(pos));
+        missing.map_or(Ok(()), |pos| Err(Error::NotLoaded(pos)))
+    }
+
+    /// Checks that a streamed world has the chunks of a box. Another makes them if the edit `builds`.
+    pub(super) fn prepare(&mut self, bounds: Bounds, builds: bool) -> Result<(), Error> {
+        // A replica is sent the edits of a chunk before the chunk, if both are news to it.
+        if self.streamed && !self.activity.is_passive {
+            return self.check_loaded(bounds);
+        }
+        for pos in bounds.chunks().take_while(|_| builds) {
+            if !self.chunks.contains_key(&pos) {
+                check_inside(pos.origin())?;
+                self.make_chunk(pos);
             }
         }
         Ok(())
     }
 
-    fn edit_chunk(
-        &mut self,
-        pos: ChunkPos,
-        bounds: Bounds,
-        builds: bool,
-        ticks: bool,
-        edit: impl Fn(&mut Section, Bounds) -> bool,
-    ) {
-        let loaded = self.chunks.get_mut(&pos).expect("the caller found it loaded");
-        if builds {
+    fn edit_chunk(&mut self, pos: ChunkPos, bounds: Bounds, old: Option<BlockId>, new: BlockId) {
+        let chunk = &mut self.loaded_mut(pos).chunk;
+        if builds(old, new) {
             // Growing to both ends first takes two allocations, however tall the box is.
-            loaded.chunk.section_mut(bounds.min().y >> 4);
-            loaded.chunk.section_mut(bounds.max().y >> 4);
+            chunk.section_mut(bounds.min().y >> 4);
+            chunk.section_mut(bounds.max().y >> 4);
         }
+        let (parts, ticks) = (parts(pos, chunk, bounds), self.hears_random_ticks(new));
         let mut edits = 0;
-        for (at, part) in parts(pos, &loaded.chunk, bounds) {
-            let loaded = self.chunks.get_mut(&pos).expect("the caller found it loaded");
-            let section = loaded.chunk.section_mut(at.y);
-            let (was_loose, has_changed) = (section.is_loose(), edit(section, part));
+        for (at, part) in parts {
+            self.remember_part(at, part);
+            let section = self.loaded_mut(pos).chunk.section_mut(at.y);
+            let was_loose = section.is_loose();
+            let has_changed = match old {
+                Some(old) => section.replace(part, old, new),
+                None => section.fill(part, new),
+            };
             let is_loose = section.is_loose();
             if has_changed {
-                loaded.changed = self.revision.advance();
+                self.touch(pos);
                 self.part_changed(at, part);
                 if ticks {
                     self.activity.ticking.insert(at);
@@ -215,6 +258,16 @@ impl World {
     pub(super) fn check_known(&self, block: BlockId) -> Result<(), Error> {
         if self.registry.contains(block) { Ok(()) } else { Err(Error::UnknownBlock(block)) }
     }
+}
+
+/// Whether a fill of `new` over `old`, or with `None` over all, changes this block.
+fn replaces(old: Option<BlockId>, new: BlockId, block: BlockId) -> bool {
+    block != new && old.is_none_or(|old| old == block)
+}
+
+/// Whether such a fill builds in the air. If not, only stored sections need a visit.
+fn builds(old: Option<BlockId>, new: BlockId) -> bool {
+    replaces(old, new, BlockId::AIR)
 }
 
 #[inline]

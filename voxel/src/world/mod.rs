@@ -1,30 +1,43 @@
 //! All the chunks in memory.
 
+mod attachments;
 mod boxes;
 mod changes;
 mod chunks;
+mod clipboard;
 mod edit;
 mod packing;
+mod patch;
 mod ray;
-mod tiles;
+mod revisions;
+mod undo;
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use fsm_runtime::AgentId;
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use crate::behaviour::{Activity, Crowds};
-use crate::chunk::{AIR, Cell};
+use crate::behaviour::Activity;
+use crate::chunk::AIR;
+use crate::feed::Log;
 use crate::light::Lighting;
 use crate::mesh::Stale;
+use crate::random::unique_id;
 use crate::{BlockId, Bounds, Chunk, ChunkPos, Properties, Registry, Section};
-pub use chunks::Revision;
+pub(crate) use attachments::Attachments;
+use attachments::Machines;
+#[cfg(feature = "store")]
+pub(crate) use chunks::Arrival;
+pub use clipboard::Clipboard;
 pub use edit::Replaced;
 use packing::Packer;
 pub use ray::Hit;
+pub(crate) use revisions::Origin;
+pub use revisions::Revision;
+use revisions::Saves;
+use undo::Journal;
+pub use undo::Undo;
 
 /// A world of blocks. Threads can read it together.
 ///
@@ -52,17 +65,26 @@ pub struct World {
     pub(crate) stale: Stale,
     pub(crate) lighting: Option<Box<Lighting>>,
     pub(crate) activity: Activity,
-    pub(crate) crowds: Crowds,
+    pub(crate) log: Log,
+    journal: Journal,
+    pub(crate) saves: Saves,
+    /// Tells it from every other world, in this process and in saved files.
+    pub(crate) id: u64,
+    /// In a replica, the feed and the number of the delta that it applied last.
+    pub(crate) last_delta: Option<(u64, u64)>,
 }
 
-#[derive(Default)]
-struct Loaded {
-    chunk: Chunk,
-    /// The tile entities that are machines. The others are in the chunk.
-    agents: BTreeMap<Cell, AgentId>,
+pub(crate) struct Loaded {
+    pub chunk: Chunk,
+    pub machines: Option<Box<Machines>>,
+    /// When it stopped running, on the clock of deadlines. `None` while it runs.
+    pub paused_at: Option<u64>,
+    #[cfg_attr(not(feature = "terrain"), expect(dead_code))]
+    pub origin: Origin,
+    pub arrived: Revision,
     changed: Revision,
+    /// What `mark_saved` was told.
     saved: Revision,
-    began_empty: bool,
 }
 
 impl World {
@@ -79,7 +101,11 @@ impl World {
             stale: Stale::default(),
             lighting: None,
             activity: Activity::default(),
-            crowds: Crowds::default(),
+            log: Log::default(),
+            journal: Journal::default(),
+            saves: Saves::default(),
+            id: unique_id(),
+            last_delta: None,
         }
     }
 

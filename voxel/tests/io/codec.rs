@@ -17,6 +17,7 @@ fn chunks(registry: &Registry) -> [Chunk; 5] {
             TileData { name: "chest".into(), format, bytes: vec![1, 2, 3] },
         );
     }
+    meadow.set_data("biome", &"meadow".to_owned()).unwrap();
     [
         meadow,
         Chunk::new(),

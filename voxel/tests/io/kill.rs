@@ -25,6 +25,7 @@ fn writer() {
     let chunks = [2, 16].map(|kinds| noisy_chunk(world.registry(), kinds, 1));
     println!("\nstarted");
     let mut store = Store::open(path).unwrap();
+    store.load_all(&mut world).unwrap();
     for save in store.value("save").unwrap().unwrap_or(0) + 1.. {
         for x in 0..CHUNKS {
             world

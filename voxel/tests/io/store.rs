@@ -79,7 +79,7 @@ fn writing_to_a_chunk_that_is_saved_but_not_loaded_never_replaces_it() {
     }
 
     let mut world = empty_world();
-    store.load(&mut world, ChunkPos::new(1, 0).bounds()).unwrap();
+    store.load(&mut world, ChunkPos::new(2, 0).bounds()).unwrap();
     put(&mut world, [16, 0, 0], "stone");
     assert_eq!(
         world.set(ivec3(1, 0, 0), world.get(ivec3(16, 0, 0))).unwrap_err(),
@@ -149,7 +149,7 @@ fn newer_and_foreign_files_are_refused_and_stay_untouched() {
         scratch.path(name)
     };
     for (path, cause) in [
-        (database("newer", "meta"), "has format 2, which is newer"),
+        (database("newer", "meta"), "has format 3, which is newer"),
         (database("other", "accounts"), "not a saved world"),
         (scratch.file("empty", b""), "not a saved world"),
         (scratch.file("text", &b"some text ".repeat(1000)), "not a saved world"),

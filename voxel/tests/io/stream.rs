@@ -1,5 +1,6 @@
 //! Chunks around moving viewers.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use voxel::store::{Store, StoreError, Values};
@@ -74,13 +75,21 @@ impl Game {
             if done(self, result) {
                 return;
             }
-            assert!(start.elapsed().as_secs() < 120, "it never happened");
+            assert!(start.elapsed().as_secs() < 60, "it never happened");
             std::thread::yield_now();
         }
     }
 
     fn is_home(&self, state: Life) -> bool {
         self.streamer.life(HOME).map_or(state == Life::Unloaded, |life| life.is_in(state))
+    }
+}
+
+struct Unstall(Disk);
+
+impl Drop for Unstall {
+    fn drop(&mut self) {
+        self.0.set(|state| state.is_stalled = false);
     }
 }
 
@@ -98,7 +107,7 @@ fn chunks_come_around_every_viewer_nearest_first() {
         .unwrap();
     let distance = |pos: &ChunkPos| (pos.x.abs() - 500).pow(2) + pos.z.pow(2);
     let distances: Vec<_> = game.streamer.entered().iter().map(distance).collect();
-    assert_eq!(distances.len(), 293 + 9);
+    assert_eq!(distances.len(), 373 + 25);
     // Workers may overtake each other, but only among the 64 chunks that they have been given.
     assert!(distances[..100].iter().all(|&distance| distance <= 53));
     assert_eq!(name(&game.world, [-8000, 0, 0]), "stone");
@@ -106,7 +115,7 @@ fn chunks_come_around_every_viewer_nearest_first() {
     game.go(at(500, 1));
     assert_eq!(
         (game.streamer.entered().len(), game.streamer.left().len(), game.world.chunks().len()),
-        (0, 293, 9)
+        (0, 373, 25)
     );
 }
 
@@ -118,7 +127,7 @@ fn a_walk_keeps_little_in_memory_and_loses_no_edit() {
         game.go(at(x, 1));
         put(&mut game.world, [16 * x, 5, 0], "footprint");
         game.frame(at(x, 1)).unwrap();
-        assert!(game.world.chunks().len() <= 15);
+        assert!(game.world.chunks().len() <= 35);
     }
     game.until(at(299, 1), |game, _| game.is_home(Life::Unloaded));
     game.go(at(0, 1));
@@ -141,11 +150,13 @@ fn frames_go_on_while_the_disk_stalls_and_edits_during_the_save_are_kept() {
         game.go(at(0, 0));
         put(&mut game.world, [1, 1, 1], "before");
         disk.set(|state| state.is_stalled = true);
+        // If the test fails, dropping the streamer must not wait for the disk for ever.
+        let _unstall = Unstall(disk.clone());
         game.start_save(at(0, 0));
         let was_saving = game.is_home(Life::Saving);
         put(&mut game.world, [1, 1, 1], "during");
         let viewers = at(if leaves { 50 } else { 0 }, 1);
-        game.until(viewers, |game, _| game.world.chunks().len() == 9);
+        game.until(viewers, |game, _| game.world.chunks().len() == 25);
 
         disk.set(|state| state.is_stalled = false);
         assert!(was_saving);
@@ -192,7 +203,7 @@ fn a_chunk_that_cannot_be_read_is_never_generated_or_written_over() {
             &["chunk (0, 0) is damaged"],
         );
         assert!(game.is_home(Life::Unreadable));
-        assert_eq!(game.world.chunks().len(), 8);
+        assert_eq!(game.world.chunks().len(), 24);
         assert_eq!(
             game.world.set(ivec3(0, 0, 0), BlockId::AIR).unwrap_err(),
             Error::NotLoaded(HOME)
@@ -249,6 +260,45 @@ fn a_panic_in_a_worker_reaches_the_game() {
         (empty_world(), Terrain::new(0, |_: &mut Canvas| panic!("a bad biome")));
     let mut streamer = Streamer::new(&mut world, Disk::default().store(), terrain).unwrap();
     _ = streamer.settle(&mut world, at(0, 0));
+}
+
+#[test]
+fn a_streamer_goes_on_after_a_panic_in_its_biome() {
+    let biome = |canvas: &mut Canvas| assert_ne!(canvas.bounds().min().x, 0);
+    let (mut world, terrain) = (empty_world(), Terrain::new(0, biome));
+    let mut streamer = Streamer::new(&mut world, Disk::default().store(), terrain).unwrap();
+    let mut settle = || catch_unwind(AssertUnwindSafe(|| streamer.settle(&mut world, at(0, 0))));
+    assert_eq!([(); 4].map(|()| settle().is_err()), [true, true, true, false]);
+    assert_eq!(world.chunks().len(), 6);
+    assert!(streamer.life(HOME).unwrap().is_in(Life::Unreadable));
+}
+
+#[test]
+fn the_disc_of_a_viewer_runs_and_its_ring_does_not() {
+    let mut game = Game::new(empty_world(), Disk::default().store());
+    game.go(at(0, 3));
+    for (pos, _) in game.world.chunks() {
+        assert_eq!(game.world.is_running(pos), pos.x.pow(2) + pos.z.pow(2) <= 12, "{pos}");
+    }
+}
+
+#[test]
+fn data_of_a_chunk_leaves_and_comes_back_with_it() {
+    let mut game = Game::new(empty_world(), Disk::default().store());
+    game.go(at(0, 0));
+    game.flush().unwrap();
+    assert_eq!(game.streamer.leaving(&game.world, at(1, 0)), []);
+    assert_eq!(game.streamer.leaving(&game.world, at(50, 0)).len(), 9);
+    game.world.set_chunk_data(HOME, "mobs", &vec![1, 2]).unwrap();
+    game.go(at(50, 0));
+    assert_eq!(game.world.chunk_data::<Vec<u8>>(HOME, "mobs"), Err(Error::NotLoaded(HOME)));
+    assert_eq!(game.world.set_chunk_data(HOME, "mobs", &0), Err(Error::NotLoaded(HOME)));
+    for expected in [Some(vec![1, 2]), None] {
+        game.go(at(50, 0));
+        game.flush().unwrap();
+        game.go(at(0, 0));
+        assert_eq!(game.world.take_chunk_data::<Vec<u8>>(HOME, "mobs"), Ok(expected));
+    }
 }
 
 /// A player carries coins between far-apart chunks, while saves start and fail at random.

@@ -76,7 +76,6 @@ fn a_streamed_world_refuses_all_of_an_edit_that_leaves_the_loaded_chunks() {
 fn only_a_change_after_the_snapshot_keeps_a_chunk_dirty() {
     let (mut world, pos) = (world_of(3), ChunkPos::new(0, 0));
     world.set(IVec3::ZERO, id(1)).unwrap();
-    assert!(world.began_empty(pos));
     let snapshot = world.revision();
     world.set(IVec3::X, id(1)).unwrap();
     world.mark_saved(pos, snapshot);
@@ -87,7 +86,7 @@ fn only_a_change_after_the_snapshot_keeps_a_chunk_dirty() {
     world.fill(Bounds::new(IVec3::ZERO, IVec3::X), id(1)).unwrap();
     world.replace(Bounds::WORLD, id(2), id(1)).unwrap();
     world.compact();
-    assert!(!world.is_dirty(pos) && !world.began_empty(pos));
+    assert!(!world.is_dirty(pos));
 }
 
 #[test]

@@ -8,14 +8,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::life::{ChunkLife, ChunkLifeEvent as Event, ChunkLifeId as Id};
 use super::view::View;
-use crate::store::StoreError;
-use crate::{Chunk, ChunkPos, Error, Revision, World};
+use crate::store::{Baseline, Stamp, StoreError};
+use crate::world::Origin;
+use crate::{Chunk, ChunkPos, Error, World};
 
 /// A fault that repeats in every frame must not pile up.
 const MAX_ERRORS: usize = 16;
 
-#[derive(Default)]
-pub(super) struct Ledger {
+pub(super) struct ChunkTracker {
+    baseline: Baseline,
     /// Every chunk that is not `Unloaded`.
     pub lives: FxHashMap<ChunkPos, ChunkLife>,
     /// The blocks of those that are `Parked`.
@@ -29,9 +30,22 @@ pub(super) struct Ledger {
     pub errors: VecDeque<StoreError>,
 }
 
-impl Ledger {
+impl ChunkTracker {
+    pub fn new(baseline: Baseline) -> Self {
+        Self {
+            baseline,
+            lives: FxHashMap::default(),
+            parked: FxHashMap::default(),
+            queue: Vec::new(),
+            fetching: FxHashSet::default(),
+            entered: Vec::new(),
+            left: Vec::new(),
+            errors: VecDeque::new(),
+        }
+    }
+
     /// Whether the event changed the chunk's state.
-    pub fn tell(&mut self, pos: ChunkPos, event: Event) -> bool {
+    pub fn handle(&mut self, pos: ChunkPos, event: Event) -> bool {
         let life = self.lives.entry(pos).or_insert_with(ChunkLife::start);
         let outcome = life.handle(event);
         if !life.is_in(Id::Parked) {
@@ -63,10 +77,10 @@ impl Ledger {
     /// Catches up with what the game has done to the world.
     pub fn observe(&mut self, world: &World) {
         for (pos, _) in world.chunks() {
-            let is_new = !self.is_in(pos, Id::Ready) && self.tell(pos, Event::Inserted);
-            // To the world, a chunk is dirty all through its save.
-            if world.is_dirty(pos) && (is_new || self.is_in(pos, Id::Clean)) {
-                self.tell(pos, Event::Edited);
+            let is_new = !self.is_in(pos, Id::Ready) && self.handle(pos, Event::Inserted);
+            // The file lacks a chunk's changes all through their save.
+            if (is_new || self.is_in(pos, Id::Clean)) && self.baseline.lacks(world, pos) {
+                self.handle(pos, Event::Edited);
             }
         }
     }
@@ -85,22 +99,25 @@ impl Ledger {
             .lives
             .iter()
             .filter(|(pos, life)| !life.is_in(Id::Parked) && !view.kept.contains(pos));
-        for pos in far.map(|(&pos, _)| pos).collect::<Vec<_>>() {
+        let mut far: Vec<_> = far.map(|(&pos, _)| pos).collect();
+        far.sort_unstable();
+        for pos in far {
             if self.is_in(pos, Id::Ready) && !self.is_in(pos, Id::Clean) {
-                match world.snapshot(pos) {
+                match world.snapshot_to_save(pos) {
                     Ok(chunk) => {
-                        self.tell(pos, Event::Edited);
-                        self.tell(pos, Event::Left);
+                        self.handle(pos, Event::Edited);
+                        self.handle(pos, Event::Left);
                         self.parked.insert(pos, chunk.into());
+                        world.saves.held.insert(pos);
                     }
-                    Err(Error::NotLoaded(_)) => continue,
+                    Err(StoreError::World(Error::NotLoaded(_))) => continue,
                     Err(error) => {
                         self.report(error);
                         continue;
                     }
                 }
             } else {
-                self.tell(pos, Event::Left);
+                self.handle(pos, Event::Left);
             }
             if world.remove_chunk(pos) {
                 self.left.push(pos);
@@ -113,12 +130,12 @@ impl Ledger {
         self.queue.clear();
         for &pos in view.wanted.iter().rev() {
             if let Some(chunk) = self.parked.get(&pos).map(|chunk| Chunk::clone(chunk))
-                && let Err(error) = self.enter(world, pos, chunk)
+                && let Err(error) = self.enter(world, pos, chunk, Origin::Inserted)
             {
                 self.report(error);
                 continue;
             }
-            self.tell(pos, Event::Approached);
+            self.handle(pos, Event::Approached);
             if self.is_in(pos, Id::Wanted) {
                 self.queue.push(pos);
             }
@@ -129,7 +146,7 @@ impl Ledger {
     pub fn dispatch(&mut self) -> Option<ChunkPos> {
         loop {
             let pos = self.queue.pop()?;
-            if !self.fetching.contains(&pos) && self.tell(pos, Event::Dispatched) {
+            if !self.fetching.contains(&pos) && self.handle(pos, Event::Dispatched) {
                 self.fetching.insert(pos);
                 return Some(pos);
             }
@@ -149,55 +166,69 @@ impl Ledger {
             self.queue.push(pos);
             return;
         }
-        // Generated air says no more than the file's lack of a chunk does.
-        let is_news = is_generated && fetched.as_ref().is_ok_and(|chunk| *chunk != Chunk::new());
-        match fetched.and_then(|chunk| Ok(self.enter(world, pos, chunk)?)) {
+        let origin = match &fetched {
+            // Generated air says no more than the file's lack of a chunk does.
+            Ok(chunk) if is_generated && *chunk == Chunk::new() => Origin::Absent,
+            _ if is_generated => Origin::Generated,
+            _ => self.baseline.origin(),
+        };
+        match fetched.and_then(|chunk| Ok(self.enter(world, pos, chunk, origin)?)) {
             Ok(()) => {
-                self.tell(pos, Event::Arrived);
-                if is_news {
-                    self.tell(pos, Event::Edited);
-                } else {
-                    world.mark_saved(pos, world.revision());
+                self.handle(pos, Event::Arrived);
+                if self.baseline.lacks(world, pos) {
+                    self.handle(pos, Event::Edited);
                 }
             }
             Err(error) => {
-                self.tell(pos, Event::Failed);
+                self.handle(pos, Event::Failed);
                 self.report(error);
             }
         }
     }
 
-    fn enter(&mut self, world: &mut World, pos: ChunkPos, chunk: Chunk) -> Result<(), Error> {
-        world.insert_chunk(pos, chunk)?;
+    fn enter(
+        &mut self,
+        world: &mut World,
+        pos: ChunkPos,
+        chunk: Chunk,
+        origin: Origin,
+    ) -> Result<(), Error> {
+        let arrival = world.arrival(pos, chunk, origin)?;
+        world.admit(vec![arrival]);
         self.entered.push(pos);
         Ok(())
     }
 
     /// Every dirty chunk as it is now.
-    pub fn begin_save(&mut self, world: &World) -> Result<Vec<(ChunkPos, Arc<Chunk>)>, Error> {
+    pub fn begin_save(&mut self, world: &World) -> Result<Vec<(ChunkPos, Arc<Chunk>)>, StoreError> {
         self.observe(world);
         let copy = |pos| {
-            self.parked.get(&pos).cloned().map_or_else(|| world.snapshot(pos).map(Arc::new), Ok)
+            self.parked
+                .get(&pos)
+                .cloned()
+                .map_or_else(|| world.snapshot_to_save(pos).map(Arc::new), Ok)
         };
         let chunks: Vec<_> = self
             .all_in(Id::Dirty)
             .into_iter()
             .map(|pos| Ok((pos, copy(pos)?)))
-            .collect::<Result<_, _>>()?;
+            .collect::<Result<_, StoreError>>()?;
         for &(pos, _) in &chunks {
-            self.tell(pos, Event::SaveBegan);
+            self.handle(pos, Event::SaveBegan);
         }
         Ok(chunks)
     }
 
-    /// `committed` is the world's revision when the save began, unless it has failed.
-    pub fn end_save(&mut self, world: &mut World, committed: Option<Revision>) {
+    /// `committed` is the stamp of the save, unless it has failed.
+    pub fn end_save(&mut self, world: &mut World, committed: Option<Stamp>, chunks: Vec<ChunkPos>) {
+        if let Some(stamp) = committed {
+            self.baseline.advance(world, stamp, chunks);
+        }
         for pos in self.all_in(Id::Saving) {
-            self.tell(pos, committed.map_or(Event::SaveFailed, |_| Event::Committed));
-            committed.inspect(|&revision| world.mark_saved(pos, revision));
+            self.handle(pos, committed.map_or(Event::SaveFailed, |_| Event::Committed));
         }
         for pos in self.all_in(Id::Unreadable) {
-            self.tell(pos, Event::Retry);
+            self.handle(pos, Event::Retry);
         }
         // An edit during the save leaves its chunk dirty.
         self.observe(world);

@@ -1,0 +1,316 @@
+//! Posts messages to blocks, and delivers the chain of them that follows from a call.
+
+use std::any::Any;
+
+use fsm_runtime::Outcome;
+use glam::IVec3;
+
+use super::mailbox::{Body, Mailbox, Message, Notice};
+use super::outbox::{Payload, Reason, Undelivered};
+use super::vtable::{AnyEvent, Input, Target};
+use crate::{BlockId, Bounds, ChunkPos, SIDES, World};
+
+/// How many new blocks may still start once a chain's budget is spent. A block is not whole until
+/// it has, but start hooks that place blocks could go on for ever.
+const STARTS_PAST_BUDGET: usize = 4096;
+
+/// A block that hears of its neighbours, with itself and those as they were before an edit.
+pub(crate) struct Listener {
+    pos: IVec3,
+    block: BlockId,
+    neighbours: [BlockId; 6],
+}
+
+impl World {
+    /// The most events and writes that may wait for the next update. As many again may wait for
+    /// chunks that do not run.
+    pub const MESSAGE_LIMIT: usize = 1 << 18;
+
+    /// The most events and writes that may wait for one chunk that does not run.
+    pub const CHUNK_MESSAGE_LIMIT: usize = 1 << 12;
+
+    /// Runs the machine of the block at a position with an event, and then the changes that follow.
+    /// If its chunk is not loaded, the event waits for it and is [`Deferred`](Outcome::Deferred).
+    ///
+    /// If the block has no machine, or one with another type of events, the event is
+    /// [`Ignored`](Outcome::Ignored) and listed as [undelivered](Self::take_undelivered).
+    pub fn send(&mut self, pos: IVec3, event: impl Any + Send + Sync) -> Outcome {
+        self.try_send(pos, event).unwrap_or_else(|undelivered| {
+            self.activity.outbox.undelivered.items.push_back(undelivered);
+            Outcome::Ignored
+        })
+    }
+
+    /// Like [`send`](Self::send), but gives an event that cannot arrive straight back.
+    ///
+    /// # Errors
+    /// If the block has no machine, or one with another type of events, or too many events wait.
+    pub fn try_send(
+        &mut self,
+        pos: IVec3,
+        event: impl Any + Send + Sync,
+    ) -> Result<Outcome, Undelivered> {
+        let event: AnyEvent = Box::new(event);
+        let refuse = |payload, reason| Undelivered { pos, source: pos, payload, reason };
+        match self.addressee(pos, &event) {
+            Err(reason) => Err(refuse(Payload::Event(event), reason)),
+            Ok(Some(block)) => {
+                let outcome = self.step(Target { pos, source: pos, block }, Input::Event(event));
+                self.settle();
+                Ok(outcome)
+            }
+            Ok(None) => {
+                let body = Body::Sent(Payload::Event(event));
+                self.advance_revision();
+                match self.activity.parked.push(Message { pos, source: pos, kind: None, body }) {
+                    Some(Message { body: Body::Sent(payload), .. }) => {
+                        Err(refuse(payload, Reason::TooMany))
+                    }
+                    _ => Ok(Outcome::Deferred),
+                }
+            }
+        }
+    }
+
+    /// Sets how many messages the chain of one call may deliver: at first 16,384. What is left
+    /// waits for the next [`update`](Self::update), which has the same budget.
+    pub fn set_change_budget(&mut self, budget: usize) {
+        self.activity.budget = budget;
+    }
+
+    /// How many messages wait for the next update, or for a chunk.
+    pub fn waiting_changes(&self) -> usize {
+        let parked: usize = self.activity.parked.lens().map(|(_, len)| len).sum();
+        self.activity.chain.len() + self.activity.backlog.len() + parked
+    }
+
+    /// The block that would take an event, or `None` if its chunk is not loaded.
+    fn addressee(&self, pos: IVec3, event: &AnyEvent) -> Result<Option<BlockId>, Reason> {
+        if !Bounds::WORLD.contains(pos) {
+            return Err(Reason::OutsideWorld);
+        }
+        let Some(block) = self.known_block(pos) else {
+            let is_taken = self.registry().vtables().any(|(_, vtable)| vtable.takes(event));
+            return if is_taken { Ok(None) } else { Err(Reason::WrongType) };
+        };
+        match self.registry().vtable(block).filter(|_| !self.activity.is_passive) {
+            Some(vtable) if vtable.takes(event) => Ok(Some(block)),
+            Some(_) => Err(Reason::WrongType),
+            None => Err(Reason::NoMachine),
+        }
+    }
+
+    pub(super) fn post_event(&mut self, pos: IVec3, source: IVec3, event: AnyEvent) {
+        let addressee = self.addressee(pos, &event);
+        let payload = Payload::Event(event);
+        match addressee {
+            Ok(block) => {
+                let kind = block.map(|block| self.registry().first_of_kind(block));
+                self.post(Message { pos, source, kind, body: Body::Sent(payload) });
+            }
+            Err(reason) => self.activity.outbox.hand_back(pos, source, payload, reason),
+        }
+    }
+
+    #[inline]
+    pub(super) fn post_notice(&mut self, target: Target, notice: Notice) {
+        let Target { pos, source, block } = target;
+        let kind = Some(self.registry().first_of_kind(block));
+        self.activity.chain.push(Message { pos, source, kind, body: Body::Notice(notice) });
+    }
+
+    pub(super) fn post(&mut self, message: Message) {
+        if self.activity.chain.is_full_for(&message) {
+            self.hand_back(message, Reason::TooMany);
+        } else {
+            self.activity.chain.push(message);
+        }
+    }
+
+    pub(super) fn park(&mut self, message: Message) {
+        if let Some(refused) = self.activity.parked.push(message) {
+            self.hand_back(refused, Reason::TooMany);
+        }
+    }
+
+    /// Gives the game a message, unless it is a mere notice.
+    fn hand_back(&mut self, message: Message, reason: Reason) {
+        let payload = match message.body {
+            Body::Notice(_) => return,
+            Body::Sent(payload) => payload,
+            Body::Overwrite(block) => Payload::Block(block),
+        };
+        self.activity.outbox.hand_back(message.pos, message.source, payload, reason);
+    }
+
+    /// Delivers the chain of the call that is ending, as far as the budget goes.
+    #[inline]
+    pub(crate) fn settle(&mut self) {
+        if !self.activity.chain.is_empty() {
+            self.deliver_chain(self.activity.budget);
+        }
+    }
+
+    /// Delivers up to `budget` messages, leaves the rest to the next update, and returns how much
+    /// of the budget it used.
+    pub(super) fn deliver_chain(&mut self, budget: usize) -> usize {
+        let most = budget.saturating_add(STARTS_PAST_BUDGET);
+        let mut used = 0;
+        while (used < budget || used < most && self.activity.chain.starts_next())
+            && let Some(message) = self.activity.chain.pop()
+        {
+            used += usize::from(self.deliver(message));
+        }
+        if !self.activity.chain.is_empty() {
+            let rest = std::mem::take(&mut self.activity.chain);
+            self.add_to_backlog(rest);
+        }
+        self.activity.chain.shrink();
+        used.min(budget)
+    }
+
+    pub(super) fn add_to_backlog(&mut self, mut messages: Mailbox) {
+        if self.activity.backlog.is_empty() {
+            self.activity.backlog = messages;
+            return;
+        }
+        while let Some(message) = messages.pop() {
+            if self.activity.backlog.is_full_for(&message) {
+                self.hand_back(message, Reason::TooMany);
+            } else {
+                self.activity.backlog.push(message);
+            }
+        }
+    }
+
+    /// Returns `false` if the message has to wait for its chunk.
+    #[inline]
+    fn deliver(&mut self, message: Message) -> bool {
+        let (pos, source) = (message.pos, message.source);
+        let is_write = matches!(message.body, Body::Sent(Payload::Block(_)) | Body::Overwrite(_));
+        let block = if is_write { self.known_block(pos) } else { self.running_block(pos) };
+        let Some(block) = block else {
+            self.park(message);
+            return false;
+        };
+        if message.kind.is_some_and(|kind| kind != self.registry().first_of_kind(block)) {
+            self.hand_back(message, Reason::BlockChanged);
+            return true;
+        }
+        let target = Target { pos, source, block };
+        match message.body {
+            Body::Notice(Notice::Start) => self.start_block(pos, block),
+            Body::Notice(notice) => _ = self.step(target, Input::Notice(notice)),
+            Body::Overwrite(new) => self.write_for_hook(pos, source, new),
+            Body::Sent(Payload::Block(new)) if block.is_air() => {
+                self.write_for_hook(pos, source, new);
+            }
+            Body::Sent(Payload::Block(_)) => self.hand_back(message, Reason::Occupied),
+            Body::Sent(Payload::Event(event)) => match self.addressee(pos, &event) {
+                Ok(_) => _ = self.step(target, Input::Event(event)),
+                Err(reason) => {
+                    self.activity.outbox.hand_back(pos, source, Payload::Event(event), reason);
+                }
+            },
+            Body::Sent(_) => self.hand_back(message, Reason::NoMachine),
+        }
+        true
+    }
+
+    /// Lets a block's machine take one step, if it has one.
+    #[inline]
+    pub(super) fn step(&mut self, target: Target, input: Input) -> Outcome {
+        let step = self.registry().vtable(target.block).map(|vtable| vtable.step);
+        step.map_or(Outcome::Ignored, |step| step(self, target, input))
+    }
+
+    /// Starts a block's tile entity or timers, unless they have started.
+    pub(crate) fn start_block(&mut self, pos: IVec3, block: BlockId) {
+        if self.activity.is_passive {
+            return;
+        }
+        match self.registry().vtable(block).and_then(|vtable| vtable.tile) {
+            Some(vtable) => self.start_tile(pos, vtable),
+            None if self.registry().timers(block).is_empty() => {}
+            None => _ = self.step(Target { pos, source: pos, block }, Input::Time),
+        }
+    }
+
+    /// Posts what a block is told when it has been put somewhere. It is not `new` if it only
+    /// changed its state.
+    #[inline]
+    pub(crate) fn on_placed(&mut self, pos: IVec3, block: BlockId, is_new: bool) {
+        let Some(vtable) = self.registry().vtable(block).filter(|_| !self.activity.is_passive)
+        else {
+            return;
+        };
+        let hears_placing = vtable.hears_placing && is_new;
+        if vtable.hears_random_ticks {
+            self.activity.ticking.insert(pos >> 4);
+        }
+        if hears_placing {
+            self.post_notice(Target { pos, source: pos, block }, Notice::Placed);
+        }
+    }
+
+    /// Tells the neighbours of a block that has changed.
+    #[inline]
+    pub(crate) fn tell_neighbours(&mut self, source: IVec3) {
+        if self.registry().any_hears_neighbours() && !self.activity.is_passive {
+            for (side, block) in SIDES.into_iter().zip(self.neighbours(source)) {
+                if self.hears_neighbours(block) {
+                    let target = Target { pos: source + side, source, block };
+                    self.post_notice(target, Notice::Neighbour);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn neighbours(&self, pos: IVec3) -> [BlockId; 6] {
+        let home = ChunkPos::of(pos);
+        let chunk = self.chunk(home);
+        SIDES.map(|side| match chunk {
+            Some(chunk) if ChunkPos::of(pos + side) == home => chunk.get(pos + side),
+            _ => self.get(pos + side),
+        })
+    }
+
+    #[inline]
+    fn hears_neighbours(&self, block: BlockId) -> bool {
+        self.registry().vtable(block).is_some_and(|vtable| vtable.hears_neighbours)
+    }
+
+    /// Each block in or beside a box that hears of its neighbours.
+    pub(crate) fn listeners(&self, bounds: Bounds) -> Vec<Listener> {
+        if !self.registry().any_hears_neighbours() || self.activity.is_passive {
+            return Vec::new();
+        }
+        let found = self.find(bounds.grown(1), |block| self.hears_neighbours(block)).into_iter();
+        found
+            .map(|(pos, block)| Listener { pos, block, neighbours: self.neighbours(pos) })
+            .collect()
+    }
+
+    /// Does what follows from the edit of a box, once it is whole. `placed` lists the blocks with
+    /// machines that it put in, and whether each is new.
+    pub(crate) fn wake_blocks(&mut self, placed: Vec<(IVec3, bool)>, listeners: Vec<Listener>) {
+        placed.iter().for_each(|&(pos, is_new)| self.on_placed(pos, self.get(pos), is_new));
+        self.tell_listeners(listeners);
+        placed.into_iter().for_each(|(pos, _)| self.start_block(pos, self.get(pos)));
+        self.settle();
+    }
+
+    /// Tells the listeners that outlived an edit of each neighbour that it changed.
+    fn tell_listeners(&mut self, listeners: Vec<Listener>) {
+        for Listener { pos, block, neighbours } in listeners {
+            if !self.registry().same_kind(block, self.get(pos)) {
+                continue;
+            }
+            let pairs = neighbours.into_iter().zip(self.neighbours(pos));
+            for (side, _) in SIDES.into_iter().zip(pairs).filter(|(_, (old, new))| old != new) {
+                self.post_notice(Target { pos, source: pos + side, block }, Notice::Neighbour);
+            }
+        }
+    }
+}

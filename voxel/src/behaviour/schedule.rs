@@ -1,0 +1,99 @@
+//! When each block next needs time, over all chunks that run.
+//!
+//! Nothing is ever taken out early. An entry counts only if its block still has that deadline when
+//! its turn comes, and the schedule is made afresh once most of it may be out of date.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use glam::IVec3;
+
+use crate::chunk::Cell;
+use crate::{ChunkPos, World};
+
+/// The deadline of a timer that is not running.
+pub(super) const NEVER: u64 = u64::MAX;
+/// The deadline of a tile entity that is updated in every frame.
+pub(super) const EVERY_FRAME: u64 = NEVER - 1;
+
+/// Fewer entries than this are not worth clearing out.
+const SLACK: usize = 1 << 14;
+
+#[derive(Default)]
+pub(super) struct Schedule {
+    deadlines: BTreeMap<(u64, ChunkPos), Vec<Cell>>,
+    /// The entries whose turn has come. Each list has its next cell last.
+    due: VecDeque<(u64, ChunkPos, Vec<Cell>)>,
+    pub every_frame: BTreeSet<(ChunkPos, Cell)>,
+    len: usize,
+    /// The length after it was last made afresh.
+    live: usize,
+}
+
+impl Schedule {
+    #[inline]
+    pub fn add(&mut self, pos: IVec3, deadline: u64) {
+        let (chunk, cell) = (ChunkPos::of(pos), Cell::of(pos));
+        match deadline {
+            NEVER => {}
+            EVERY_FRAME => _ = self.every_frame.insert((chunk, cell)),
+            _ => {
+                self.deadlines.entry((deadline, chunk)).or_default().push(cell);
+                self.len += 1;
+            }
+        }
+    }
+
+    pub fn earliest(&self) -> Option<u64> {
+        let waiting = self.deadlines.first_key_value().map(|(&(deadline, _), _)| deadline);
+        self.due.front().map(|&(deadline, ..)| deadline).or(waiting)
+    }
+
+    /// Lines up the entries until `horizon`, by deadline and then by position. Unlike the order in
+    /// which they were added, that is the same after a load.
+    pub fn line_up(&mut self, horizon: u64) {
+        while let Some(entry) =
+            self.deadlines.first_entry().filter(|first| first.key().0 <= horizon)
+        {
+            let ((deadline, chunk), mut cells) = entry.remove_entry();
+            self.len -= cells.len();
+            cells.sort_unstable_by(|a, b| b.cmp(a));
+            cells.dedup();
+            self.due.push_back((deadline, chunk, cells));
+        }
+    }
+
+    #[inline]
+    pub fn next_due(&mut self) -> Option<(u64, IVec3)> {
+        loop {
+            let (deadline, chunk, cells) = self.due.front_mut()?;
+            if let Some(cell) = cells.pop() {
+                return Some((*deadline, chunk.origin() + cell.pos()));
+            }
+            self.due.pop_front();
+        }
+    }
+}
+
+impl World {
+    /// Adds every deadline of a chunk that runs.
+    pub(super) fn schedule_chunk(&mut self, pos: ChunkPos) {
+        let mut schedule = std::mem::take(&mut self.activity.schedule);
+        if let Some(machines) = self.machines_at(pos.origin()).filter(|_| self.is_running(pos)) {
+            for (cell, deadline) in machines.deadlines() {
+                schedule.add(pos.origin() + cell.pos(), deadline);
+            }
+        }
+        self.activity.schedule = schedule;
+    }
+
+    /// Keeps timers that are restarted again and again from filling the schedule.
+    pub(super) fn tidy_schedule(&mut self) {
+        let schedule = &mut self.activity.schedule;
+        if schedule.len > 2 * schedule.live + SLACK {
+            *schedule = Schedule::default();
+            let chunks: Vec<_> = self.chunks().map(|(pos, _)| pos).collect();
+            chunks.into_iter().for_each(|pos| self.schedule_chunk(pos));
+            self.activity.schedule.live = self.activity.schedule.len;
+        }
+    }
+}

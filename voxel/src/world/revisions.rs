@@ -1,0 +1,150 @@
+//! When each chunk last changed, and where it came from.
+
+use super::{Loaded, World};
+use crate::ChunkPos;
+use crate::space::ChunkSet;
+
+/// A moment in a world's history of changes: see [`World::mark_saved`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Revision(pub(crate) u64);
+
+impl Revision {
+    #[inline]
+    pub(super) fn advance(&mut self) -> Self {
+        self.0 += 1;
+        *self
+    }
+}
+
+/// How a chunk came into the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(feature = "store"), expect(dead_code, reason = "the store makes the others"))]
+pub(crate) enum Origin {
+    /// An edit made it out of nothing.
+    Edit,
+    Inserted,
+    Generated,
+    /// It is the air that stands for a chunk which was never saved.
+    Absent,
+    /// It was read from a file that held this world as of that revision.
+    Read(Revision),
+}
+
+/// Which chunks exist in the files that a world has met.
+#[derive(Default)]
+pub(crate) struct Saves {
+    pub held: ChunkSet,
+    /// Those of them that this world has not seen, and so must not replace.
+    pub unread: ChunkSet,
+    /// Those that the game has allowed it to replace all the same.
+    pub overwritable: ChunkSet,
+    #[cfg(feature = "store")]
+    pub link: crate::store::Link,
+}
+
+impl Saves {
+    pub fn is_empty(&self) -> bool {
+        self.held.is_empty()
+    }
+
+    pub fn holds(&self, pos: ChunkPos) -> bool {
+        self.held.contains(pos)
+    }
+
+    pub fn is_unread(&self, pos: ChunkPos) -> bool {
+        self.unread.contains(pos) && !self.overwritable.contains(pos)
+    }
+
+    pub(super) fn chunk_came(&mut self, pos: ChunkPos, origin: Origin) {
+        match origin {
+            Origin::Read(_) => {
+                self.held.insert(pos);
+                self.unread.remove(pos);
+                self.overwritable.remove(pos);
+            }
+            // Even if the world once had the saved chunk, this one holds nothing of it.
+            Origin::Edit if self.holds(pos) => self.unread.insert(pos),
+            _ => {}
+        }
+    }
+}
+
+impl World {
+    /// The present moment.
+    pub fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    pub(crate) fn advance_revision(&mut self) -> Revision {
+        self.revision.advance()
+    }
+
+    /// Records a change to a loaded chunk.
+    #[inline]
+    pub(crate) fn touch(&mut self, pos: ChunkPos) {
+        self.loaded_mut(pos).changed = self.revision.advance();
+    }
+
+    pub(crate) fn note_time_passing(&mut self) {
+        self.aged = self.revision.advance();
+    }
+
+    /// Records, as a chunk stops running, what the time until now has done to it.
+    pub(crate) fn count_ageing_as_change(&mut self, pos: ChunkPos) {
+        let loaded = &self.chunks[&pos];
+        if self.aged > loaded.changed && loaded.ages() {
+            self.loaded_mut(pos).changed = self.aged;
+        }
+    }
+
+    /// Whether a chunk has changed after a moment. Time is a change to a running clock.
+    pub(crate) fn has_changed_since(&self, loaded: &Loaded, moment: Revision) -> bool {
+        loaded.changed > moment || self.aged > moment && loaded.ages()
+    }
+
+    /// Whether the chunk is loaded and has changes that no save holds. Time is a change to a chunk
+    /// with a running clock.
+    pub fn is_dirty(&self, pos: ChunkPos) -> bool {
+        self.loaded(pos).is_some_and(|loaded| self.has_changed_since(loaded, loaded.saved))
+    }
+
+    /// Every dirty chunk, in no particular order.
+    pub fn dirty_chunks(&self) -> impl Iterator<Item = ChunkPos> {
+        self.chunks.keys().copied().filter(|&pos| self.is_dirty(pos))
+    }
+
+    /// Records that a save holds the chunk as it was at `revision`. Later edits keep it dirty.
+    ///
+    /// This is for saves of your own. A store knows by itself what its file lacks.
+    pub fn mark_saved(&mut self, pos: ChunkPos, revision: Revision) {
+        if let Some(loaded) = self.chunks.get_mut(&pos) {
+            loaded.saved = loaded.saved.max(revision);
+        }
+    }
+
+    /// Allows this world's chunk at a position, or the next that is inserted there, to replace a
+    /// saved one that the world has never loaded.
+    pub fn overwrite_saved(&mut self, pos: ChunkPos) {
+        self.saves.overwritable.insert(pos);
+    }
+
+    /// Whether generating may put a chunk here: none is saved, and none is loaded but the air that
+    /// stands for a gap.
+    #[cfg(feature = "terrain")]
+    pub(crate) fn is_gap(&self, pos: ChunkPos) -> bool {
+        let is_air = |loaded: &Loaded| loaded.origin == Origin::Absent && loaded.is_untouched();
+        !self.saves.holds(pos) && self.loaded(pos).is_none_or(is_air)
+    }
+}
+
+impl Loaded {
+    /// Whether it is as it came, apart from its clocks.
+    #[cfg(feature = "terrain")]
+    pub fn is_untouched(&self) -> bool {
+        self.changed == self.arrived
+    }
+
+    fn ages(&self) -> bool {
+        self.paused_at.is_none() && self.machines.as_ref().is_some_and(|machines| machines.ages())
+    }
+}

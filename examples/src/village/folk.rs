@@ -1,12 +1,15 @@
 //! The agents: one [`Crowd`] for each kind of machine.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use fsm_runtime::{AgentId, Crowd, Machine, StateId};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use voxel::ChunkPos;
 
 use super::actor::{Actor, Deed, Person};
+use super::ground::cell_of;
 use super::senses::Senses;
 use crate::agents::butler::{Butler, ButlerEvent};
 use crate::agents::soldier::{Soldier, SoldierEvent};
@@ -157,6 +160,19 @@ impl Folk {
         }
     }
 
+    /// The chunks that anybody stands in.
+    pub fn chunks(&self) -> BTreeSet<ChunkPos> {
+        self.figures().map(|figure| ChunkPos::of(cell_of(figure.position))).collect()
+    }
+
+    /// Moves everybody who stands in a chunk to other crowds.
+    pub fn hand_over(&mut self, chunk: ChunkPos, to: &mut Self) {
+        hand_over(chunk, &mut self.villagers, &mut to.villagers);
+        hand_over(chunk, &mut self.wanderers, &mut to.wanderers);
+        hand_over(chunk, &mut self.soldiers, &mut to.soldiers);
+        hand_over(chunk, &mut self.butlers, &mut to.butlers);
+    }
+
     pub fn figures(&self) -> impl Iterator<Item = Figure> {
         figures(&self.villagers)
             .chain(figures(&self.wanderers))
@@ -178,6 +194,12 @@ fn live<M: Machine>(
         actor.walk(dt);
         update(machine, dt, &mut actor);
     });
+}
+
+fn hand_over<M: Machine>(chunk: ChunkPos, from: &mut Crowd<M, Person>, to: &mut Crowd<M, Person>) {
+    let there = figures(from).filter(|figure| ChunkPos::of(cell_of(figure.position)) == chunk);
+    let ids: Vec<_> = there.map(|figure| figure.who.id).collect();
+    to.extend(ids.into_iter().filter_map(|id| from.remove(id)));
 }
 
 fn tally<M: Machine>(crowd: &Crowd<M, Person>) -> Tally {

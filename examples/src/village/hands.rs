@@ -164,7 +164,7 @@ impl Village {
         } else if self.world.state::<Fruit>(pos).is_some()
             || self.world.state::<Crop>(pos).is_some()
         {
-            // A block ignores the events of other machines.
+            // A block refuses the events of other machines.
             match self.tell(pos, FruitEvent::Pick) || self.tell(pos, CropEvent::Harvest) {
                 true => self.life.player.bag.extend(harvest),
                 false => complaint = Some("It is not ripe yet."),

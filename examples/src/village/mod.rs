@@ -167,7 +167,7 @@ impl Village {
         &self.life.player
     }
 
-    /// Every agent.
+    /// Every agent that is awake. The others lie in [chunks that do not run](World::is_running).
     pub fn figures(&self) -> impl Iterator<Item = Figure> {
         self.life.folk.figures()
     }
@@ -262,7 +262,7 @@ impl Village {
     /// Sends an event to a block, and says whether that changed its state.
     fn tell(&mut self, pos: IVec3, event: impl Send + Sync + 'static) -> bool {
         self.diary.watch(&self.world, pos);
-        self.world.send(pos, event) == fsm_runtime::Outcome::Transitioned
+        matches!(self.world.try_send(pos, event), Ok(fsm_runtime::Outcome::Transitioned))
     }
 
     fn send_player_home(&mut self) {

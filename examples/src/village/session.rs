@@ -1,6 +1,9 @@
-//! A village with its file: it streams the terrain, and saves the agents with the blocks.
+//! A village with its file: it streams the terrain and the agents, and saves them together.
+//!
+//! An agent is awake while its chunk runs, and is then saved with the village's [`Life`]. Otherwise
+//! it lies in its chunk's data, and leaves and comes back with that.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -11,10 +14,13 @@ use voxel::stream::{Streamer, Viewer};
 use voxel::terrain::{Meadow, Seed, Terrain};
 use voxel::{Bounds, ChunkPos, Registry};
 
+use super::folk::Folk;
 use super::{HAMLET_RADIUS, Life, Population, Village, cell_of, flattest_site, place_of};
 
 /// The name under which the agents are saved. Another layout of them needs another name.
 const LIFE: &str = "village/1";
+/// The name of the agents that lie in a chunk.
+const SLEEPERS: &str = "folk/1";
 /// How far from the origin a site is looked for, in blocks.
 const SURVEYED: i32 = 160;
 const MOST_CHUNKS_SURVEYED: usize = 4096;
@@ -23,9 +29,11 @@ const MOST_CHUNKS_SURVEYED: usize = 4096;
 pub struct Session {
     /// The village.
     pub village: Village,
-    /// How many chunks are kept around the player. Those of the hamlets are always kept.
+    /// How many chunks are kept around the player. A hamlet that is near is kept whole.
     pub view_radius: u8,
     streamer: Streamer,
+    /// The loaded chunks in which agents may lie.
+    dormitories: BTreeSet<ChunkPos>,
 }
 
 impl Session {
@@ -58,7 +66,7 @@ impl Session {
             village.world.set_seed(seed);
             village.found(site, population, seed)?;
         }
-        let mut session = Self { village, view_radius: 1, streamer };
+        let mut session = Self { village, view_radius: 1, streamer, dormitories: BTreeSet::new() };
         session.wait_for_chunks()?;
         Ok(session)
     }
@@ -97,8 +105,11 @@ impl Session {
     /// If a chunk cannot be read or a save fails. Nothing is lost, and the game can go on.
     pub fn stream(&mut self) -> Result<()> {
         let viewers = self.viewers();
+        self.put_agents_away(&viewers)?;
         let Village { world, life, .. } = &mut self.village;
-        Ok(self.streamer.update(world, viewers, || Values::new().with(LIFE, life))?)
+        let streamed = self.streamer.update(world, viewers, || Values::new().with(LIFE, life));
+        self.wake_agents()?;
+        Ok(streamed?)
     }
 
     /// Waits until all the chunks in view are there.
@@ -106,8 +117,7 @@ impl Session {
     /// # Errors
     /// If one cannot be read.
     pub fn wait_for_chunks(&mut self) -> Result<()> {
-        let viewers = self.viewers();
-        Ok(self.streamer.settle(&mut self.village.world, viewers)?)
+        self.settle(self.viewers())
     }
 
     /// Puts the player in a cell, or as far above it as it takes to be clear of blocks.
@@ -115,8 +125,7 @@ impl Session {
     /// # Errors
     /// If the chunks there cannot be read.
     pub fn send_player_to(&mut self, cell: IVec3) -> Result<()> {
-        let viewers = self.viewers().into_iter().chain([Viewer::new(cell, 1)]);
-        self.streamer.settle(&mut self.village.world, viewers)?;
+        self.settle([self.viewers(), vec![Viewer::new(cell, 1)]].concat())?;
         self.village.life.player.drop_at(place_of(cell), &self.village.world);
         Ok(())
     }
@@ -131,11 +140,55 @@ impl Session {
         saved.context("the village could not be saved")
     }
 
+    fn settle(&mut self, viewers: Vec<Viewer>) -> Result<()> {
+        self.put_agents_away(&viewers)?;
+        let settled = self.streamer.settle(&mut self.village.world, viewers);
+        self.wake_agents()?;
+        Ok(settled?)
+    }
+
     fn viewers(&self) -> Vec<Viewer> {
-        let player = Viewer::new(cell_of(self.village.player().position()), self.view_radius);
-        let hamlets = self.village.hamlets().iter();
-        let hamlets = hamlets.map(|hamlet| Viewer::new(hamlet.site, HAMLET_RADIUS));
-        hamlets.chain([player]).collect()
+        let player = cell_of(self.village.player().position());
+        let reach = 16 * (u32::from(self.view_radius) + 2 * u32::from(HAMLET_RADIUS));
+        let sites = self.village.hamlets().iter().map(|hamlet| hamlet.site);
+        let near = sites.filter(|site| site.with_y(player.y).chebyshev_distance(player) <= reach);
+        // After a load, somebody who is awake may stand where nobody looks.
+        let occupied = self.village.life.folk.chunks().into_iter();
+        let missing = occupied.filter(|&chunk| self.village.world.chunk(chunk).is_none());
+        near.map(|site| Viewer::new(site, HAMLET_RADIUS))
+            .chain(missing.map(|chunk| Viewer::new(chunk.origin(), 0)))
+            .chain([Viewer::new(player, self.view_radius)])
+            .collect()
+    }
+
+    /// Moves each agent whose chunk has stopped running, or is about to leave, into that chunk.
+    fn put_agents_away(&mut self, viewers: &[Viewer]) -> Result<()> {
+        let Village { world, life, .. } = &mut self.village;
+        let leaving = self.streamer.leaving(world, viewers.iter().copied());
+        for chunk in life.folk.chunks() {
+            if world.chunk(chunk).is_some() && !world.is_running(chunk) || leaving.contains(&chunk)
+            {
+                let mut sleepers: Folk = world.chunk_data(chunk, SLEEPERS)?.unwrap_or_default();
+                life.folk.hand_over(chunk, &mut sleepers);
+                world.set_chunk_data(chunk, SLEEPERS, &sleepers)?;
+                self.dormitories.insert(chunk);
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the agents out of each chunk that has begun to run.
+    fn wake_agents(&mut self) -> Result<()> {
+        let Village { world, life, .. } = &mut self.village;
+        self.dormitories.extend(self.streamer.entered());
+        self.dormitories.retain(|&chunk| world.chunk(chunk).is_some());
+        let running = self.dormitories.extract_if(.., |&chunk| world.is_running(chunk));
+        for chunk in running.collect::<Vec<_>>() {
+            if let Some(mut sleepers) = world.take_chunk_data::<Folk>(chunk, SLEEPERS)? {
+                sleepers.hand_over(chunk, &mut life.folk);
+            }
+        }
+        Ok(())
     }
 }
 

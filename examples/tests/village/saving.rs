@@ -1,10 +1,11 @@
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
 use examples::village::{Act, Kind, Report, Session, Subject, Tour, Village, cell_of};
 use glam::IVec3;
 use voxel::store::{Store, Values};
-use voxel::{Bounds, Registry, World};
+use voxel::{Bounds, ChunkPos, Registry, World};
 
 use crate::{FEW, FRAME, assert_nobody_is_inside_a_block};
 
@@ -44,6 +45,34 @@ fn saving_and_loading_in_the_middle_changes_nothing_afterwards() -> Result<()> {
         let [a, b] = [&steady, &interrupted].map(|it| it.village.world().snapshot(pos));
         assert!(a? == b?, "the chunk {pos} differs");
     }
+    Ok(())
+}
+
+#[test]
+fn agents_leave_and_come_back_with_their_chunks() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("world");
+    let mut session = Session::open(&path, Some(2), FEW)?;
+    session.village.update(30 * FRAME, Default::default());
+    let doings = |session: &Session| {
+        let figures = session.village.figures();
+        figures.map(|it| (it.number, (it.position, it.state))).collect::<BTreeMap<_, _>>()
+    };
+    let (before, home) = (doings(&session), session.village.hamlets()[0].doorstep);
+
+    session.send_player_to(home + IVec3::X * 2000)?;
+    session.stream()?;
+    assert_eq!(session.village.figures().count(), 0);
+    assert!(session.village.world().chunk(ChunkPos::of(home)).is_none());
+    session.village.update(30 * FRAME, Default::default());
+    session.save()?;
+    drop(session);
+
+    let mut session = Session::open(&path, None, FEW)?;
+    assert_eq!(session.village.figures().count(), 0);
+    session.send_player_to(home)?;
+    session.wait_for_chunks()?;
+    assert_eq!((session.village.figures().count(), doings(&session)), (22, before));
     Ok(())
 }
 

@@ -106,21 +106,26 @@ impl<'a> Cases<'a> {
         }
     }
 
-    /// The cases that `raise!(event)` may stand for.
-    pub fn of_raised(&self, chart: &Resolved, facts: &Facts, event: &TokenStream) -> Vec<CaseId> {
+    /// The cases that `raise!(event)` may stand for, and its key if it is spelt out.
+    pub fn of_raised(
+        &self,
+        chart: &Resolved,
+        facts: &Facts,
+        event: &TokenStream,
+    ) -> (Vec<CaseId>, Option<String>) {
         let pattern = Pat::parse_single.parse2(event.clone()).ok();
         let pattern = pattern.filter(|_| reads_as_pattern(event.clone()));
         let spelt = pattern.as_ref().and_then(|pattern| alternatives(chart, pattern).pop());
+        let key = spelt.as_ref().map(|spelt| spelt.key.clone());
         let named = chart.raised_name(event).map(|name| name.to_string());
         let head = named.as_ref().or(spelt.as_ref().map(|spelt| &spelt.head));
         let Some(plain) = head.and_then(|head| self.plain_case(chart, head)) else {
-            return facts.case_ids().collect();
+            return (facts.case_ids().collect(), None);
         };
 
         let tested = &self.tested[plain.index()];
-        let is_spelt = |key: &str| spelt.as_ref().is_some_and(|spelt| spelt.key == key);
-        if let Some((case, _)) = tested.iter().find(|(_, own)| is_spelt(&own.key)) {
-            return vec![*case];
+        if let Some((case, _)) = tested.iter().find(|(_, own)| key.as_ref() == Some(&own.key)) {
+            return (vec![*case], key);
         }
         let mut cases = vec![plain];
         for (case, own) in tested {
@@ -128,7 +133,7 @@ impl<'a> Cases<'a> {
                 cases.push(*case);
             }
         }
-        cases
+        (cases, key)
     }
 }
 

@@ -16,9 +16,9 @@ use super::facts::Gatherer;
 pub enum Role {
     /// A hook or an action, which may end in a `Result`.
     Block,
-    /// A guard, a score, a target's value or a timer's length.
+    /// A guard, a score or a target's value.
     Expression,
-    /// A default, which a row's value may replace.
+    /// A field's default or a timer's length, which other code may replace.
     Default,
     /// The arguments of an inner machine, and the call that they are for.
     InnerCall,
@@ -74,7 +74,8 @@ impl Gatherer<'_, '_> {
         let mut sequence = RaiseSequence::default();
         for (name, arguments, when) in calls(code.tokens.clone(), macros, when) {
             if name == "raise" {
-                sequence.push(self.cases.of_raised(chart, &self.facts, &arguments), when);
+                let (cases, key) = self.cases.of_raised(chart, &self.facts, &arguments);
+                sequence.push(cases, key, when);
             } else if let Some((timer, action)) =
                 self.timer_call(state, code, name.span(), arguments)
             {
@@ -83,7 +84,7 @@ impl Gatherer<'_, '_> {
                 // The timer's own length is evaluated again.
                 let length = chart.row(timer).syntax.timer().map(|timer| &timer.length);
                 if action == TimerAction::Restart && length.is_some_and(|it| it.raise().is_some()) {
-                    sequence.push(self.facts.case_ids().collect(), When::AnyTime);
+                    sequence.push(self.facts.case_ids().collect(), None, When::AnyTime);
                 }
             }
         }
@@ -152,13 +153,13 @@ struct RaiseSequence {
 }
 
 impl RaiseSequence {
-    fn push(&mut self, cases: Vec<CaseId>, when: When) {
+    fn push(&mut self, cases: Vec<CaseId>, key: Option<String>, when: When) {
         if when == When::AnyTime {
             self.floating.extend(&cases);
         }
         match certainty(when) {
             Certainty::AnyNumber => self.push_repeated(cases),
-            certainty => self.raises.push(Raise { cases, certainty }),
+            certainty => self.raises.push(Raise { cases, key, certainty }),
         }
         if !self.floating.is_empty() {
             self.push_repeated(self.floating.clone());
@@ -172,6 +173,6 @@ impl RaiseSequence {
         }
         cases.sort_unstable();
         cases.dedup();
-        self.raises.push(Raise { cases, certainty: Certainty::AnyNumber });
+        self.raises.push(Raise { cases, key: None, certainty: Certainty::AnyNumber });
     }
 }

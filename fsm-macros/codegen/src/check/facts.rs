@@ -22,6 +22,7 @@ pub struct Gatherer<'c, 'a> {
 
 pub fn gather(chart: &Resolved, errors: &mut Errors) -> Facts {
     let mut facts = Facts::default();
+    facts.queue_capacity = chart.machine.attrs.queue;
     let cases = Cases::new(chart, &mut facts);
     let mut gatherer = Gatherer { chart, facts, cases, flags: Flags::new(chart) };
     gatherer.add_events();
@@ -100,7 +101,7 @@ impl Gatherer<'_, '_> {
         }
         if let Some(timer) = syntax.timer().filter(|_| chart[id].else_of.is_none()) {
             row.length = Some(Length {
-                code: self.add_code(source, &[&timer.length], Role::Expression),
+                code: self.add_code(source, &[&timer.length], Role::Default),
                 text: text(&timer.length),
                 value: timer.fixed_length().map(|length| self.in_whole_ticks(length)),
                 is_changed: false,

@@ -35,6 +35,8 @@ pub enum Certainty {
 pub struct Raise {
     /// The cases that the event may turn out to be.
     pub cases: Vec<CaseId>,
+    /// The event's own [`key`](crate::Case::key), if it is spelt out. An inner machine may know it.
+    pub key: Option<String>,
     /// How often it runs.
     pub certainty: Certainty,
 }

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use crate::step::Offers;
-use crate::{CaseId, Chart, Claim, CodeId, Levels, RaiseId, RowId, StateId};
+use crate::{CaseId, Chart, Claim, CodeId, Levels, RaiseId, RowId, StateId, TransitionKind};
 pub use code::{Certainty, Code, Raise, TimerAction, TimerChange};
 pub use events::{Case, Event, Overlap};
 pub use formula::Formula;
@@ -34,6 +34,8 @@ pub struct Facts {
     pub cases: Vec<Case>,
     /// The catch-all rows, which take every case.
     pub catch_alls: Vec<RowId>,
+    /// How many events can be deferred, with `#[fsm(queue = N)]`.
+    pub queue_capacity: Option<usize>,
     /// The `checks` block.
     pub claims: Vec<Claim>,
     /// Built by the first step, after which the chart must not change.
@@ -168,8 +170,8 @@ impl Chart {
     pub fn cannot_refuse(&self, id: RowId) -> bool {
         let row = &self[id];
         let uses_stack =
-            |transition: &crate::Transition| transition.kind != crate::TransitionKind::Replace;
-        self.facts[id].guard.is_none() && !row.chooses() && !row.transitions.iter().any(uses_stack)
+            matches!(&row.transitions[..], [only] if only.kind != TransitionKind::Replace);
+        self.facts[id].guard.is_none() && !row.chooses() && !uses_stack
     }
 
     /// The most events that a row's action and values can raise, if there is a bound.

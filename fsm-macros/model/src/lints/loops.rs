@@ -42,6 +42,9 @@ impl Linter<'_> {
         let chart = self.chart;
         // Each row has at most one successor, so a walk that meets its own track has found a ring.
         let mut is_walked = vec![false; chart.rows.len()];
+        let mut guarded: Vec<_> =
+            chart.row_ids().filter(|&row| chart[row].is_condition()).collect();
+        guarded.retain(|&row| !chart.cannot_refuse(row));
         for offer in &chart.offers().conditions {
             let (mut track, mut next) = (Vec::new(), Some(offer.row));
             while let Some(row) = next.filter(|row| !is_walked[row.index()]) {
@@ -50,7 +53,9 @@ impl Linter<'_> {
                 next = successor(chart, row);
             }
             if let Some(start) = track.iter().position(|&row| Some(row) == next)
-                && !track[start..].iter().any(|&row| has_way_out(chart, row))
+                && !track[start..]
+                    .iter()
+                    .any(|&row| guarded.iter().any(|&other| is_way_out(chart, other, row)))
             {
                 self.report_ring(&mut track[start..]);
             }
@@ -167,15 +172,10 @@ fn successor(chart: &Chart, row: RowId) -> Option<RowId> {
     watcher.fired.first().copied().filter(|_| !watcher.had_choice)
 }
 
-/// Whether another state's condition can take the machine out of this row's source.
-fn has_way_out(chart: &Chart, row: RowId) -> bool {
-    let source = chart[row].source;
-    chart.row_ids().any(|id| {
-        let other = &chart[id];
-        other.is_condition()
-            && other.source != source
-            && !chart.cannot_refuse(id)
-            && other.transitions.iter().any(|it| chart.within(it.slot).contains(source))
-            && chart.can_coexist(other.source, source)
-    })
+/// Whether a condition of another state can take the machine out of a row's source.
+fn is_way_out(chart: &Chart, condition: RowId, row: RowId) -> bool {
+    let (other, source) = (&chart[condition], chart[row].source);
+    other.source != source
+        && other.transitions.iter().any(|transition| chart.within(transition.slot).contains(source))
+        && chart.can_coexist(other.source, source)
 }

@@ -95,22 +95,20 @@ impl<'e> Explorer<'e> {
             && !from.configuration.is_finished
         {
             inputs = rest;
-            match input {
-                Input::Event(case) if self.chart.facts.is_internal(case) => {
-                    if let Some(from) = from.without_deferred(case) {
-                        self.each_run(&from, input, &mut edges, &|step, _| {
-                            step.handle(case).max(Outcome::Handled)
-                        })?;
-                    }
-                }
-                _ if self.can_happen(&from.configuration, input) => {
-                    self.each_run(from, input, &mut edges, &|step, _| match input {
-                        Input::Event(_) => step.apply(input),
-                        _ => step.apply(input).max(Outcome::Handled),
-                    })?;
-                }
-                _ => {}
+            if self.can_happen(&from.configuration, input) {
+                self.each_run(from, input, &mut edges, &|step, _| match input {
+                    Input::Event(_) => step.apply(input),
+                    _ => step.apply(input).max(Outcome::Handled),
+                })?;
             }
+        }
+        for &case in from.deferred.iter().filter(|_| !from.configuration.is_finished) {
+            self.each_run(
+                &from.without_deferred(case),
+                Input::Event(case),
+                &mut edges,
+                &|step, _| step.handle(case).max(Outcome::Handled),
+            )?;
         }
         // What another pattern's row does should be put down to that pattern in a trace.
         if edges.iter().any(|edge| edge.is_guess) {
@@ -122,6 +120,11 @@ impl<'e> Explorer<'e> {
     fn can_happen(&self, configuration: &Configuration, input: Input) -> bool {
         let (chart, plan) = (self.chart, self.plan);
         match input {
+            // From outside, only the observers see it.
+            Input::Event(case) if chart.facts.is_internal(case) => {
+                chart.queues(chart.facts.observers.event)
+                    || chart.queues(chart.facts.observers.ignored)
+            }
             Input::Event(case) => {
                 let offers = chart.offers().of_event(chart, case);
                 plan.ignoring_matters || !chart.skip_inactive(configuration, offers).is_empty()
@@ -236,14 +239,13 @@ impl<'e> Explorer<'e> {
 }
 
 impl SearchState {
-    /// This state as a deferred internal event comes back, if one waits.
-    fn without_deferred(&self, case: CaseId) -> Option<Self> {
-        let position = self.deferred.iter().position(|&deferred| deferred == case)?;
+    /// This state as a deferred internal event comes back.
+    fn without_deferred(&self, case: CaseId) -> Self {
         let mut rest = self.clone();
         if copies(&self.deferred, case) < MAX_COPIES {
-            rest.deferred.remove(position);
+            rest.deferred.retain(|&deferred| deferred != case);
         }
-        Some(rest)
+        rest
     }
 }
 

@@ -11,7 +11,7 @@ mod starts;
 
 use std::fmt;
 
-use crate::{Chart, Configuration, Entry, Input};
+use crate::{Chart, Configuration, Entry, Input, Overlap};
 use explore::{Explorer, SearchState};
 pub(crate) use forks::Forks;
 pub(crate) use oracle::EveryAnswer;
@@ -48,7 +48,9 @@ impl Limits {
         /// Configurations times the inputs that each is looked at for.
         const LOOKS: usize = 30_000;
         let configurations = LOOKS / (chart.facts.cases.len() + 1).max(30);
-        (chart.rows.len() <= MOVES / 4 && chart.states.len() <= configurations / 2)
+        let is_vague =
+            chart.facts.cases.iter().any(|case| matches!(case.overlap, Overlap::Unknown));
+        (!is_vague && chart.rows.len() <= MOVES / 4 && chart.states.len() <= configurations / 2)
             .then_some(Self { configurations, nodes: MOVES, moves: MOVES })
     }
 }

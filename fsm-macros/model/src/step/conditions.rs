@@ -1,15 +1,17 @@
 //! Which conditions fire: those that are true, and that no other condition hides.
+//!
+//! A condition that has fired, or whose target is active, is passed over. Its guard runs only when
+//! the answer can change the result.
 
 use super::pick::{GuardFailed, Pick};
 use super::{Effect, Mark, Offer, Step};
 use crate::RowId;
 
-/// A condition that comes before the one in hand, and did not fire.
+/// A condition that was passed over, and may hide later ones.
 struct Passed {
-    /// The first row of its chain.
-    first: RowId,
-    /// Which of its rows matches. It is `None` until that can change the result.
-    result: Option<Option<Pick>>,
+    pick: Pick,
+    /// Whether its guard passes, once that is known.
+    is_true: Option<bool>,
 }
 
 impl Step<'_> {
@@ -27,38 +29,78 @@ impl Step<'_> {
     }
 
     fn pick_conditions(&mut self, mut offers: &[Offer]) -> Result<Vec<Pick>, GuardFailed> {
-        let (chart, mut picks, mut passed) = (self.chart, Vec::new(), Vec::new());
-        while let [offer, rest @ ..] = chart.skip_inactive(self.configuration, offers) {
+        let (mut picks, mut passed) = (Vec::new(), Vec::new());
+        while let [offer, rest @ ..] = self.chart.skip_inactive(self.configuration, offers) {
             offers = rest;
-            if self.has_pick_within(offer.source, &picks) {
-                continue;
-            }
-            if !chart.chain(offer.row).any(|row| self.could_fire(row)) {
-                passed.push(Passed { first: offer.row, result: None });
-                continue;
-            }
-            let Some(pick) = self.first_match(offer.row)? else {
-                continue;
-            };
-            if self.holds(pick) || self.has_fired(pick.row) {
-                passed.push(Passed { first: offer.row, result: Some(Some(pick)) });
-            } else if !self.is_hidden(pick, &mut passed)? {
-                picks.push(pick);
+            if !self.has_pick_within(offer.source, &picks) {
+                picks.extend(self.try_chain(offer.row, &mut passed)?);
             }
         }
         Ok(picks)
     }
 
-    fn could_fire(&self, row: RowId) -> bool {
-        !self.has_fired(row) && self.options(row).any(|pick| !self.holds(pick))
+    /// What a condition or one of its `else` rows would fire. One that is true ends the chain.
+    fn try_chain(
+        &mut self,
+        first: RowId,
+        passed: &mut Vec<Passed>,
+    ) -> Result<Option<Pick>, GuardFailed> {
+        let chart = self.chart;
+        let mut rows = chart.chain(first).peekable();
+        while let Some(row) = rows.next() {
+            let has_else = rows.peek().is_some();
+            if !self.stack_allows(row) {
+                continue;
+            }
+            if let Some(pick) = self.passed_over(row) {
+                let is_true = if has_else { Some(self.is_true_again(row)?) } else { None };
+                self.pass_over(Passed { pick, is_true }, passed);
+                if is_true == Some(true) {
+                    break;
+                }
+                continue;
+            }
+            // What a guard with `let` takes must not be thrown away, so it runs last.
+            let runs_last = chart.facts[row].guard_binds && !chart[row].chooses() && !has_else;
+            if runs_last && self.is_hidden(Pick { row, option: 0 }, passed)? {
+                break;
+            }
+            match self.try_row(row)? {
+                Some(pick) if self.holds(pick) => {
+                    self.pass_over(Passed { pick, is_true: Some(true) }, passed);
+                    break;
+                }
+                Some(pick) => return Ok((!self.is_hidden(pick, passed)?).then_some(pick)),
+                None => {}
+            }
+        }
+        Ok(None)
     }
 
-    fn options(&self, row: RowId) -> impl Iterator<Item = Pick> + use<> {
-        (0..self.chart[row].transitions.len().max(1)).map(move |option| Pick { row, option })
+    /// If a condition cannot fire, what it would hold or repeat. A choice must first be made.
+    fn passed_over(&self, row: RowId) -> Option<Pick> {
+        let mut options = (0..self.chart[row].transitions.len()).map(|option| Pick { row, option });
+        let has_fired = self.configuration.has(Mark::Fired(row));
+        if self.chart[row].chooses() && !has_fired {
+            return None;
+        }
+        options.find(|&pick| self.holds(pick)).or(has_fired.then_some(Pick { row, option: 0 }))
     }
 
-    fn has_fired(&self, row: RowId) -> bool {
-        self.configuration.has(Mark::Fired(row))
+    /// Keeps the conditions in the order of their states, in which their guards run.
+    fn pass_over(&mut self, new: Passed, passed: &mut Vec<Passed>) {
+        if new.is_true == Some(true) && self.holds(new.pick) {
+            self.oracle.hear(Effect::Hold(new.pick.row));
+        }
+        let source = |condition: &Passed| self.chart[condition.pick.row].source;
+        passed.insert(passed.partition_point(|old| source(old) <= source(&new)), new);
+    }
+
+    /// Runs the guard of a condition that was passed over, unless it counts as true.
+    fn is_true_again(&mut self, row: RowId) -> Result<bool, GuardFailed> {
+        let has_taken =
+            self.chart.facts[row].guard_binds && self.configuration.has(Mark::Fired(row));
+        Ok(has_taken || self.configuration.has(Mark::Failed(row)) || self.guard_passes(row)?)
     }
 
     /// Whether a true condition finds its target active already.
@@ -68,22 +110,16 @@ impl Step<'_> {
         })
     }
 
-    /// Runs the guard of an earlier condition only if it would hide this one.
     fn is_hidden(&mut self, later: Pick, passed: &mut [Passed]) -> Result<bool, GuardFailed> {
-        let chart = self.chart;
-        for earlier in passed {
-            if earlier.result.is_none() {
-                let mut options = chart.chain(earlier.first).flat_map(|row| self.options(row));
-                if !options.any(|pick| self.hides(pick, later)) {
-                    continue;
-                }
-                drop(options);
-                earlier.result = Some(self.first_match(earlier.first)?);
+        for Passed { pick, is_true } in passed {
+            if !self.would_hide(*pick, later) {
+                continue;
             }
-            if let Some(Some(pick)) = earlier.result
-                && self.hides(pick, later)
-            {
-                if self.holds(pick) {
+            if is_true.is_none() {
+                *is_true = Some(self.is_true_again(pick.row)?);
+            }
+            if *is_true == Some(true) {
+                if self.holds(*pick) {
                     self.oracle.hear(Effect::Hold(pick.row));
                 }
                 return Ok(true);
@@ -92,8 +128,8 @@ impl Step<'_> {
         Ok(false)
     }
 
-    /// Whether a true condition that holds or has fired keeps a later one from matching.
-    fn hides(&self, earlier: Pick, later: Pick) -> bool {
+    /// Whether a condition that holds or has fired keeps a later one from matching, if it is true.
+    fn would_hide(&self, earlier: Pick, later: Pick) -> bool {
         let chart = self.chart;
         let (row, source) = (&chart[earlier.row], chart[later.row].source);
         match (earlier.transition(chart), later.transition(chart)) {

@@ -31,7 +31,7 @@ pub(crate) enum Mark {
     CameDue(RowId),
     /// This condition has fired since the last event.
     Fired(RowId),
-    /// This condition's guard has ended in an error since the last event.
+    /// This condition's guard has ended in an error since the last event, and counts as true.
     Failed(RowId),
 }
 

@@ -47,6 +47,8 @@ pub enum Question {
     Raised(RaiseId, CaseId),
     /// Did this code end in an error? It is asked only where the answer changes the step.
     Fails(CodeId),
+    /// Is the inline queue of deferred events full?
+    QueueIsFull,
     /// Does this state's inner machine take the event in hand?
     InnerTakes(StateId),
     /// Has this state's inner machine finished?
@@ -74,6 +76,8 @@ pub enum Effect {
     StartTimer(RowId),
     /// An `every` has fired, and its source was not exited.
     RepeatTimer(RowId),
+    /// The event that is offered next comes from this `raise!`.
+    Raise(RaiseId),
     /// An event is offered: a given, a raised or a deferred one.
     Offer(CaseId),
     /// Nothing took the event.
@@ -82,7 +86,7 @@ pub enum Effect {
     Defer(RowId, CaseId),
     /// A state's `done` is offered to its rows.
     Done(StateId),
-    /// A row's trigger matched, and its guard failed. Conditions are left out.
+    /// A row's trigger matched, and its guard or its choice failed. Conditions are left out.
     Refuse(RowId),
     /// A condition holds, and hides another.
     Hold(RowId),

@@ -62,67 +62,73 @@ impl Step<'_> {
     }
 
     /// The row if it matches, or else the first of its `else` rows that does.
-    pub(super) fn first_match(&mut self, first: RowId) -> Result<Option<Pick>, GuardFailed> {
-        if let Some(pick) = self.try_row(first)? {
-            return Ok(Some(pick));
+    fn first_match(&mut self, first: RowId) -> Result<Option<Pick>, GuardFailed> {
+        if self.chart.cannot_refuse(first) {
+            return Ok(Some(Pick { row: first, option: 0 }));
         }
-        for row in self.chart.chain(first).skip(1) {
-            if let Some(pick) = self.try_row(row)? {
+        for row in self.chart.chain(first) {
+            if self.stack_allows(row)
+                && let Some(pick) = self.try_row(row)?
+            {
                 return Ok(Some(pick));
             }
         }
         Ok(None)
     }
 
-    fn try_row(&mut self, id: RowId) -> Result<Option<Pick>, GuardFailed> {
-        let (row, facts) = (&self.chart[id], &self.chart.facts[id]);
-        if matches!(row.transitions.as_slice(), [only] if !self.stack_allows(only)) {
-            return Ok(None);
+    /// Whether there is something to pop, or the state to push is not paused.
+    pub(super) fn stack_allows(&self, row: RowId) -> bool {
+        let (chart, stack) = (self.chart, &self.configuration.stack);
+        match &chart[row].transitions[..] {
+            [Transition { kind: TransitionKind::Pop, slot, .. }] => {
+                stack.iter().any(|&paused| chart.slot_of(paused) == *slot)
+            }
+            [Transition { kind: TransitionKind::Push, entry: Some(entry), .. }] => {
+                !stack.contains(&entry.state)
+            }
+            _ => true,
         }
-        let Some(deciding) = facts.deciding else {
-            return Ok(Some(Pick { row: id, option: 0 }));
+    }
+
+    /// Runs a row's guard, and makes its choice.
+    pub(super) fn try_row(&mut self, id: RowId) -> Result<Option<Pick>, GuardFailed> {
+        let row = &self.chart[id];
+        let pick = match self.guard_passes(id)? {
+            true if row.chooses() => self.choose(id),
+            true => Some(Pick { row: id, option: 0 }),
+            false => None,
         };
-        // What a guard with `let` takes must not be thrown away, so it does not run in vain.
-        if facts.guard_binds && self.configuration.has(Mark::Fired(id)) {
-            return Ok(Some(Pick { row: id, option: 0 }));
+        if pick.is_none() && self.chart.facts[id].guard.is_some() && !row.is_condition() {
+            self.oracle.hear(Effect::Refuse(id));
+            self.run(self.chart.facts.observers.refused);
         }
-        if self.configuration.has(Mark::Failed(id)) {
-            return Ok(None);
-        }
-        if self.chart.facts[deciding].can_fail && self.ask(Question::Fails(deciding)) {
-            if row.is_condition() && self.offers_errors {
+        Ok(pick)
+    }
+
+    pub(super) fn guard_passes(&mut self, id: RowId) -> Result<bool, GuardFailed> {
+        let facts = &self.chart.facts;
+        if let Some(code) = facts[id].deciding
+            && facts[code].can_fail
+            && self.ask(Question::Fails(code))
+        {
+            // Otherwise an `error` row would bring the same poll round for ever.
+            if self.chart[id].is_condition() && self.offers_errors {
+                self.configuration.mark(Mark::Fired(id));
                 self.configuration.mark(Mark::Failed(id));
             }
             self.queue_error(Signal::Error);
             return Err(GuardFailed);
         }
-        if facts.guard.is_some() && !self.ask(Question::Guard(id)) {
-            if !row.is_condition() {
-                self.oracle.hear(Effect::Refuse(id));
-                self.run(self.chart.facts.observers.refused);
-            }
-            return Ok(None);
-        }
-        Ok(if row.chooses() { self.choose(id) } else { Some(Pick { row: id, option: 0 }) })
-    }
-
-    /// Whether there is something to pop, or the state to push is not paused.
-    fn stack_allows(&self, transition: &Transition) -> bool {
-        let (chart, stack) = (self.chart, &self.configuration.stack);
-        match (transition.kind, &transition.entry) {
-            (TransitionKind::Pop, _) => {
-                stack.iter().any(|&paused| chart.slot_of(paused) == transition.slot)
-            }
-            (TransitionKind::Push, Some(entry)) => !stack.contains(&entry.state),
-            _ => true,
-        }
+        Ok(facts[id].guard.is_none() || self.ask(Question::Guard(id)))
     }
 
     fn choose(&mut self, id: RowId) -> Option<Pick> {
         let row = &self.chart[id];
         let option =
             (0..row.transitions.len()).find(|&option| self.ask(Question::Wins(id, option)))?;
-        let changes_nothing = row.target == Target::Best && self.is_at(&row.transitions[option]);
+        let winner = &row.transitions[option];
+        let changes_nothing =
+            row.target == Target::Best && self.is_at(winner) && !self.chart.can_hold(row, winner);
         (!changes_nothing).then_some(Pick { row: id, option })
     }
 

@@ -1,11 +1,14 @@
 //! A chart that runs in time, with its inner machines.
 
+mod driver;
+
 use std::time::Duration;
 
 use crate::{
-    CaseId, Certainty, Chart, Configuration, Effect, Endless, Input, Oracle, Outcome, Question,
-    ROOT, RowId, StateId, TimerAction, step,
+    CaseId, Chart, Configuration, Effect, Endless, Input, Outcome, Question, ROOT, RowId, StateId,
+    step,
 };
+use driver::Driver;
 
 /// Stands in for the user's code in a [`Simulation`]. Each method is told the chart in question,
 /// which may be an inner machine's.
@@ -18,6 +21,9 @@ pub trait Environment<'c> {
 
     /// Hears what a machine does.
     fn hear(&mut self, _chart: &'c Chart, _effect: Effect) {}
+
+    /// Hears of a piece of time, before the `update` hooks get it.
+    fn pass(&mut self, _chart: &'c Chart, _dt: Duration) {}
 
     /// The chart of a state's inner machine. Without one, that machine is a matter of questions.
     fn inner_chart(&mut self, _chart: &'c Chart, _state: StateId) -> Option<&'c Chart> {
@@ -121,6 +127,7 @@ impl<'c> Simulation<'c> {
                     *clock = clock.saturating_sub(dt);
                 }
             }
+            environment.pass(self.chart, dt);
             most = most.max(self.give(Input::Update, Call { dt, key: None }, environment)?);
 
             let mut fired = Vec::new();
@@ -164,31 +171,22 @@ impl<'c> Simulation<'c> {
         call: Call,
         environment: &mut dyn Environment<'c>,
     ) -> Result<Outcome, Endless> {
-        let (chart, parts) = (self.chart, &mut self.parts);
-        let mut driver = Driver {
-            chart,
-            parts,
-            environment,
-            call,
-            offered: 0,
-            changed: Vec::new(),
-            result: Ok(()),
-        };
-        let outcome = step(chart, &mut self.configuration, input, &mut driver);
+        let mut driver = Driver::new(self.chart, &mut self.parts, environment, call);
+        let outcome = step(self.chart, &mut self.configuration, input, &mut driver);
         driver.result.and(outcome)
     }
 }
 
 /// The case with this key, or else the one of the same variant, or else the one of all other values.
+/// One machine may spell a variant with a path, and another without.
 fn find_case(chart: &Chart, key: &str) -> Option<CaseId> {
-    fn variant(key: &str) -> Option<&str> {
-        key.split(['(', ' ']).next()?.rsplit("::").next()
+    fn split(key: &str) -> (&str, &str) {
+        let (path, payload) = key.split_at(key.find(['(', ' ']).unwrap_or(key.len()));
+        (path.rsplit("::").next().unwrap_or(path), payload)
     }
     let facts = &chart.facts;
-    let is_whole_variant = |own: &str| !own.contains(['(', ' ']) && variant(own) == variant(key);
-    (facts.case_ids().find(|&case| facts[case].key == key))
-        .or_else(|| facts.case_ids().find(|&case| is_whole_variant(&facts[case].key)))
-        .or_else(|| facts.case_ids().find(|&case| facts[case].event.is_none()))
+    let find = |wanted| facts.case_ids().find(|&case| split(&facts[case].key) == wanted);
+    find(split(key)).or_else(|| find((split(key).0, ""))).or_else(|| find(("_", "")))
 }
 
 impl Parts<'_> {
@@ -205,100 +203,4 @@ impl Parts<'_> {
 struct Call<'k> {
     dt: Duration,
     key: Option<&'k str>,
-}
-
-/// The oracle of one step, which keeps the clocks and the inner machines up with it.
-struct Driver<'d, 'c> {
-    chart: &'c Chart,
-    parts: &'d mut Parts<'c>,
-    environment: &'d mut dyn Environment<'c>,
-    call: Call<'d>,
-    /// How many events have been offered. The first is the call's own, if it has one.
-    offered: usize,
-    /// The timers that code has restarted or cancelled.
-    changed: Vec<RowId>,
-    result: Result<(), Endless>,
-}
-
-impl Driver<'_, '_> {
-    fn start_timer(&mut self, row: RowId, literal: Option<Duration>) {
-        let length = literal.or_else(|| self.environment.length(self.chart, row));
-        self.parts.set_clock(row, length);
-    }
-
-    fn own_length(&self, row: RowId) -> Option<Duration> {
-        self.chart.facts[row].length.as_ref()?.value
-    }
-}
-
-impl Oracle for Driver<'_, '_> {
-    fn decide(&mut self, question: Question, configuration: &Configuration) -> bool {
-        let known = match question {
-            Question::Guard(row) => (self.chart.facts[row].guard.as_ref())
-                .and_then(|guard| guard.value(configuration, &mut |_| None)),
-            Question::InnerFinished(state) => (self.parts.inner.iter())
-                .find(|(holder, _)| *holder == state)
-                .map(|(_, inner)| inner.configuration.is_finished()),
-            _ => None,
-        };
-        known.unwrap_or_else(|| self.environment.decide(self.chart, question))
-    }
-
-    fn hear(&mut self, effect: Effect) {
-        let chart = self.chart;
-        self.environment.hear(chart, effect);
-        match effect {
-            Effect::Offer(_) => self.offered += 1,
-            Effect::Exit(state) => self.parts.clocks.retain(|&(row, _)| chart[row].source != state),
-            Effect::RepeatTimer(row) if self.changed.contains(&row) => {}
-            Effect::StartTimer(row) | Effect::RepeatTimer(row) => {
-                self.start_timer(row, self.own_length(row));
-            }
-            Effect::Run(code) => {
-                for &change in &chart.facts[code].timer_changes {
-                    if change.certainty != Certainty::Once
-                        && !self.environment.decide(chart, Question::ChangesTimer(change))
-                    {
-                        continue;
-                    }
-                    let row = change.timer;
-                    self.changed.push(row);
-                    match change.action {
-                        TimerAction::Restart => self.start_timer(row, self.own_length(row)),
-                        TimerAction::RestartWith(literal) => self.start_timer(row, literal),
-                        TimerAction::Cancel => self.parts.set_clock(row, None),
-                    }
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn call_inner(&mut self, state: StateId, input: Input, _: &Configuration) -> Outcome {
-        let (chart, environment) = (self.chart, &mut *self.environment);
-        let machines = &mut self.parts.inner;
-        if input == Input::Start {
-            let inner = environment.inner_chart(chart, state);
-            machines.extend(inner.map(|inner| (state, Simulation::new(inner))));
-        }
-        let Some(position) = machines.iter().position(|(holder, _)| *holder == state) else {
-            let is_taken = matches!(input, Input::Event(_))
-                && environment.decide(chart, Question::InnerTakes(state));
-            return if is_taken { Outcome::Handled } else { Outcome::Ignored };
-        };
-        let inner = &mut machines[position].1;
-        let outcome = match input {
-            Input::Event(case) => {
-                let given = self.call.key.filter(|_| self.offered == 1);
-                inner.handle(given.unwrap_or(&chart.facts[case].key), environment)
-            }
-            Input::Update => inner.update(self.call.dt, environment),
-            _ => inner.give(input, Call::default(), environment),
-        };
-        if input == Input::Stop {
-            machines.remove(position);
-        }
-        self.result = self.result.and(outcome.map(drop));
-        outcome.unwrap_or(Outcome::Ignored)
-    }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use fsm_model::{
     CaseId, Certainty, CodeId, Raise, RaiseId, RowId, StateId, TimerAction, TimerChange,
 };
-use fsm_syntax::{Builtin, Code, Effect};
+use fsm_syntax::{Builtin, Code};
 use proc_macro2::{Span, TokenStream, TokenTree};
 
 use super::builtins::{When, calls};
@@ -133,7 +133,16 @@ fn can_fail(code: &Code, role: Role) -> bool {
         let last = code.tokens.clone().into_iter().last();
         last.is_some_and(|last| !matches!(last, TokenTree::Punct(end) if end.as_char() == ';'))
     };
-    code.first(Effect::Try).is_some() || code.may_return || role == Role::Block && has_value()
+    code.may_return || role == Role::Block && has_value() || has_question_mark(code.tokens.clone())
+}
+
+/// One in a closure counts too, since tokens do not always show where a closure ends.
+fn has_question_mark(tokens: TokenStream) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Group(group) => has_question_mark(group.stream()),
+        TokenTree::Punct(punct) => punct.as_char() == '?',
+        _ => false,
+    })
 }
 
 fn certainty(when: When) -> Certainty {

@@ -79,7 +79,7 @@ impl Linter<'_> {
 
     /// Raised and `done` events that always bring each other about.
     pub(super) fn endless_steps(&mut self, graph: &Graph) {
-        let settles = graph.leading_to(&|node| node.state.is_settled, &|_, _| true);
+        let settles = graph.leading_to(&|node| node.state.is_settled(), &|_, _| true);
         let mut loops = Vec::new();
         let mut walked_from = vec![None; graph.nodes.len()];
         for first in (0..graph.nodes.len()).filter(|&node| !settles[node]) {

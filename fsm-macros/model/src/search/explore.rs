@@ -16,13 +16,24 @@ const MAX_OVERFLOWS: usize = 4;
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct SearchState {
     pub configuration: Configuration,
-    pub is_settled: bool,
+    pub phase: Phase,
     /// Signals that breed would make the queue endless. So once it overflows they are kept here,
     /// and any of them may come, in any order, until the step ends.
     unbounded: Vec<Signal>,
     /// The internal events that are deferred, sorted. Other deferred events are forgotten: when one
     /// comes back the machine has settled, so it does only what it could do from outside.
     deferred: Vec<CaseId>,
+}
+
+/// What a [`SearchState`] does next.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Phase {
+    Settling,
+    Settled,
+    /// It settles after an outer machine has paused it.
+    Pausing,
+    /// It has done that, and can only resume.
+    Paused,
 }
 
 impl Hash for SearchState {
@@ -65,7 +76,7 @@ impl<'e> Explorer<'e> {
     pub fn explore(mut self, starts: &[Entry]) -> Result<Graph, Limit> {
         let unborn = SearchState {
             configuration: Configuration::new(self.chart),
-            is_settled: false,
+            phase: Phase::Settling,
             unbounded: Vec::new(),
             deferred: Vec::new(),
         };
@@ -82,7 +93,7 @@ impl<'e> Explorer<'e> {
         while let Some(node) = self.waiting.pop() {
             let from = self.graph.nodes[node].state.clone();
             self.graph.nodes[node].edges =
-                if from.is_settled { self.give_inputs(&from)? } else { self.settle(&from)? };
+                if from.is_settled() { self.give_inputs(&from)? } else { self.settle(&from)? };
         }
         (self.graph.is_entered, self.graph.is_used) = (self.oracle.is_entered, self.oracle.is_used);
         Ok(self.graph)
@@ -142,7 +153,10 @@ impl<'e> Explorer<'e> {
     fn settle(&mut self, from: &SearchState) -> Result<Vec<Edge>, Limit> {
         let mut edges = Vec::new();
         let round = |step: &mut Step, is_settled: &mut bool| {
-            *is_settled = !step.settle_once();
+            match from.phase {
+                Phase::Paused => _ = step.apply(Input::Resume),
+                _ => *is_settled = !step.settle_once(),
+            }
             Outcome::Handled
         };
         self.each_run(from, Input::Update, &mut edges, &round)?;
@@ -174,7 +188,12 @@ impl<'e> Explorer<'e> {
                 step.rest();
                 is_settled = true;
             }
-            to.is_settled = is_settled;
+            to.phase = match (input == Input::Pause || from.phase == Phase::Pausing, is_settled) {
+                (false, false) => Phase::Settling,
+                (false, true) => Phase::Settled,
+                (true, false) => Phase::Pausing,
+                (true, true) => Phase::Paused,
+            };
             // An event that changes nothing only lets the machine settle, as an `update` does.
             if outcome != Outcome::Ignored
                 || self.plan.ignoring_matters
@@ -203,7 +222,7 @@ impl<'e> Explorer<'e> {
                 state.deferred.insert(state.deferred.partition_point(|&it| it < case), case);
             }
         }
-        if state.is_settled {
+        if matches!(state.phase, Phase::Settled | Phase::Paused) {
             state.unbounded.clear();
         } else if !state.unbounded.is_empty() || overflows(&configuration.queue) {
             if state.unbounded.is_empty() && self.graph.overflows.len() < MAX_OVERFLOWS {
@@ -221,7 +240,7 @@ impl<'e> Explorer<'e> {
             MapEntry::Vacant(vacant) => vacant,
         };
         let node = self.graph.nodes.len();
-        self.configurations += usize::from(vacant.key().is_settled);
+        self.configurations += usize::from(vacant.key().is_settled());
         if self.configurations > self.limits.configurations {
             return Err(Limit::Configurations);
         }
@@ -239,6 +258,10 @@ impl<'e> Explorer<'e> {
 }
 
 impl SearchState {
+    pub fn is_settled(&self) -> bool {
+        self.phase == Phase::Settled
+    }
+
     /// This state as a deferred internal event comes back.
     fn without_deferred(&self, case: CaseId) -> Self {
         let mut rest = self.clone();

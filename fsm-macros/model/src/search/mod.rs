@@ -118,7 +118,7 @@ impl Graph {
                 let to = &mut self.nodes[edge.to()];
                 if to.came_by.is_none() {
                     to.came_by = Some((from, edge.input));
-                    if to.state.is_settled { &mut self.settled } else { &mut under_way }
+                    if to.state.is_settled() { &mut self.settled } else { &mut under_way }
                         .push(edge.to());
                 }
             }
@@ -148,7 +148,7 @@ impl Graph {
                 continue;
             }
             for edge in &node.edges {
-                if !node.state.is_settled || is_allowed(node, edge.input) {
+                if !node.state.is_settled() || is_allowed(node, edge.input) {
                     sources[edge.to()].push(from);
                 }
             }
@@ -168,7 +168,7 @@ impl Graph {
     pub fn trace(&self, end: NodeId) -> Vec<(Input, &Configuration)> {
         let (mut steps, mut node, mut result) = (Vec::new(), end, end);
         while let Some((from, input)) = self.nodes[node].came_by {
-            if from == 0 || self.nodes[from].state.is_settled {
+            if from == 0 || self.nodes[from].state.is_settled() {
                 steps.push((input, &self.nodes[result].state.configuration));
                 result = from;
             }

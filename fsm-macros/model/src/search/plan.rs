@@ -25,6 +25,12 @@ impl Plan {
         let mut inputs: Vec<_> = facts.case_ids().map(Input::Event).collect();
         inputs.extend(timers.map(Input::Timer));
         inputs.push(Input::Update);
+        // Any machine may be used inside another, which can then pause it.
+        let mut hooks =
+            facts.states.iter().map(|state| state.hooks).chain([facts.observers.states]);
+        if hooks.any(|hooks| chart.queues(hooks.pause) || chart.queues(hooks.resume)) {
+            inputs.push(Input::Pause);
+        }
 
         let observers = [facts.observers.event, facts.observers.ignored];
         let mut hooks = facts.states.iter().map(|state| state.update).chain(observers);

@@ -3,11 +3,13 @@
 //! A step applies its input, and then settles in rounds. Each round picks rows (`pick`,
 //! `conditions`), and runs their exits, actions and entries (`transition`).
 
+mod completion;
 mod conditions;
 mod configuration;
 mod events;
 mod offers;
 mod oracle;
+mod pausing;
 mod pick;
 mod transition;
 
@@ -36,7 +38,8 @@ pub fn step(
 ) -> Result<Outcome, Endless> {
     let mut step = Step::new(chart, configuration, oracle);
     let outcome = step.apply(input);
-    if matches!(input, Input::Pause | Input::Resume | Input::Stop) {
+    let has_raised = !step.configuration.queue.is_empty();
+    if input == Input::Stop || matches!(input, Input::Pause | Input::Resume) && !has_raised {
         step.rest();
         return Ok(outcome);
     }
@@ -76,9 +79,8 @@ impl<'s> Step<'s> {
         let chart = self.chart;
         match input {
             Input::Start => self.enter(&chart.start, &[]),
-            _ if !self.configuration.is_active(ROOT) && !self.configuration.is_paused(ROOT) => {}
-            Input::Pause => self.pause(ROOT),
-            Input::Resume => self.resume(ROOT),
+            _ if !self.configuration.is_active(ROOT) => {}
+            Input::Pause | Input::Resume => self.follow_outer(input),
             Input::Stop => self.exit(ROOT),
             Input::Event(case)
                 if self.configuration.is_finished || chart.facts.is_internal(case) =>

@@ -1,7 +1,7 @@
 //! What picked rows do: all exits, then all actions, then all entries.
 
 use super::pick::Pick;
-use super::{Effect, Input, Mark, Outcome, Question, Signal, Step};
+use super::{Effect, Input, Mark, Outcome, Step};
 use crate::{Entry, Kind, Place, ROOT, RowId, Slot, StateId, Transition, TransitionKind};
 
 impl Step<'_> {
@@ -116,12 +116,12 @@ impl Step<'_> {
             self.run(chart.facts.observers.states.enter);
         }
         self.run(facts.hooks.enter);
+        if facts.machine.is_some() {
+            self.drive_inner(state, Input::Start);
+        }
         for &row in &self.offers.timers[state.index()] {
             self.oracle.hear(Effect::StartTimer(row));
             self.run(chart.facts[row].length.as_ref().map(|length| length.code));
-        }
-        if facts.machine.is_some() {
-            self.drive_inner(state, Input::Start);
         }
         if chart[state].kind == Kind::Final {
             self.complete(chart[state].parent);
@@ -180,37 +180,6 @@ impl Step<'_> {
         Some(stack.remove(position))
     }
 
-    pub(super) fn pause(&mut self, state: StateId) {
-        let facts = &self.chart.facts;
-        for child in self.current_children(state).into_iter().rev() {
-            self.pause(child);
-        }
-        self.call_inner(state, Input::Pause);
-        self.oracle.hear(Effect::Pause(state));
-        self.run(facts[state].hooks.pause);
-        self.run(facts.observers.states.pause.filter(|_| state != ROOT));
-        self.configuration.set_active(state, false);
-        self.configuration.mark(Mark::Paused(state));
-    }
-
-    pub(super) fn resume(&mut self, state: StateId) {
-        let (chart, children) = (self.chart, self.current_children(state));
-        self.configuration.unmark(|mark| mark == Mark::Paused(state));
-        self.configuration.set_active(state, true);
-        self.oracle.hear(Effect::Resume(state));
-        self.run(chart.facts.observers.states.resume.filter(|_| state != ROOT));
-        self.run(chart.facts[state].hooks.resume);
-        self.call_inner(state, Input::Resume);
-        if chart[state].kind == Kind::Final {
-            self.complete(chart[state].parent);
-        } else if self.configuration.has(Mark::InnerFinished(state)) {
-            self.complete(state);
-        }
-        for child in children {
-            self.resume(child);
-        }
-    }
-
     /// The child of a compound state that is active, or would be if that state resumed.
     fn current_child(&self, parent: StateId) -> Option<StateId> {
         let (node, configuration) = (&self.chart[parent], &*self.configuration);
@@ -223,7 +192,7 @@ impl Step<'_> {
         node.children.iter().copied().find(is_current)
     }
 
-    fn current_children(&self, state: StateId) -> Vec<StateId> {
+    pub(super) fn current_children(&self, state: StateId) -> Vec<StateId> {
         match self.chart[state].kind {
             Kind::Parallel => self.chart[state].children.clone(),
             _ => Vec::from_iter(self.current_child(state)),
@@ -251,56 +220,6 @@ impl Step<'_> {
                 forgotten.push(Mark::Remembered(self.remembered_child(entry.state)));
             }
             self.configuration.unmark(|mark| forgotten.contains(&mark));
-        }
-    }
-
-    /// Queues the `done` of a state, and of each parallel state that this completes.
-    fn complete(&mut self, first: StateId) {
-        let chart = self.chart;
-        if first == ROOT {
-            self.configuration.is_finished = true;
-            return;
-        }
-        for state in chart.lineage(first) {
-            let configuration = &*self.configuration;
-            let is_complete = |state: StateId| {
-                configuration.is_active(state) && configuration.has(Mark::InnerFinished(state))
-                    || chart.finals(state).any(|child| configuration.is_active(child))
-            };
-            let is_parallel = chart[state].kind == Kind::Parallel;
-            if state != first && !(is_parallel && chart.holds_in_every_region(state, &is_complete))
-            {
-                break;
-            }
-            if !self.offers.done[state.index()].is_empty() {
-                self.configuration.queue.push(Signal::Done(state));
-            }
-        }
-    }
-
-    fn call_inner(&mut self, state: StateId, input: Input) -> Outcome {
-        let Some(machine) = &self.chart.facts[state].machine else {
-            return Outcome::Ignored;
-        };
-        self.run(Some(machine.call));
-        self.oracle.call_inner(state, input, self.configuration)
-    }
-
-    /// Gives an inner machine an input on which it may finish.
-    pub(super) fn drive_inner(&mut self, state: StateId, input: Input) -> Outcome {
-        if self.configuration.has(Mark::InnerFinished(state)) {
-            return Outcome::Ignored;
-        }
-        let outcome = self.call_inner(state, input);
-        self.notice_finish(state);
-        if input == Input::Start { outcome } else { self.record(outcome) }
-    }
-
-    pub(super) fn notice_finish(&mut self, state: StateId) {
-        let mark = Mark::InnerFinished(state);
-        if !self.configuration.has(mark) && self.ask(Question::InnerFinished(state)) {
-            self.configuration.mark(mark);
-            self.complete(state);
         }
     }
 }

@@ -110,6 +110,17 @@ fn errors_and_inner_machines_may_go_every_way() {
 }
 
 #[test]
+fn an_outer_machine_may_pause_and_resume_this_one() {
+    assert_verdicts("A { resume { raise!(Tick); } }, B", "never(B)", &[("A + Tick => B;", false)]);
+    let states =
+        "parallel P { L { Game { pause { raise!(Key(0)); } resume { raise!(Tick); } }, Menu },
+        R { Loud, Muted } }";
+    let rows =
+        "Game + Go => push Menu; Menu + Go => pop; Muted + Tick => Loud; Loud + Key(0) => Muted;";
+    assert_verdicts(states, "never(Menu, Loud)", &[(rows, true)]);
+}
+
+#[test]
 fn a_deferred_internal_event_comes_back() {
     let rows = |defer: &str| {
         format!("A + Go do {{ raise!(Tick); }}; {defer} A + Key(_) => B; B + Tick => C;")

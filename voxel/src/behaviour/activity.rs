@@ -83,6 +83,11 @@ impl Activity {
         self.clock
     }
 
+    /// Keeps the tile entity of a `block` that is gone, for the next update to hand over.
+    pub fn drop_tile(&mut self, pos: IVec3, block: BlockId, tile: Option<LooseTile>) {
+        self.dropped.extend(tile.map(|tile| (pos, block, tile)));
+    }
+
     pub fn mark(&self) -> Mark {
         Mark {
             updates: self.updates,

@@ -8,6 +8,7 @@
 mod activity;
 mod delivery;
 mod mailbox;
+mod notices;
 mod outbox;
 mod running;
 mod save;

@@ -153,7 +153,7 @@ impl World {
                 Request::Send(pos, event) => self.post_event(pos, source, event),
                 Request::Move { from, to } => {
                     let (moved, (replaced, attachments)) = (self.lift(from), self.lift(to));
-                    self.activity.dropped.extend(attachments.tile.map(|tile| (to, replaced, tile)));
+                    self.activity.drop_tile(to, replaced, attachments.tile);
                     self.put_down(from, Default::default());
                     self.put_down(to, moved);
                 }
@@ -179,7 +179,7 @@ impl World {
         let (old, has_effects) = self.write(pos, block).expect("both were checked");
         if has_effects {
             let tile = self.follow_up(pos, old, block);
-            self.activity.dropped.extend(tile.map(|tile| (pos, old, tile)));
+            self.activity.drop_tile(pos, old, tile);
             self.post_start(pos, block);
         }
     }

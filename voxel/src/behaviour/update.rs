@@ -36,7 +36,7 @@ impl World {
     /// Lets time pass: delivers the messages that were waiting, and runs the timers, the tile
     /// entities that have work to do and the random ticks. Call it once a frame.
     ///
-    /// Returns the tile entities whose blocks hooks have replaced since the last update.
+    /// Returns the tile entities whose blocks hooks or imported models have replaced since the last update.
     pub fn update(&mut self, dt: Duration) -> Vec<(IVec3, Tile)> {
         let before = self.activity.time;
         self.activity.updates += 1;

@@ -105,7 +105,8 @@ impl Import {
         }
     }
 
-    /// Puts it into a world with the registry that it was read with.
+    /// Puts it into a world with the registry that it was read with. The next
+    /// [`update`](World::update) returns the tile entities that a model has replaced.
     ///
     /// # Errors
     /// If a model reaches a chunk that a streamed world has not loaded, or a region would replace
@@ -124,7 +125,7 @@ impl Import {
                 for (place, block) in
                     places.zip(section.to_blocks()).filter(|(_, block)| !block.is_air())
                 {
-                    world.set(place, block)?;
+                    world.set_and_drop(place, block)?;
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! Shapes that are sampled at every fourth block, and blended in between.
 
+use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -98,5 +99,11 @@ impl Cell {
         let IVec3 { x, y, z } = pos & (STEP - 1);
         let blend = |[near, far]: [i32; 2], at| near * (STEP - at) + far * at;
         blend(self.0.map(|layer| blend(layer.map(|row| blend(row, x)), z)), y) > 0
+    }
+}
+
+impl fmt::Debug for Field<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Field").finish_non_exhaustive()
     }
 }

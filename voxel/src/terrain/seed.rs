@@ -1,5 +1,7 @@
 //! Randomness that depends only on a seed, a name and a position.
 
+use std::fmt;
+
 use fastnoise_lite::{FastNoiseLite, FractalType};
 use glam::{IVec3, ivec3};
 
@@ -84,5 +86,11 @@ impl Noise {
     /// The value of a whole column, as for a height map.
     pub fn over(&self, x: i32, z: i32) -> f32 {
         self.0.get_noise_2d(x.into(), z.into())
+    }
+}
+
+impl fmt::Debug for Noise {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Noise").finish_non_exhaustive()
     }
 }

@@ -8,6 +8,7 @@ use crate::{BlockId, Bounds, Change, Chunk, ChunkPos, Error, Tile};
 
 /// What [`World::set`] took away.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Replaced {
     /// The block that was there.
     pub block: BlockId,
@@ -38,14 +39,32 @@ impl World {
     /// the id is from another registry.
     #[inline]
     pub fn set(&mut self, pos: IVec3, block: BlockId) -> Result<Replaced, Error> {
+        let (old, tile) = self.set_block(pos, block)?;
+        Ok(Replaced { block: old, tile: tile.map(Tile::from) })
+    }
+
+    /// A [`set`](Self::set) that leaves the tile entity in its way to the next update.
+    #[cfg(feature = "import")]
+    pub(crate) fn set_and_drop(&mut self, pos: IVec3, block: BlockId) -> Result<(), Error> {
+        let (old, tile) = self.set_block(pos, block)?;
+        self.activity.drop_tile(pos, old, tile);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn set_block(
+        &mut self,
+        pos: IVec3,
+        block: BlockId,
+    ) -> Result<(BlockId, Option<LooseTile>), Error> {
         let (old, has_effects) = self.write(pos, block)?;
         if !has_effects {
-            return Ok(Replaced { block: old, tile: None });
+            return Ok((old, None));
         }
-        let tile = self.follow_up(pos, old, block).map(Tile::from);
+        let tile = self.follow_up(pos, old, block);
         self.start_block(pos, block);
         self.settle();
-        Ok(Replaced { block: old, tile })
+        Ok((old, tile))
     }
 
     /// Stores a block. Returns the old one, and whether a tile entity or a machine may be concerned.

@@ -78,6 +78,17 @@ fn z_becomes_up_without_mirroring() {
 }
 
 #[test]
+fn the_tile_entity_that_a_model_replaces_is_handed_over() {
+    let (mut world, mut chunk, at) = (empty_world(), voxel::Chunk::new(), [2, 0, 2].into());
+    let format = voxel::TileFormat::Foreign;
+    chunk.set(at, world.registry().intern("chest").unwrap()).unwrap();
+    chunk.set_tile(at, voxel::TileData { name: "chest".into(), format, bytes: vec![1] });
+    world.insert_chunk(Default::default(), chunk).unwrap();
+    add(&mut world, &file(&[axes()])).unwrap();
+    assert!(matches!(world.update(Default::default())[..], [(pos, _)] if pos == at));
+}
+
+#[test]
 fn a_scene_places_a_model_by_its_middle() {
     let parts = [axes(), transform(0, 1, 0, &[("_t", "100 -20 7")]), shape(1, 0)];
     assert_axes_at(&parts, [[101, 6, 20], [99, 6, 18], [99, 8, 20]]);

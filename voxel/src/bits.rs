@@ -13,11 +13,26 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = u32> {
 /// The word with these bits, lowest first.
 #[inline]
 pub(crate) fn gather(bits: [bool; 64]) -> u64 {
-    // The product moves the low bit of each of eight bytes into the top byte.
-    let byte = |bits: [bool; 8]| {
-        u64::from_le_bytes(bits.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56
-    };
+    let byte = |bits: [bool; 8]| low_bits(u64::from_le_bytes(bits.map(u8::from)));
     bits.as_chunks().0.iter().rev().fold(0, |word, &bits| word << 8 | byte(bits))
+}
+
+/// The lowest bit of each of a word's bytes, as one byte.
+#[inline]
+pub(crate) fn low_bits(bytes: u64) -> u64 {
+    // The product moves them all into the top byte.
+    (bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56
+}
+
+/// A bit for each of a word's four 16-bit lanes that holds a value, found without a branch.
+#[inline(always)]
+pub(crate) fn lanes_equal_to(word: u64, value: u16) -> u64 {
+    const ONES: u64 = 0x0001_0001_0001_0001;
+    const LOW: u64 = 0x7fff * ONES;
+    let difference = word ^ (u64::from(value) * ONES);
+    // Adding carries into the top bit of each lane whose other bits are not all zero.
+    let tops = !(((difference & LOW) + LOW) | difference | LOW);
+    (tops >> 15).wrapping_mul(0x1000_2000_4000_8000) >> 60
 }
 
 /// How many bits it takes to tell `count` things apart.

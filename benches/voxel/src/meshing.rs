@@ -184,15 +184,13 @@ fn mesh_lit(race: Race, mut world: World) {
                 for quad in quads {
                     let first = Padded::linearize(quad.minimum) as i32;
                     let (right, top) = ((quad.width as i32 - 1) * u, (quad.height as i32 - 1) * v);
-                    corners.push(
-                        [(0, -u, -v), (right, u, -v), (top, -u, v), (right + top, u, v)].map(
-                            |(at, u, v)| {
-                                let cell = |step: i32| light[(first + normal + at + step) as usize];
-                                let edges = cell(u) + cell(v);
-                                cell(0) + edges + if edges == 0 { 0 } else { cell(u + v) }
-                            },
-                        ),
-                    );
+                    let front = first + normal;
+                    corners.push([
+                        corner(light, front, -u, -v),
+                        corner(light, front + right, u, -v),
+                        corner(light, front + top, -u, v),
+                        corner(light, front + right + top, u, v),
+                    ]);
                     let is_opaque = blocks[first as usize].1 == VoxelVisibility::Opaque;
                     area += u64::from(is_opaque) * u64::from(quad.width * quad.height);
                 }
@@ -208,4 +206,11 @@ fn mesh_lit(race: Race, mut world: World) {
         .entry_timed("block-mesh-bgm, with corners", warmed(peer))
         .target("block-mesh-bgm, with corners", 1.4)
         .run();
+}
+
+#[inline(always)]
+fn corner(light: &[u32], front: i32, u: i32, v: i32) -> u32 {
+    let cell = |step: i32| light[(front + step) as usize];
+    let (edges, diagonal) = (cell(u) + cell(v), cell(u + v));
+    cell(0) + edges + if edges == 0 { 0 } else { diagonal }
 }

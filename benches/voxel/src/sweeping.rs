@@ -51,9 +51,22 @@ fn sweep(race: Race, world: &World, length: f64) {
             cast_shapes(&Pose::IDENTITY, Vector::ZERO, &voxels, &pose, motion, &cuboid, options);
         Some(f64::from(hit.unwrap()?.time_of_impact))
     };
+    // parry3d misses a few floors. Where it does, the box is checked against the blocks themselves.
+    let is_missed_by_parry = |it @ &(body, motion): &(Aabb, DVec3)| {
+        let is_inside = |fraction: f64| {
+            let further = body.moved(motion * (fraction + 1e-6));
+            let cells = Bounds::new(further.min.floor().as_ivec3(), further.max.floor().as_ivec3());
+            cells.positions().any(|pos| world.properties(pos).solid)
+        };
+        ours(it).is_some_and(|fraction| {
+            is_inside(fraction) && parry(it).is_none_or(|later| (later - fraction) * length > 0.01)
+        })
+    };
+    let (missed, moves): (Vec<_>, Vec<_>) = moves.into_iter().partition(is_missed_by_parry);
+    harness::figure("true contacts that parry3d misses", missed.len() as f64, "");
     let error = |it| (ours(it).unwrap_or(1.0) - parry(it).unwrap_or(1.0)).abs() * length;
     let differing = moves.iter().filter(|it| error(it) > 0.01).count();
-    harness::at_most("first contacts that differ by 0.01 blocks", differing as f64, 0.0);
+    harness::at_most("other first contacts that differ by 0.01 blocks", differing as f64, 0.0);
 
     race.per(moves.len(), "sweep")
         .entry_timed("ours", warmed(|| moves.iter().filter_map(ours).count() as u64))

@@ -6,18 +6,16 @@
 use glam::IVec3;
 
 use super::levels::Planes;
-use super::window::{Place, Window, beside};
+use super::window::{Masks, Place, Window, beside};
 use crate::SIDES;
 use crate::bits::ones;
-use crate::brick::{self, step_across, step_within};
+use crate::brick::{self, FACES, step_across, step_within};
 
 /// A brick that the flood has reached.
 #[derive(Clone, Copy)]
 pub(super) struct Node {
     place: Place,
     pub planes: Planes,
-    /// The cells to visit at the next even level, and at the next odd one.
-    offered: [u64; 2],
     /// The cells beside those that were darkened, which may light them again.
     border: u64,
     /// The cells whose light was taken, so that a lamp among them must shine again.
@@ -26,22 +24,15 @@ pub(super) struct Node {
     masks: Option<Masks>,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Masks {
-    pub open: u64,
-    pub dims: u64,
-    pub shaped: u64,
-    pub emits: u64,
-}
-
 /// The memory that floods work in, kept from one to the next.
 #[derive(Default)]
 pub(super) struct Scratch {
     /// For each place, one more than the number of its node, or else 0.
     grid: Vec<u32>,
     nodes: Vec<Node>,
-    /// The nodes with cells on offer, for even and for odd levels.
-    queues: [Vec<u32>; 2],
+    /// The cells to visit at the next even level, and at the next odd one, by the numbers in the
+    /// grid. Scanning these is quicker than keeping a queue.
+    offers: [Vec<u64>; 2],
     /// For each level, the cells that the flood starts from.
     seeds: [Vec<(Place, u64)>; 16],
     /// What the last flood changed in each chunk of its window: bricks, by position.
@@ -50,15 +41,12 @@ pub(super) struct Scratch {
 
 impl Scratch {
     pub fn resident_bytes(&self) -> usize {
-        fn bytes<T>(lists: &[Vec<T>]) -> usize {
-            lists.iter().map(|list| list.capacity() * size_of::<T>()).sum()
+        fn bytes<T>(list: &Vec<T>) -> usize {
+            list.capacity() * size_of::<T>()
         }
-        use std::slice::from_ref;
-        bytes(from_ref(&self.grid))
-            + bytes(from_ref(&self.nodes))
-            + bytes(&self.queues)
-            + bytes(&self.seeds)
-            + bytes(&self.changes)
+        let offers = self.offers.iter().map(bytes);
+        let lists = self.seeds.iter().map(bytes).chain(self.changes.iter().map(bytes));
+        bytes(&self.grid) + bytes(&self.nodes) + offers.chain(lists).sum::<usize>()
     }
 }
 
@@ -102,16 +90,11 @@ impl<'a> Flood<'a> {
     #[inline(never)]
     fn add_node(&mut self, place: Place) -> usize {
         let planes = self.window.stored(place);
-        let Scratch { nodes, grid, .. } = &mut *self.scratch;
-        nodes.push(Node {
-            place,
-            planes,
-            offered: [0; 2],
-            border: 0,
-            darkened: 0,
-            is_changed: false,
-            masks: None,
-        });
+        let Scratch { nodes, grid, offers, .. } = &mut *self.scratch;
+        if offers[0].len() <= nodes.len() + 1 {
+            offers.iter_mut().for_each(|offers| offers.resize(nodes.len() + 64, 0));
+        }
+        nodes.push(Node { place, planes, border: 0, darkened: 0, is_changed: false, masks: None });
         grid[place] = nodes.len() as u32;
         nodes.len() - 1
     }
@@ -178,28 +161,31 @@ impl<'a> Flood<'a> {
     /// Takes all light that may have come from the seeds, and seeds what can give some of it back.
     pub fn darken(&mut self, has_lamps: bool) {
         for level in (0..16).rev() {
-            let mut queue = std::mem::take(&mut self.scratch.queues[level % 2]);
-            for number in queue.drain(..) {
-                let node = &mut self.scratch.nodes[number as usize];
-                let offered = std::mem::take(&mut node.offered[level % 2]);
+            self.for_each_offer(level, |flood, number, offered| {
+                let node = &mut flood.scratch.nodes[number];
                 node.border |= offered;
                 let cells = offered & node.planes.equal_to(level);
                 if cells != 0 && level > 0 {
                     node.set(cells, 0);
                     node.darkened |= cells;
-                    self.offer_around(number as usize, [cells; 6], level - 1);
+                    flood.offer_around(number, [cells; 6], level - 1);
                 }
-            }
-            self.scratch.queues[level % 2] = queue;
+            });
             while let Some((place, cells)) = self.scratch.seeds[level].pop() {
                 let number = self.number(place);
                 self.offer_around(number, [cells; 6], level - 1);
             }
         }
+        // Asking each section once is quicker than asking its bricks.
+        let mut sections = vec![None; if has_lamps { self.window.len() / 64 } else { 0 }];
         for number in 0..self.scratch.nodes.len() {
             let Node { place, planes, border, darkened, .. } = self.scratch.nodes[number];
             self.seed_lit(place, border, planes);
-            if has_lamps && darkened != 0 {
+            if has_lamps
+                && darkened != 0
+                && *sections[Window::section_number(place)]
+                    .get_or_insert_with(|| self.window.may_have_lamps(place))
+            {
                 self.shine(place, darkened);
             }
         }
@@ -208,25 +194,22 @@ impl<'a> Flood<'a> {
     /// Spreads the light of the seeds.
     pub fn brighten(&mut self) {
         for level in (1..16).rev() {
-            let mut queue = std::mem::take(&mut self.scratch.queues[level % 2]);
-            for number in queue.drain(..).map(|number| number as usize) {
-                let node = &mut self.scratch.nodes[number];
-                let offered = std::mem::take(&mut node.offered[level % 2]);
+            self.for_each_offer(level, |flood, number, offered| {
+                let node = &mut flood.scratch.nodes[number];
                 let mut cells = offered & node.planes.below(level);
                 if cells == 0 {
-                    continue;
+                    return;
                 }
-                let (Masks { open, shaped, .. }, place) = (node.masks(&self.window), node.place);
+                let (Masks { open, shaped, .. }, place) = (node.masks(&flood.window), node.place);
                 cells &= open;
                 if cells & shaped != 0 {
-                    cells &= !self.unreachable(place, cells & shaped, level);
+                    cells &= !flood.unreachable(place, cells & shaped, level);
                 }
                 if cells != 0 {
-                    self.scratch.nodes[number].set(cells, level);
-                    self.spread(number, cells, shaped, level);
+                    flood.scratch.nodes[number].set(cells, level);
+                    flood.spread(number, cells, shaped, level);
                 }
-            }
-            self.scratch.queues[level % 2] = queue;
+            });
             while let Some((place, cells)) = self.scratch.seeds[level].pop() {
                 let (number, shaped) = (self.number(place), self.masks(place).shaped);
                 self.spread(number, cells, shaped, level);
@@ -276,25 +259,35 @@ impl<'a> Flood<'a> {
     #[inline(always)]
     fn offer_around(&mut self, number: usize, leaving: [u64; 6], level: usize) {
         let place = self.scratch.nodes[number].place;
-        let within = (0..6).fold(0, |cells, side| cells | step_within(leaving[side], side));
-        if within != 0 {
-            self.offer(number, within, level);
+        let mut missing = 0;
+        for side in 0..6 {
+            let is_needed = leaving[side] & FACES[side] != 0;
+            missing |= u64::from(is_needed & (self.scratch.grid[beside(place, side)] == 0)) << side;
         }
-        for (side, cells) in leaving.into_iter().enumerate() {
-            if step_across(cells, side) != 0 {
-                let number = self.number(beside(place, side));
-                self.offer(number, step_across(cells, side), level);
-            }
+        ones(missing).for_each(|side| _ = self.add_node(beside(place, side as usize)));
+
+        // No processor could predict a branch for each side. One without a node adds nothing to 0.
+        let (grid, offers) = (&self.scratch.grid[..], &mut self.scratch.offers[level % 2][..]);
+        offers[number + 1] |=
+            (0..6).fold(0, |cells, side| cells | step_within(leaving[side], side));
+        for side in 0..6 {
+            offers[grid[beside(place, side)] as usize] |= step_across(leaving[side], side);
         }
     }
 
+    /// Takes the offers of a level. `visit` may add nodes, and offers for the next level.
     #[inline(always)]
-    fn offer(&mut self, number: usize, cells: u64, level: usize) {
-        let offered = &mut self.scratch.nodes[number].offered[level % 2];
-        if *offered == 0 {
-            self.scratch.queues[level % 2].push(number as u32);
+    fn for_each_offer(&mut self, level: usize, mut visit: impl FnMut(&mut Self, usize, u64)) {
+        for first in (0..self.scratch.nodes.len()).step_by(64) {
+            let offers = &self.scratch.offers[level % 2][first + 1..];
+            let count = (self.scratch.nodes.len() - first).min(64);
+            let any =
+                offers[..count].iter().rev().fold(0, |any, &cells| 2 * any + u64::from(cells != 0));
+            for number in ones(any).map(|bit| first + bit as usize) {
+                let offered = std::mem::take(&mut self.scratch.offers[level % 2][number + 1]);
+                visit(self, number, offered);
+            }
         }
-        *offered |= cells;
     }
 }
 
@@ -307,9 +300,9 @@ impl Node {
 
     #[inline(always)]
     fn masks(&mut self, window: &Window) -> Masks {
-        *self.masks.get_or_insert_with(|| {
-            let [open, dims, shaped, emits] = window.masks(self.place);
-            Masks { open, dims, shaped, emits }
-        })
+        match self.masks {
+            Some(masks) => masks,
+            None => *self.masks.insert(window.masks(self.place)),
+        }
     }
 }

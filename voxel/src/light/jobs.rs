@@ -2,10 +2,10 @@
 
 use glam::IVec3;
 
-use super::flood::{Flood, Masks};
+use super::flood::Flood;
 use super::levels::{Column, Levels};
 use super::optics::EMITS;
-use super::window::{Place, beside};
+use super::window::{Masks, Place, beside};
 use super::{Kind, MAX};
 use crate::brick::{self, DOWN, FACES, UP, step_across, step_within};
 use crate::{Bounds, ChunkPos, SIDES};
@@ -86,11 +86,8 @@ impl Flood<'_> {
 
     /// Takes from its neighbours the light that came through a chunk, which is now a wall.
     pub fn withdraw_chunk(&mut self, pos: ChunkPos, old: &Column, kind: Kind) {
-        for (side, y) in HORIZONTAL
-            .into_iter()
-            .flat_map(|side| self.heights().map(move |y| (side, y)))
-            .collect::<Vec<_>>()
-        {
+        let heights = self.heights();
+        for (y, side) in heights.flat_map(|y| HORIZONTAL.map(|side| (y, side))) {
             if matches!(old.section(y), Levels::Dark) {
                 continue;
             }

@@ -206,7 +206,9 @@ impl<'a> Update<'a> {
             FxHashMap::from_iter(chunks.iter().filter_map(|pos| channel.columns.remove_entry(pos)))
         });
         chunks.iter().for_each(|&pos| self.light(pos));
+        // This may have taken far more room than the edits of a game do.
         self.lighting.unlit.shrink_to_fit();
+        self.lighting.scratch = Scratch::default();
 
         for pos in self.chunks_in(area).union(&chunks) {
             for (channel, old) in self.lighting.channels.iter().zip(&old) {

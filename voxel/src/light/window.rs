@@ -4,7 +4,7 @@ use glam::{IVec3, ivec3};
 
 use super::Channel;
 use super::levels::{Column, Planes};
-use super::optics::Optics;
+use super::optics::{EMITS, Optics};
 use crate::shape::Cover;
 use crate::{BlockId, Bounds, Chunk, ChunkPos, SIDES, World, brick};
 
@@ -17,6 +17,15 @@ const STEPS: [usize; 6] = [!0, 1, !0 - 255, 256, !0 - 15, 16];
 #[inline(always)]
 pub(super) fn beside(place: Place, side: usize) -> Place {
     place.wrapping_add(STEPS[side])
+}
+
+/// The cells of a brick that have each flag of [`Optics`].
+#[derive(Clone, Copy, Default)]
+pub(super) struct Masks {
+    pub open: u64,
+    pub dims: u64,
+    pub shaped: u64,
+    pub emits: u64,
 }
 
 /// Up to 4 × 4 chunks: those of an edit, and one more all round, since light goes 15 blocks.
@@ -90,6 +99,18 @@ impl<'a> Window<'a> {
         place >> 4 & 12 | place >> 2 & 3
     }
 
+    /// Which of its sections a place is in.
+    #[inline(always)]
+    pub fn section_number(place: Place) -> usize {
+        place >> 10 << 4 | Self::chunk_number(place)
+    }
+
+    /// Whether the section of a place may hold a block that shines.
+    pub fn may_have_lamps(&self, place: Place) -> bool {
+        let section = self.chunk(place).map(|(chunk, _)| chunk.section(self.brick(place).y >> 2));
+        section.is_some_and(|it| it.may_hold(|block| self.optics.flags(block) & EMITS != 0))
+    }
+
     #[inline(always)]
     pub fn chunk(&self, place: Place) -> Option<(&'a Chunk, &'a Column)> {
         let y = self.brick(place).y >> 2;
@@ -101,14 +122,15 @@ impl<'a> Window<'a> {
         self.chunk(place).map_or(Planes::DARK, |(_, column)| column.brick(self.brick(place)))
     }
 
-    /// The cells that have each flag of [`Optics`].
-    #[inline]
-    pub fn masks(&self, place: Place) -> [u64; 4] {
+    #[inline(never)]
+    pub fn masks(&self, place: Place) -> Masks {
         let at = self.brick(place);
-        self.chunk(place).map_or([0; 4], |(chunk, _)| {
-            let flags = |block| self.optics.flags(block);
-            chunk.section(at.y >> 2).masks(brick::index(at), flags)
-        })
+        let Some((chunk, _)) = self.chunk(place) else {
+            return Masks::default();
+        };
+        let flags = |block| self.optics.flags(block);
+        let [open, dims, shaped, emits] = chunk.section(at.y >> 2).masks(brick::index(at), flags);
+        Masks { open, dims, shaped, emits }
     }
 
     pub fn cell(&self, place: Place, cell: u32) -> IVec3 {

@@ -4,6 +4,7 @@ use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashMap;
 
+use super::buffers::Pass;
 use crate::{BlockId, Registry, Shape};
 
 /// A cube that hides its neighbours' faces.
@@ -17,6 +18,8 @@ pub(super) const MERGES: u8 = 8;
 #[derive(Clone, Copy)]
 pub(super) struct Look {
     pub flags: u8,
+    /// If it is a cube.
+    pub pass: Pass,
     /// Liquids of one colour are all drawn as the first of them.
     pub drawn_as: BlockId,
 }
@@ -47,7 +50,11 @@ impl Looks {
                 true => *self.liquids.entry(properties.colour).or_insert(block),
                 false => block,
             };
-            self.looks.push(Look { flags, drawn_as });
+            self.looks.push(Look {
+                flags,
+                pass: Pass::of(properties, properties.opaque),
+                drawn_as,
+            });
         }
     }
 

@@ -2,6 +2,7 @@
 
 use glam::IVec3;
 
+use super::for_each_side;
 use super::looks::Looks;
 use super::shading::{Corners, Samples};
 use super::volume::Volume;
@@ -27,7 +28,7 @@ impl Rectangle {
 }
 
 pub(super) struct Merger {
-    /// What two faces must share to merge, for the side in hand, by [`Section::index`].
+    /// What two faces must share to merge, by [`Section::index`]. The corners are those of one side.
     blocks: Box<[BlockId; Section::VOLUME]>,
     corners: Vec<Corners>,
     /// For each side.
@@ -53,22 +54,21 @@ impl Merger {
         if samples.is_some() {
             self.corners.resize(Section::VOLUME, Corners::default());
         }
-        let faces = Faces { volume, looks, section };
-        macro_rules! each_side {
-            ($($side:literal)*) => {$(
-                match samples {
-                    Some(samples) => self.merge_side::<$side>(faces, Some(samples)),
-                    None => self.merge_side::<$side>(faces, None),
-                }
-            )*};
+        let visible = volume.with_faces.iter().fold(0, |all, bricks| all | bricks);
+        if visible == 0 {
+            return;
         }
-        each_side!(0 1 2 3 4 5);
+        section.unpack_bricks(visible, |block| looks.of(block).drawn_as, &mut self.blocks);
+        for_each_side!(SIDE => match samples {
+            Some(samples) => self.merge_side::<SIDE>(volume, Some(samples)),
+            None => self.merge_side::<SIDE>(volume, None),
+        });
     }
 
     /// Two neighbouring faces share the corners of one edge. So if their light is equal it is
     /// constant along the way from one to the other, and merging them changes no pixel.
     #[inline(always)]
-    fn merge_side<const SIDE: usize>(&mut self, faces: Faces, samples: Option<&Samples>) {
+    fn merge_side<const SIDE: usize>(&mut self, volume: &Volume, samples: Option<&Samples>) {
         // The axes across a row, from row to row, and from layer to layer.
         let [across, along, through] = [[2, 1, 0], [0, 2, 1], [0, 1, 2]][SIDE / 2];
         let [across_step, along_step, through_step] =
@@ -77,13 +77,12 @@ impl Merger {
 
         // A bit for each face, in 16 layers of 16 rows.
         let (mut rows, mut used_rows) = ([0_u16; 256], [0_u64; 4]);
-        for number in ones(faces.volume.with_faces[SIDE]) {
-            for cell in ones(faces.volume.faces[SIDE][number as usize]) {
+        for number in ones(volume.with_faces[SIDE]) {
+            for cell in ones(volume.faces[SIDE][number as usize]) {
                 let pos = brick::position(number) * 4 + brick::position(cell);
                 let (index, row) = (Section::index(pos), (16 * pos[through] + pos[along]) as usize);
                 rows[row] |= 1 << pos[across];
                 used_rows[row / 64] |= 1 << (row % 64);
-                blocks[index] = faces.looks.of(faces.section.get(pos)).drawn_as;
                 if let Some(samples) = samples {
                     corners[index] = samples.corners(pos + SIDES[SIDE], SIDES[SIDE]);
                 }
@@ -125,11 +124,4 @@ impl Merger {
             }
         }
     }
-}
-
-#[derive(Clone, Copy)]
-struct Faces<'a> {
-    volume: &'a Volume,
-    looks: &'a Looks,
-    section: &'a Section,
 }

@@ -25,6 +25,21 @@ pub use shading::{Corners, VertexLight};
 pub(crate) use stale::Stale;
 use volume::Volume;
 
+/// Evaluates `body` with the constant `name` as each place in [`SIDES`], so that all that depends on
+/// the side is worked out at compile time.
+macro_rules! for_each_side {
+    ($name:ident => $body:expr) => {
+        for_each_side!($name => $body; 0 1 2 3 4 5)
+    };
+    ($name:ident => $body:expr; $($side:literal)*) => {{
+        $({
+            const $name: usize = $side;
+            $body;
+        })*
+    }};
+}
+use for_each_side;
+
 /// Makes greedy meshes of sections. Keep one for each thread, as it holds buffers to work in.
 ///
 /// No face is made against an opaque cube, between see-through cubes that are alike, or towards a
@@ -125,30 +140,33 @@ impl Mesher {
     }
 
     fn add_cubes(&self, world: &World, mesh: &mut Mesh) {
-        let (registry, is_lit) = (world.registry(), world.is_lit());
         let mut counts = [0; 3];
         for rectangle in self.merger.rectangles.iter().flatten() {
-            let properties = registry.properties(rectangle.block);
-            counts[Pass::of(properties, properties.opaque) as usize] += 1;
+            counts[self.looks.of(rectangle.block).pass as usize] += 1;
         }
         for pass in Pass::ALL {
-            mesh.buffers(pass).reserve(counts[pass as usize], is_lit);
+            mesh.buffers(pass).reserve(counts[pass as usize], world.is_lit());
         }
+        for_each_side!(SIDE => self.add_side::<SIDE>(world, mesh));
+    }
 
-        for (side, rectangles) in self.merger.rectangles.iter().enumerate() {
-            for rectangle in rectangles {
-                let (quad, block) = (rectangle.quad(SIDES[side]), rectangle.block);
-                let (corners, properties) = (quad.corners(), registry.properties(block));
-                let size = [1, 3].map(|other| (corners[other] - corners[0]).abs().element_sum());
-                let paint = Paint {
-                    block,
-                    colour: properties.colour,
-                    texture: self.has_textures.then(|| properties.textures[side]),
-                    light: is_lit.then(|| rectangle.corners.light(properties.emission)),
-                };
-                let face = Face { corners, normal: quad.normal.as_vec3(), uv: [[0.0; 2], size] };
-                mesh.buffers(Pass::of(properties, properties.opaque)).push(face, paint);
-            }
+    fn add_side<const SIDE: usize>(&self, world: &World, mesh: &mut Mesh) {
+        let (registry, is_lit) = (world.registry(), world.is_lit());
+        for &rectangle in &self.merger.rectangles[SIDE] {
+            let Quad { blocks, normal, block } = rectangle.quad(SIDES[SIDE]);
+            let (min, max) = (blocks.min().as_vec3(), blocks.max().as_vec3() + 1.0);
+            let [right, up] = quad::axes(normal);
+            let size = [right, up].map(|axis| (max - min)[axis.abs().max_position()]);
+            let corners = quad::corners(min, max, normal);
+            let properties = registry.properties(block);
+            let paint = Paint {
+                block,
+                colour: properties.colour,
+                texture: self.has_textures.then(|| properties.textures[SIDE]),
+                light: is_lit.then(|| rectangle.corners.light(properties.emission)),
+            };
+            let face = Face { corners, normal: normal.as_vec3(), uv: [[0.0; 2], size] };
+            mesh.buffers(self.looks.of(block).pass).push(face, paint);
         }
     }
 }

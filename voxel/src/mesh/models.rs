@@ -121,8 +121,9 @@ impl Models<'_> {
 
     fn add_face(&mut self, Model { pos, block, properties }: Model, cuboid: Cuboid, side: usize) {
         let normal = SIDES[side];
-        let [min, max] = [cuboid.min, cuboid.max].map(|corner| U8Vec3::from(corner).as_ivec3());
-        let in_cell = corners(min, max, normal).map(|corner| corner.as_vec3() / 16.0);
+        let [min, max] =
+            [cuboid.min, cuboid.max].map(|corner| U8Vec3::from(corner).as_vec3() / 16.0);
+        let in_cell = corners(min, max, normal);
         // Where each corner would be on the whole side of a cube, from its lower left.
         let [right, up] = axes(normal).map(|axis| axis.as_vec3());
         let on_side = in_cell.map(|corner| [right, up].map(|axis| (corner - 0.5).dot(axis) + 0.5));

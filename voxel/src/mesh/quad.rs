@@ -19,7 +19,7 @@ impl Quad {
     /// Its corners, counter-clockwise as seen from outside. On a wall the first is the lower left.
     #[inline]
     pub fn corners(&self) -> [Vec3; 4] {
-        corners(self.blocks.min(), self.blocks.max() + 1, self.normal).map(|it| it.as_vec3())
+        corners(self.blocks.min().as_vec3(), (self.blocks.max() + 1).as_vec3(), self.normal)
     }
 }
 
@@ -32,8 +32,8 @@ pub(super) fn axes(normal: IVec3) -> [IVec3; 2] {
 
 /// The corners of one side of a box.
 #[inline(always)]
-pub(super) fn corners(min: IVec3, max: IVec3, normal: IVec3) -> [IVec3; 4] {
+pub(super) fn corners(min: Vec3, max: Vec3, normal: IVec3) -> [Vec3; 4] {
     let [right, up] = axes(normal);
-    [-right - up, right - up, right + up, up - right]
-        .map(|towards| IVec3::select((towards + normal).cmpgt(IVec3::ZERO), max, min))
+    let corner = |towards: IVec3| Vec3::select((towards + normal).cmpgt(IVec3::ZERO), max, min);
+    [corner(-right - up), corner(right - up), corner(right + up), corner(up - right)]
 }

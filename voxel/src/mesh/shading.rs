@@ -48,17 +48,19 @@ impl Corners {
     pub fn light(self, emission: u8) -> [VertexLight; 4] {
         // 17 over the number of open cells, in 256ths.
         const SCALES: [u32; 8] = [0, 4352, 2176, 1451, 1088, 0, 0, 0];
-        [0, 16, 32, 48].map(|shift| {
-            let sum = (self.0 >> shift) as u32;
+        let mut corners = [VertexLight::default(); 4];
+        for (at, corner) in corners.iter_mut().enumerate() {
+            let sum = (self.0 >> (16 * at)) as u32;
             let open = sum >> 12 & 7;
             let mean = |total: u32| (((total & 63) * SCALES[open as usize]) >> 8) as u8;
-            VertexLight {
+            *corner = VertexLight {
                 sky: mean(sum),
                 block: mean(sum >> BLOCK_SHIFT),
                 occlusion: (85 * (4 - open.clamp(1, 4))) as u8,
                 emission: 17 * emission.min(Light::MAX),
-            }
-        })
+            };
+        }
+        corners
     }
 }
 
@@ -94,13 +96,13 @@ impl Samples {
                         Some((section_at(world, at)?, columns.map(|column| column.section(at.y))))
                     });
                 let mut cells = [0; 64];
-                if let Some((section, levels)) = around {
+                if let Some((section, [sky, block])) = around {
                     let number = brick::index(pos);
                     let [opaque] = match step.abs().element_sum() {
                         0 | 1 => [volume.opaque[place]],
                         _ => section.masks(number, |block| looks.of(block).flags & OPAQUE),
                     };
-                    fill(&mut cells, !opaque, levels.map(|levels| levels.brick(number)));
+                    fill(&mut cells, !opaque, [sky.brick(number), block.brick(number)]);
                 }
                 let rows = &mut self.0[index(pos * 4)..][..=offset(IVec3::splat(3)) as usize];
                 for (row, cells) in (0..).zip(cells.as_chunks::<4>().0) {

@@ -206,11 +206,12 @@ impl Registry {
     /// Whether this registry has given out the id.
     #[inline]
     pub fn contains(&self, id: BlockId) -> bool {
-        self.entries.get(id.index()).is_some()
+        id.index() < self.len()
     }
 
     /// How many block states there are, air included.
     #[expect(clippy::len_without_is_empty, reason = "air is always there")]
+    #[inline]
     pub fn len(&self) -> usize {
         self.entries.count()
     }

@@ -6,7 +6,7 @@ use glam::IVec3;
 
 use super::bricks::{Bricks, Full};
 use super::{Blocks, Form, Section, cells};
-use crate::{BlockId, Bounds, bits, brick};
+use crate::{BlockId, Bounds, brick};
 
 impl Section {
     pub(crate) const WHOLE: Bounds = Bounds::of_section(IVec3::ZERO);
@@ -95,10 +95,9 @@ impl Section {
         match &self.0 {
             &Form::Uniform(block) => brick::where_set(flags(block), !0),
             Form::Bricks(bricks) => bricks.masks(brick, flags),
-            _ => {
-                let flags: [u8; 64] =
-                    std::array::from_fn(|cell| flags(self.at(cells::index(brick, cell))));
-                std::array::from_fn(|bit| bits::gather(flags.map(|flags| flags >> bit & 1 != 0)))
+            Form::Flat(flat) => cells::masks(brick, |index| flat.four(index), flags),
+            Form::Dense { blocks, .. } => {
+                cells::masks(brick, |index| blocks.as_chunks().0[index / 4], flags)
             }
         }
     }

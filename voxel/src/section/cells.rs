@@ -49,15 +49,31 @@ pub(super) fn for_each_brick(part: Bounds, mut visit: impl FnMut(usize, u64)) {
     brick::for_each_in(part, |at, cells| visit(brick::index(at), cells));
 }
 
-/// The inverse of [`locate`].
-#[inline]
-pub(super) fn index(brick: usize, cell: usize) -> usize {
-    row(brick, cell / 4).start + cell % 4
+/// See [`Section::masks`]. `four` reads the blocks from an index on.
+#[inline(never)]
+pub(super) fn masks<const N: usize>(
+    brick: usize,
+    four: impl Fn(usize) -> [BlockId; 4],
+    flags: impl Fn(BlockId) -> u8,
+) -> [u64; N] {
+    let mut masks = [0; N];
+    for pair in 0..8 {
+        let mut bytes = 0;
+        for half in 0..2 {
+            for (at, block) in four(row(brick, 2 * pair + half).start).into_iter().enumerate() {
+                bytes |= u64::from(flags(block)) << (32 * half + 8 * at);
+            }
+        }
+        for (bit, mask) in masks.iter_mut().enumerate() {
+            *mask |= crate::bits::low_bits(bytes >> bit) << (8 * pair);
+        }
+    }
+    masks
 }
 
 /// Where each row of four cells stands in a section's array.
 #[inline]
-fn row(brick: usize, row: usize) -> Range<usize> {
+pub(super) fn row(brick: usize, row: usize) -> Range<usize> {
     let start = Section::index(origin(brick)) + (row >> 2 << 8 | (row & 3) << 4);
     start..start + 4
 }

@@ -1,12 +1,16 @@
-//! The form of a noisy section: one palette, and an index of one width for each block.
+//! The form of a noisy section, and of one with many scattered edits:
+//! one palette, and an index of one width for each block.
 
-use super::{Blocks, Section, Wear, palette};
+use super::bricks::Bricks;
+use super::{Blocks, Section, Wear, cells, palette};
 use crate::bits::with_width;
 use crate::{BlockId, bits};
 
 pub(super) const MAX_WIDTH: usize = 8;
 /// Lets the last index be read as part of a `u64`.
 const PADDING: usize = 7;
+/// How many new kinds of block a section that is being edited should have room for.
+const SPARE_ENTRIES: usize = 4;
 
 /// Any edit but a [`set`](Self::set) unpacks it.
 #[derive(Clone, Debug)]
@@ -14,6 +18,10 @@ pub(super) struct Flat {
     /// `2^width` blocks as `u16`, the indices from the lowest bit up, and padding.
     bytes: Box<[u8]>,
     width: u8,
+    /// `2^width - 1`.
+    mask: u8,
+    /// The last place in the palette that an index may name. Those after it are free.
+    last: u8,
     pub wear: Wear,
 }
 
@@ -28,15 +36,16 @@ impl Flat {
         Section::VOLUME / 8 * width
     }
 
-    /// An index past the palette's end means its first block.
+    /// Takes indices of any width that can name the whole palette.
     pub fn assemble(palette: &[BlockId], indices: &[u8]) -> Self {
-        let width = bits::width_for(palette.len());
-        let mut bytes = Vec::with_capacity(Self::size(palette.len()));
+        let width = indices.len() / Self::indices_len(1);
+        let mut bytes = Vec::with_capacity(Self::size(1 << width));
         let padded = palette.iter().chain(std::iter::repeat(&palette[0])).take(1 << width);
         bytes.extend(padded.flat_map(|block| block.0.to_le_bytes()));
         bytes.extend_from_slice(indices);
         bytes.extend([0; PADDING]);
-        Self { bytes: bytes.into(), width: width as u8, wear: Wear::PACKED }
+        let (mask, last) = (((1 << width) - 1) as u8, (palette.len() - 1) as u8);
+        Self { bytes: bytes.into(), width: width as u8, mask, last, wear: Wear::PACKED }
     }
 
     /// Packs an array of at least two kinds of block, unless it has too many.
@@ -60,6 +69,33 @@ impl Flat {
         Some(Self::assemble(&palette, &indices[..Self::indices_len(width)]))
     }
 
+    /// The same blocks with indices of four bits, if that leaves room for a few more kinds.
+    #[inline]
+    pub fn for_edits(bricks: &Bricks) -> Option<Self> {
+        (bricks.palette().len() + SPARE_ENTRIES <= 16).then(|| Self::with_nibbles(bricks))
+    }
+
+    #[cold]
+    fn with_nibbles(bricks: &Bricks) -> Self {
+        let mut rows = [[0; 2]; Section::VOLUME / 4];
+        for number in 0..64 {
+            let brick = bricks.brick(bricks.header(number));
+            for (slot, &entry) in brick.slots.iter().enumerate().filter(|&(_, &entry)| entry != 0) {
+                let chosen = brick.cells(slot);
+                for row in 0..16 {
+                    // Each of four bits goes to the bottom of a nibble.
+                    let bits = (chosen >> (4 * row)) as u16;
+                    let ones = bits & 1 | (bits & 2) << 3 | (bits & 4) << 6 | (bits & 8) << 9;
+                    let nibbles = &mut rows[cells::row(number, row).start / 4];
+                    *nibbles =
+                        (u16::from_le_bytes(*nibbles) | ones * u16::from(entry)).to_le_bytes();
+                }
+            }
+        }
+        let palette: Vec<_> = bricks.palette().collect();
+        Self { wear: Wear::EDITED, ..Self::assemble(&palette, rows.as_flattened()) }
+    }
+
     pub fn resident_bytes(&self) -> usize {
         self.bytes.len()
     }
@@ -73,29 +109,60 @@ impl Flat {
         &self.bytes[2 << self.width..self.bytes.len() - PADDING]
     }
 
-    #[inline]
-    pub fn get(&self, index: usize) -> BlockId {
-        let bit = index * usize::from(self.width);
-        let number = (word_at(&self.bytes, (2 << self.width) + bit / 8) >> (bit % 8)) as usize
-            & ((1 << self.width) - 1);
-        BlockId(u16::from_le_bytes(self.bytes.as_chunks().0[number]))
+    /// The byte in which an index starts, and the bit in that byte.
+    #[inline(always)]
+    fn locate(&self, index: usize) -> (usize, usize) {
+        let bit = index % Section::VOLUME * usize::from(self.width);
+        (2 * usize::from(self.mask) + 2 + bit / 8, bit % 8)
     }
 
-    /// Writes a block if the palette has it and edits are few, and says whether it did.
-    #[inline]
-    pub fn set(&mut self, index: usize, block: BlockId) -> bool {
-        let Some(number) = palette::find(&self.bytes, 1 << self.width, block) else {
-            return false;
-        };
-        if !self.wear.bears(1) {
-            return false;
+    #[inline(always)]
+    fn block(&self, bits: u64) -> BlockId {
+        let at = 2 * usize::from(bits as u8 & self.mask);
+        BlockId(u16::from_le_bytes(self.bytes[at..at + 2].as_chunks().0[0]))
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> BlockId {
+        let (at, shift) = self.locate(index);
+        self.block(word_at(&self.bytes, at) >> shift)
+    }
+
+    /// The block at an index, and the three after it.
+    #[inline(always)]
+    pub fn four(&self, index: usize) -> [BlockId; 4] {
+        let (at, shift) = self.locate(index);
+        let (word, width) = (word_at(&self.bytes, at) >> shift, u32::from(self.width));
+        [
+            self.block(word),
+            self.block(word >> width),
+            self.block(word >> (2 * width)),
+            self.block(word >> (3 * width)),
+        ]
+    }
+
+    /// Writes a block and returns the old one, if the palette has it or has room, and edits are few.
+    #[inline(always)]
+    pub fn set(&mut self, index: usize, block: BlockId) -> Option<BlockId> {
+        let (at, shift) = self.locate(index);
+        let word = word_at(&self.bytes, at);
+        let old = self.block(word >> shift);
+        if old == block {
+            return Some(old);
         }
-        let bit = index * usize::from(self.width);
-        let (at, mask) = ((2 << self.width) + bit / 8, (1 << self.width) - 1);
-        let word = word_at(&self.bytes, at) & !(mask << (bit % 8)) | (number as u64) << (bit % 8);
+        let known = palette::find(&self.bytes, usize::from(self.last) + 1, block);
+        let number = known.or_else(|| self.add_to_palette(block)).filter(|_| self.wear.bears(1))?;
+        let word = word & !(u64::from(self.mask) << shift) | (number as u64) << shift;
         self.bytes[at..at + 8].copy_from_slice(&word.to_le_bytes());
         self.wear.touch();
-        true
+        Some(old)
+    }
+
+    #[cold]
+    fn add_to_palette(&mut self, block: BlockId) -> Option<usize> {
+        self.last = self.last.checked_add(1).filter(|&next| next <= self.mask)?;
+        self.bytes.as_chunks_mut().0[usize::from(self.last)] = block.0.to_le_bytes();
+        Some(self.last.into())
     }
 
     pub fn unpack(&self, blocks: &mut Blocks) {

@@ -107,9 +107,26 @@ impl Section {
     pub(crate) fn unpack(&self, out: &mut Blocks) {
         match &self.0 {
             &Form::Uniform(block) => out.fill(block),
-            Form::Bricks(bricks) => bricks.unpack(out),
+            Form::Bricks(bricks) => bricks.unpack(!0, |block| block, out),
             Form::Flat(flat) => flat.unpack(out),
             Form::Dense { blocks, .. } => *out = **blocks,
+        }
+    }
+
+    /// Writes what `map` gives for the blocks of the chosen bricks, and perhaps of others.
+    #[inline]
+    pub(crate) fn unpack_bricks(
+        &self,
+        chosen: u64,
+        map: impl Fn(BlockId) -> BlockId,
+        out: &mut Blocks,
+    ) {
+        if let Form::Bricks(bricks) = &self.0 {
+            return bricks.unpack(chosen, map, out);
+        }
+        self.unpack(out);
+        if self.may_hold(|block| map(block) != block) {
+            out.iter_mut().for_each(|block| *block = map(*block));
         }
     }
 
@@ -155,21 +172,35 @@ impl Section {
     }
 
     /// Puts a block at a position, and returns the one that was there.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, pos: IVec3, block: BlockId) -> BlockId {
-        let old = self.get(pos);
-        if old != block {
-            self.put(pos, block);
-        }
-        old
+        let index = Self::index(pos);
+        let old = match &mut self.0 {
+            Form::Flat(flat) => flat.set(index, block),
+            Form::Dense { blocks, wear } => {
+                let old = std::mem::replace(&mut blocks[index], block);
+                if old != block {
+                    wear.touch();
+                }
+                Some(old)
+            }
+            _ => None,
+        };
+        old.unwrap_or_else(|| self.set_in_any_form(pos, block))
     }
 
-    #[inline]
-    pub(crate) fn put(&mut self, pos: IVec3, block: BlockId) {
-        if let Form::Flat(flat) = &mut self.0
-            && flat.set(Self::index(pos), block)
+    fn set_in_any_form(&mut self, pos: IVec3, block: BlockId) -> BlockId {
+        let old = self.get(pos);
+        if old == block {
+            return old;
+        }
+        // Writing to bricks takes branches that scattered edits make hard to predict.
+        if let Form::Bricks(bricks) = &mut self.0
+            && bricks.wear.edits_are_scattered()
+            && let Some(flat) = Flat::for_edits(bricks)
         {
-            return;
+            self.0 = Form::Flat(flat);
+            return self.set(pos, block);
         }
         let (brick, cell) = cells::locate(Self::index(pos));
         self.edit(
@@ -178,6 +209,7 @@ impl Section {
             },
             |blocks| blocks[Self::index(pos)] = block,
         );
+        old
     }
 
     /// Makes one edit, written for both editable forms. It must be harmless to repeat, as bricks

@@ -8,12 +8,17 @@ pub(super) fn blocks(bytes: &[u8], len: usize) -> impl ExactSizeIterator<Item = 
 }
 
 /// The first entry that holds a block. It reads 16 at once, so up to 30 bytes past the palette.
-#[inline]
+#[inline(always)]
 pub(super) fn find(bytes: &[u8], len: usize, block: BlockId) -> Option<usize> {
-    (0..len.div_ceil(16)).find_map(|group| {
-        let (entries, _) = bytes[32 * group..][..32].as_chunks();
-        let entries = std::array::from_fn::<_, 16, _>(|at| u16::from_le_bytes(entries[at]));
-        let place = bits::position(entries, block.0);
-        (place < (len - 16 * group).min(16)).then_some(16 * group + place)
-    })
+    for group in 0..len.div_ceil(16) {
+        let (words, _) = bytes[32 * group..][..32].as_chunks();
+        let matches = words.iter().rev().fold(0, |matches, &word| {
+            matches << 4 | bits::lanes_equal_to(u64::from_le_bytes(word), block.0)
+        });
+        let place = matches.trailing_zeros() as usize;
+        if place < (len - 16 * group).min(16) {
+            return Some(16 * group + place);
+        }
+    }
+    None
 }

@@ -2,6 +2,7 @@
 
 /// The strain past which unpacking a section is cheaper than going on editing it in place.
 const MOST_STRAIN: u16 = 640;
+const SCATTERED: u16 = 6 * Wear::WIDENING;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Wear {
@@ -29,6 +30,17 @@ impl Wear {
     pub fn bears(&mut self, strain: u16) -> bool {
         self.strain += strain;
         !self.is_worn_out()
+    }
+
+    /// Counts a single edit of bricks, and says whether most of the latest have widened one. Building
+    /// row by row widens few.
+    #[inline]
+    pub fn edits_are_scattered(&mut self) -> bool {
+        let are_scattered = self.strain > SCATTERED;
+        if !are_scattered {
+            self.strain = self.strain.saturating_sub(Self::WIDENING / 4);
+        }
+        are_scattered
     }
 
     pub fn is_worn_out(self) -> bool {

@@ -83,15 +83,17 @@ impl World {
                 made
             }
         };
-        let old = loaded.chunk.get(pos);
+        if !loaded.chunk.heights().contains(&(pos.y >> 4)) && block.is_air() {
+            return Ok((block, false));
+        }
+        let section = loaded.chunk.section_mut(pos.y >> 4);
+        let (was_loose, old) = (section.is_loose(), section.set(pos, block));
         if old == block {
             return Ok((old, false));
         }
-        let section = loaded.chunk.section_mut(pos.y >> 4);
-        if !section.is_loose() {
+        if !was_loose {
             self.packer.add(pos >> 4);
         }
-        section.put(pos, block);
         loaded.changed = self.revision.advance();
         let has_effects = loaded.has_attachments() || self.registry.has_machines();
         self.block_changed(pos, old, block);

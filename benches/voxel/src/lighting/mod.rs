@@ -74,7 +74,7 @@ impl Land {
         let sections =
             world.chunks().flat_map(|(pos, it)| it.sections().map(move |(y, _)| pos.section(y)));
         let blocks = sections.map(Bounds::of_section).reduce(Bounds::union)?;
-        let area = Bounds::new(blocks.min(), blocks.max() + IVec3::Y * 16);
+        let area = Bounds::new(blocks.min(), blocks.max() + IVec3::Y * 64);
         let is_inner =
             |pos: &ChunkPos| pos.bounds().grown(1).chunks().all(|it| world.chunk(it).is_some());
         let inner = area.chunks().filter(|pos| (pos.x | pos.z) & 1 == 0).filter(is_inner).collect();

@@ -241,23 +241,28 @@ impl Bricks {
         let Header { offset, width } = self.header(brick);
         with_width!(width, [0, 1, 2, 3, 4, 5, 6], WIDTH => {
             let brick = self.brick(Header { offset, width: WIDTH });
-            (0..1 << WIDTH).fold([0; N], |all, slot| {
-                let flags = flags(block_of(&self.bytes, brick.slots[slot]));
-                let more: [u64; N] = brick::where_set(flags, brick.cells(slot));
-                std::array::from_fn(|bit| all[bit] | more[bit])
-            })
+            let mut all = [0; N];
+            for slot in 0..1 << WIDTH {
+                let (flags, cells) = (flags(block_of(&self.bytes, brick.slots[slot])), brick.cells(slot));
+                for (bit, all) in all.iter_mut().enumerate() {
+                    *all |= cells & everywhere(usize::from(flags) >> bit);
+                }
+            }
+            all
         })
     }
 
-    pub fn unpack(&self, blocks: &mut Blocks) {
-        for number in 0..64 {
+    /// Writes what `map` gives for the blocks of the chosen bricks.
+    #[inline]
+    pub fn unpack(&self, chosen: u64, map: impl Fn(BlockId) -> BlockId, blocks: &mut Blocks) {
+        for number in bits::ones(chosen).map(|number| number as usize) {
             let Header { offset, width } = self.header(number);
             with_width!(width, [0, 1, 2, 3, 4, 5, 6], WIDTH => {
                 let brick = self.brick(Header { offset, width: WIDTH });
-                let first = block_of(&self.bytes, brick.slots[0]);
+                let first = map(block_of(&self.bytes, brick.slots[0]));
                 let mut cells: Cells = [first; 64];
                 for slot in 1..brick.slots.len() {
-                    let difference = first.0 ^ block_of(&self.bytes, brick.slots[slot]).0;
+                    let difference = first.0 ^ map(block_of(&self.bytes, brick.slots[slot])).0;
                     brick::toggle(&mut cells, brick.cells(slot), difference, |cell, by| BlockId(cell.0 ^ by));
                 }
                 cells::scatter(&cells, number, blocks);

@@ -58,7 +58,7 @@ impl World {
     /// of the motion. On the ground it climbs ledges up to `step` high. It never passes through a
     /// block, however fast it is.
     ///
-    /// A chunk that a streamed world has not loaded is solid. A block that the box starts inside
+    /// A chunk that has yet to be loaded is solid. A block that the box starts inside
     /// does not stop it, so it can get out.
     ///
     /// ```
@@ -190,8 +190,9 @@ impl World {
         let cube = |pos| Aabb::from(Bounds::ordered(pos, pos));
         for (x, z) in (min.x..=max.x).flat_map(|x| (min.z..=max.z).map(move |z| (x, z))) {
             let column = (min.y..=max.y).map(|y| IVec3::new(x, y, z));
-            let Some(chunk) = self.chunk(ChunkPos::new(x >> 4, z >> 4)) else {
-                column.filter(|_| self.is_streamed()).for_each(|pos| visit(pos, cube(pos)));
+            let at = ChunkPos::new(x >> 4, z >> 4);
+            let Some(chunk) = self.chunk(at) else {
+                column.filter(|_| !self.is_void(at)).for_each(|pos| visit(pos, cube(pos)));
                 continue;
             };
             for (pos, block) in column.map(|pos| (pos, chunk.get(pos))) {

@@ -88,7 +88,7 @@ impl Flat {
                     let ones = bits & 1 | (bits & 2) << 3 | (bits & 4) << 6 | (bits & 8) << 9;
                     let nibbles = &mut rows[cells::row(number, row).start / 4];
                     *nibbles =
-                        (u16::from_le_bytes(*nibbles) | ones * u16::from(entry)).to_le_bytes();
+                        (u16::from_le_bytes(*nibbles) | (ones * u16::from(entry))).to_le_bytes();
                 }
             }
         }

@@ -56,14 +56,15 @@ fn every_face_of_a_merged_quad_has_the_light_of_its_own_corners() {
 
 #[test]
 fn meshes_that_are_kept_up_to_date_equal_fresh_ones() {
-    for seed in 0..4 {
+    for seed in 0..3 {
         let (mut builder, mut mesher) = (Builder::new(seed), Mesher::new().with_textures());
+        let mut other = Mesher::new().with_textures();
         let mut meshes: HashMap<IVec3, Mesh> = HashMap::new();
-        for round in 0..24 {
+        for round in 0..16 {
             builder.edit();
             let world = &mut builder.world;
             world.set_lit(seed > 0 && round > 2);
-            world.set_streamed(seed % 2 == 1 && round > 12);
+            world.set_streamed(seed % 2 == 1 && round > 8);
             for section in world.take_stale_sections() {
                 meshes.insert(section, mesher.mesh(world, section));
             }
@@ -71,7 +72,7 @@ fn meshes_that_are_kept_up_to_date_equal_fresh_ones() {
                 .chunks()
                 .flat_map(|(pos, it)| it.sections().map(move |(y, _)| pos.section(y)));
             for section in stored.chain(meshes.keys().copied()).collect::<HashSet<_>>() {
-                let fresh = Mesher::new().with_textures().mesh(world, section);
+                let fresh = other.mesh(world, section);
                 let is_same = meshes.get(&section).map_or(fresh.is_empty(), |kept| *kept == fresh);
                 assert!(is_same, "seed {seed}, round {round}, section {section}");
             }

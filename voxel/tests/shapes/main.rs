@@ -65,7 +65,7 @@ impl Builder {
     fn edit(&mut self) {
         let (block, other, chunk) = (self.block(), self.block(), ChunkPos::of(self.position()));
         let (small, large) = (self.any_box(3), self.any_box(26));
-        match self.random.u8(..20) {
+        match self.random.u8(..22) {
             0 => _ = self.world.remove_chunk(chunk),
             1..=3 => {
                 let source = ChunkPos::of(self.position());
@@ -77,6 +77,14 @@ impl Builder {
             6..=8 => _ = self.world.fill(large, self.blocks[2]),
             9..=11 => _ = self.world.fill(large, block),
             12..=14 => _ = self.world.fill(small, block),
+            15 | 16 => {
+                let (to, undoes) = (self.position(), self.random.bool());
+                let Ok(copy) = self.world.copy(large) else { return };
+                let (_, undo) = self.world.undoable(|world| world.paste(&copy.turned(1), to));
+                if undoes {
+                    self.world.undo(&undo).unwrap();
+                }
+            }
             _ => {
                 for pos in small.positions() {
                     let block = self.block();

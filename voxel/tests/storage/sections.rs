@@ -141,3 +141,20 @@ fn the_bytes_are_as_the_manual_says() {
     let dense = [vec![3], [0, 0, 1, 0].repeat(2048)].concat();
     assert_eq!(decode(&dense), std::array::from_fn(|at| id(5 + at % 2)));
 }
+
+#[test]
+fn scattered_edits_of_ever_more_kinds_read_back() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for kinds in [2, 12, 16, 17, 300] {
+        let mut blocks = [BlockId::from_raw(1); Section::VOLUME];
+        blocks[..1500].fill(BlockId::from_raw(0x8001));
+        let mut section = Section::from_blocks(&blocks);
+        for edit in 0..900 {
+            let index = random.usize(..Section::VOLUME);
+            let block = BlockId::from_raw(random.u16(..kinds.min(2 + edit / 3)));
+            assert_eq!(section.set(Section::position(index), block), blocks[index]);
+            blocks[index] = block;
+            assert!(edit % 30 != 0 || section.to_blocks() == blocks);
+        }
+    }
+}

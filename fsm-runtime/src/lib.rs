@@ -2,7 +2,7 @@
 //!
 //! [`fsm!`] declares a machine, and its calls need no trait in scope. The rest of this crate is what
 //! those calls return ([`Outcome`], [`Wake`], [`Chart`]), the traits for code that is generic over
-//! machines ([`Machine`], [`StateId`], [`Enumerable`]), and `Crowd`, which runs many at once.
+//! machines ([`Machine`], [`Run`], [`StateId`], [`Enumerable`]), and `Crowd`, which runs many at once.
 //!
 //! The manual is the folder `docs` of the repository. Its reference has the rules of the language,
 //! and the Cargo features.
@@ -22,8 +22,10 @@ pub mod chart;
 mod crowd;
 #[cfg(feature = "alloc")]
 mod inspection;
+mod enumerable;
 mod machine;
 mod outcome;
+mod run;
 mod table;
 mod wake;
 
@@ -32,7 +34,10 @@ pub use chart::Chart;
 pub use crowd::{AgentId, Crowd};
 #[cfg(feature = "alloc")]
 pub use inspection::Inspection;
-pub use machine::{Enumerable, Machine, StateId, UnknownState};
+pub use enumerable::{Enumerable, Finite};
+pub use fsm_macros::Finite;
+pub use machine::{InnerVisitor, Machine, StateId, UnknownState};
+pub use run::{Run, Time};
 pub use outcome::Outcome;
 pub use wake::Wake;
 

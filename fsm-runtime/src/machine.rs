@@ -22,10 +22,9 @@ pub trait StateId:
     fn index(self) -> usize;
 }
 
-/// The part of a machine that needs no context.
+/// The part of a machine that needs no context. [`Run`](crate::Run) has the calls that run its code.
 ///
-/// Calls that run user code (`start`, `handle`, `update`) take each machine's own parameters, so
-/// generic code receives them as closures.
+/// Every call but [`is_interrupted`](Self::is_interrupted) panics if the machine was interrupted.
 pub trait Machine {
     /// The enum of this machine's states.
     type Id: StateId;
@@ -33,56 +32,157 @@ pub trait Machine {
     /// The states and rows as static data.
     const CHART: &'static Chart;
 
+    /// The length of a tick, if the machine has `#[fsm(tick = …)]`.
+    const TICK: Option<Duration> = None;
+
     /// Whether the state is active.
-    fn is_in(&self, id: Self::Id) -> bool;
+    #[inline]
+    fn is_in(&self, id: Self::Id) -> bool {
+        !self.is_stopped() && self.leaf() == id
+    }
 
     /// The first active state that has no children.
+    ///
+    /// # Panics
+    ///
+    /// If the machine was stopped.
     fn leaf(&self) -> Self::Id;
 
     /// Every active state, parents included, in the order of declaration.
     fn active(&self) -> impl Iterator<Item = Self::Id>;
 
-    /// Whether the machine is in a top-level `final` state.
-    fn is_finished(&self) -> bool;
+    /// Every state that `push` has paused, with its descendants, in the order of declaration.
+    fn paused(&self) -> impl Iterator<Item = Self::Id> {
+        core::iter::empty()
+    }
 
-    /// Whether a panic or a dropped future left a step half done. If so, the other calls panic.
+    /// Shows the visitor the inner machine of each active state.
+    fn visit_inner(&self, _visitor: &mut impl InnerVisitor) {}
+
+    /// Whether the machine is in a top-level `final` state.
+    #[inline(always)]
+    fn is_finished(&self) -> bool {
+        self.is_stopped();
+        false
+    }
+
+    /// Whether the machine is in an accepting state.
+    #[inline]
+    fn is_accepting(&self) -> bool {
+        self.is_stopped();
+        false
+    }
+
+    /// Whether `stop_mut` has stopped the machine, so that it is in no state.
+    fn is_stopped(&self) -> bool;
+
+    /// Whether a panic or a dropped future left a step half done.
     fn is_interrupted(&self) -> bool;
 
     /// When `update` next has work.
-    fn next_wake(&self) -> Wake;
+    #[inline]
+    fn next_wake(&self) -> Wake {
+        if self.is_stopped() || self.is_finished() {
+            Wake::Never
+        } else if self.__is_busy() {
+            Wake::EveryFrame
+        } else {
+            self.__deadline().map_or(Wake::Never, Wake::After)
+        }
+    }
 
     /// Moves the clocks forward and runs nothing.
     ///
     /// This equals `update(dt)` for any `dt` that ends before [`next_wake`](Self::next_wake). A
     /// timer that falls due in a longer `dt` fires at the start of the next `update`.
-    fn skip(&mut self, dt: Duration);
+    #[inline]
+    fn skip(&mut self, _dt: Duration) {}
 
     /// Each running timer: the position of its row in [`Chart::rows`], and the time left.
-    fn timers(&self) -> impl Iterator<Item = (usize, Duration)>;
+    fn timers(&self) -> impl Iterator<Item = (usize, Duration)> {
+        let rows = if self.is_finished() { &[] } else { Self::CHART.rows };
+        rows.iter().filter_map(|row| {
+            let left = self.__time_left(row.clock?)?;
+            let is_active = row.source.is_none_or(|source| self.is_in(Self::Id::ALL[source]));
+            is_active.then_some((row.index, left))
+        })
+    }
+
+    /// Whether `start` needs only the context.
+    #[doc(hidden)]
+    const __STARTS_ALONE: bool = true;
+
+    /// Whether the machine has `can`.
+    #[doc(hidden)]
+    const __HAS_CAN: bool = false;
+
+    /// Shows each active state. This form serves machines without regions.
+    #[doc(hidden)]
+    #[inline]
+    fn __visit_active(&self, mut visit: impl FnMut(Self::Id)) {
+        if !self.is_stopped() {
+            visit(self.leaf());
+            Self::CHART.ancestors(self.leaf().index()).for_each(|state| visit(Self::Id::ALL[state]));
+        }
+    }
+
+    /// Whether a running machine has an `update` hook, or a condition to poll.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __is_busy(&self) -> bool {
+        false
+    }
+
+    /// The time until a timer of a running machine, or of one inside it, is due.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __deadline(&self) -> Option<Duration> {
+        None
+    }
+
+    /// The time left in a slot of the clocks.
+    #[doc(hidden)]
+    fn __time_left(&self, _slot: usize) -> Option<Duration> {
+        None
+    }
+
+    /// Ends a frame, so that timers which were due twice at one instant fire in the next.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __unpark(&mut self) {}
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __clear_clocks(&mut self) {}
+
+    /// Leaves the machine in no state, and runs no hook.
+    #[doc(hidden)]
+    fn __halt(&mut self);
+
+    #[doc(hidden)]
+    fn __interrupt(&mut self);
 }
 
-/// A machine that is nothing but its configuration, so that a number can stand for it.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is more than its configuration",
-    note = "only a machine without fields, timers, history, deferral, conditions or update hooks can be stored as a number"
-)]
-pub trait Enumerable: Machine + Sized {
-    /// How many configurations there are, reachable or not.
-    const COUNT: usize;
-
-    /// This configuration's number, below [`COUNT`](Self::COUNT). It changes when states are
-    /// added or reordered, so store names instead.
-    fn to_index(&self) -> usize;
-
-    /// The machine in the configuration with this number. Runs no hook.
-    fn from_index(index: usize) -> Option<Self>;
+/// What [`Machine::visit_inner`] shows the inner machines to, whatever their types.
+pub trait InnerVisitor {
+    /// The state at this position in [`Chart::states`] is active, and holds this machine.
+    fn visit<M: Machine>(&mut self, state: usize, inner: &M);
 }
 
 /// The error of parsing a [`StateId`] from a name that no state has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct UnknownState {
     /// The machine that was asked.
     pub machine: &'static str,
+}
+
+impl UnknownState {
+    /// The state of this name, or the error.
+    #[doc(hidden)]
+    pub fn parse<Id: StateId>(machine: &'static str, name: &str) -> Result<Id, Self> {
+        Id::ALL.iter().copied().find(|id| id.name() == name).ok_or(Self { machine })
+    }
 }
 
 impl Display for UnknownState {

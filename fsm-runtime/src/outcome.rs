@@ -2,6 +2,7 @@
 ///
 /// The variants are ordered by how much happened, so `a.max(b)` sums up two calls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Outcome {
     /// No row took it.
     Ignored,

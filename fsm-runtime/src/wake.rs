@@ -4,6 +4,7 @@ use core::time::Duration;
 ///
 /// The variants are ordered by urgency, so `a.min(b)` is the wake of two machines together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Wake {
     /// An active state has an `update` hook or a condition to poll.
     EveryFrame,

@@ -9,6 +9,7 @@ mod picture;
 
 /// The table of a machine: `Butler::CHART`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Chart {
     /// The machine's name.
     pub name: &'static str,
@@ -37,6 +38,7 @@ impl Chart {
 
 /// One state of a [`Chart`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct State {
     /// Its name as written.
     pub name: &'static str,
@@ -48,6 +50,8 @@ pub struct State {
     pub initial: bool,
     /// Whether it is marked `accept`.
     pub accept: bool,
+    /// The type of its inner machine as written, if it holds one.
+    pub machine: Option<&'static str>,
 }
 
 /// What kind of state a [`State`] is.
@@ -65,7 +69,18 @@ pub enum Kind {
 
 /// One row of a [`Chart`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Row {
+    /// Its position in [`Chart::rows`].
+    pub index: usize,
+    /// The row as written, on one line, with only this source.
+    pub text: &'static str,
+    /// The file that it stands in.
+    pub file: &'static str,
+    /// The line on which it starts.
+    pub line: u32,
+    /// Whether it is an `else` row, which has the source and the trigger of a row above it.
+    pub is_else: bool,
     /// The state that it leaves from, or `None` for `_`.
     pub source: Option<usize>,
     /// What makes it fire.
@@ -74,10 +89,13 @@ pub struct Row {
     pub guard: Option<&'static str>,
     /// Where it leads.
     pub target: Target,
+    /// The slot of its timer in the machine's clocks.
+    pub(crate) clock: Option<usize>,
 }
 
 /// What makes a [`Row`] fire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Trigger {
     /// An event that matches this pattern.
     Event(&'static str),
@@ -87,12 +105,15 @@ pub enum Trigger {
     Every(&'static str),
     /// The source's completion.
     Done,
+    /// An error that matches this pattern.
+    Error(&'static str),
     /// Nothing: the row is polled whenever the machine settles.
     Condition,
 }
 
 /// Where a [`Row`] leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Target {
     /// Nowhere: the row only runs its action.
     Stay,
@@ -100,6 +121,10 @@ pub enum Target {
     Defer,
     /// To one place.
     To(Place),
+    /// To one place, pausing the state that it replaces.
+    Push(Place),
+    /// Back to the state that was paused last.
+    Pop,
     /// To the place with the highest score; each comes with the text of its score.
     Best(&'static [(&'static str, Place)]),
     /// To a place drawn by weight; each comes with the text of its weight.
@@ -108,6 +133,7 @@ pub enum Target {
 
 /// A state as a [`Target`] names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Place {
     /// The state, with its initial children.
     State(usize),
@@ -115,12 +141,16 @@ pub enum Place {
     History(usize),
     /// `deep_history(S)`.
     DeepHistory(usize),
+    /// A place in each of several regions.
+    Fork(&'static [Place]),
 }
 
 impl Place {
-    /// The state that is named.
+    /// The state that is named, or the first of a fork's.
     pub const fn state(self) -> usize {
-        let (Self::State(state) | Self::History(state) | Self::DeepHistory(state)) = self;
-        state
+        match self {
+            Self::State(state) | Self::History(state) | Self::DeepHistory(state) => state,
+            Self::Fork(places) => places[0].state(),
+        }
     }
 }

@@ -1,8 +1,6 @@
 //! Pick and Resolve, where rows of several regions can fire on one event.
 
-use core::ops::Range;
-
-use crate::Outcome;
+use crate::{Outcome, StateId};
 
 /// What the rows tried so far mean for the rest.
 ///
@@ -15,38 +13,69 @@ pub struct Picks {
     exited_below: usize,
     /// What the winning rows amount to.
     pub outcome: Outcome,
+    /// What the inner machines did with the event.
+    pub inner: Outcome,
 }
 
 impl Picks {
     /// Nothing is picked.
-    pub const NONE: Self = Self { picked_below: 0, exited_below: 0, outcome: Outcome::Ignored };
+    pub const NONE: Self = Self {
+        picked_below: 0,
+        exited_below: 0,
+        outcome: Outcome::Ignored,
+        inner: Outcome::Ignored,
+    };
 
     /// Whether neither this state nor a descendant has picked a row.
-    #[inline]
-    pub fn is_open(&self, state: usize) -> bool {
-        self.picked_below <= state
+    #[inline(always)]
+    pub fn is_open(&self, state: impl StateId) -> bool {
+        self.picked_below <= state.index()
+    }
+
+    /// Whether no state has picked a row, so that those from `_` are tried.
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.picked_below == 0
     }
 
     /// The state picked a row, which hides its later rows and those of its ancestors.
-    #[inline]
-    pub fn close(&mut self, state: usize) {
-        self.picked_below = state + 1;
+    #[inline(always)]
+    pub fn close(&mut self, state: impl StateId) {
+        self.picked_below = state.index() + 1;
+    }
+
+    /// A row from `_` was picked.
+    #[inline(always)]
+    pub fn close_all(&mut self) {
+        self.picked_below = usize::MAX;
     }
 
     /// A picked row has no target.
-    #[inline]
+    #[inline(always)]
     pub fn stay(&mut self, outcome: Outcome) {
         self.outcome = self.outcome.max(outcome);
     }
 
-    /// A picked row would exit these states. Returns whether it wins them.
-    #[inline]
-    pub fn leave(&mut self, states: Range<usize>) -> bool {
-        let wins = self.exited_below <= states.start;
+    /// A picked row would exit the states from `first` to `last`. Returns whether it wins them.
+    #[inline(always)]
+    pub fn leave<Id: StateId>(&mut self, first: Id, last: Id) -> bool {
+        let wins = self.exited_below <= first.index();
         if wins {
-            self.exited_below = states.end;
+            self.exited_below = last.index() + 1;
             self.outcome = Outcome::Transitioned;
         }
         wins
+    }
+
+    /// Whether a row runs, rather than the event being deferred or ignored.
+    #[inline(always)]
+    pub fn any_row_runs(&self) -> bool {
+        matches!(self.outcome, Outcome::Handled | Outcome::Transitioned)
+    }
+
+    /// What became of the event, inner machines included.
+    #[inline(always)]
+    pub fn total(&self) -> Outcome {
+        self.outcome.max(self.inner)
     }
 }

@@ -37,6 +37,7 @@ impl<T> Queue for alloc::collections::VecDeque<T> {
 
     const EMPTY: Self = Self::new();
 
+    #[inline(always)]
     fn waiting(&self) -> usize {
         self.len()
     }
@@ -45,14 +46,17 @@ impl<T> Queue for alloc::collections::VecDeque<T> {
         self.iter()
     }
 
+    #[inline(always)]
     fn has_room(&self) -> bool {
         true
     }
 
+    #[inline(always)]
     fn push(&mut self, item: T) {
         self.push_back(item);
     }
 
+    #[inline(always)]
     fn pop(&mut self) -> Option<T> {
         self.pop_front()
     }
@@ -64,6 +68,7 @@ impl<T> Queue for alloc::collections::VecDeque<T> {
 
 /// A queue of at most `N` items that needs no heap.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Ring<T, const N: usize> {
     /// The `len` slots from `head` on, wrapping around, are full and the others empty.
     slots: [Option<T>; N],

@@ -1,186 +1,196 @@
 //! What a machine needs only while one call runs, and so does not store.
 
-use core::fmt;
+use core::convert::Infallible;
 
-use super::signals::{Signal, Signals};
-use super::{Queue, Set};
-use crate::{Machine, Outcome, StateId};
+use super::{Empty, Errors, Set, Signals, interrupted};
+use crate::{Machine, Outcome};
 
-/// How many raised events, `done` events and timers may follow each other at one instant.
-const MAX_ROUNDS: u32 = 10_000;
-
-/// The scratch space of one call. `SLOTS` and `LIMIT` size the queue of signals.
-pub struct Step<Event, Error, const SLOTS: usize, const LIMIT: usize, const WORDS: usize> {
+/// The scratch space of one call. A machine leaves the parts that it does not use as `()`.
+pub struct Step<Error = Infallible, Signals = (), Offers = (), Caught = (), const WORDS: usize = 0>
+{
+    /// The most that any row of this call did.
+    pub outcome: Outcome,
+    /// The raised and `done` events that wait.
+    pub signals: Signals,
+    /// How far the deferred events have been offered again.
+    pub offers: Offers,
+    /// The errors that wait to be offered to `error` rows.
+    pub caught: Caught,
     /// The active states while a transition is under way. Only those that code asks about are
     /// kept current.
     pub active: Set<WORDS>,
-    /// The most that any row of this call did.
-    pub outcome: Outcome,
-    signals: Signals<Event, SLOTS, LIMIT>,
+    /// An outer machine is passing on a piece of its own `dt`, so the frame goes on afterwards.
+    pub is_piece: bool,
+    /// A transition has happened since the deferred events were last offered.
+    has_moved: bool,
+    is_committed: bool,
     error: Option<Error>,
-    rounds: u32,
-    offers: Offers,
 }
 
-/// A pass over the deferred events, which takes them from the front of their queue and puts those
-/// that are deferred again at its back.
-struct Offers {
-    /// A transition has happened since the pass began.
-    stale: bool,
-    /// How many events at the front this pass has yet to offer.
-    left: usize,
-    /// How many events at the back were deferred again.
-    kept: usize,
-    /// The event in hand came from the queue.
-    in_hand: bool,
-    /// The fewest events that the queue has held during this call.
-    low_water: usize,
-}
-
-impl<Event, Error, const SLOTS: usize, const LIMIT: usize, const WORDS: usize>
-    Step<Event, Error, SLOTS, LIMIT, WORDS>
+impl<Error, Signals, Offers, Caught, const WORDS: usize> Step<Error, Signals, Offers, Caught, WORDS>
+where
+    Signals: Empty,
+    Offers: Empty,
+    Caught: Errors<Error>,
 {
-    /// A call begins in these states.
-    #[inline]
-    pub fn new(active: Set<WORDS>) -> Self {
+    /// The step of a call that begins.
+    #[inline(always)]
+    #[expect(clippy::new_without_default, reason = "only generated code calls it")]
+    pub fn new() -> Self {
         Self {
-            active,
             outcome: Outcome::Ignored,
-            signals: Signals::EMPTY,
+            signals: Signals::empty(),
+            offers: Offers::empty(),
+            caught: Caught::empty(),
+            active: Set::EMPTY,
+            is_piece: false,
+            has_moved: false,
+            is_committed: false,
             error: None,
-            rounds: 0,
-            offers: Offers {
-                stale: false,
-                left: 0,
-                kept: 0,
-                in_hand: false,
-                low_water: usize::MAX,
-            },
         }
     }
 
-    /// Queues an event.
-    #[inline]
-    #[track_caller]
-    pub fn raise(&mut self, event: Event) {
-        self.signals.push(Signal::Raised(event));
-    }
-
-    /// Queues the `done` of the state at this position.
-    #[inline]
-    pub fn complete(&mut self, state: usize) {
-        self.signals.push(Signal::Done(state));
-    }
-
-    /// Takes the oldest signal, as a round of its own.
-    #[inline]
-    pub fn next_signal(&mut self, machine: &impl Machine) -> Option<Signal<Event>> {
-        let signal = self.signals.pop()?;
-        self.count_round(machine);
-        Some(signal)
-    }
-
-    /// Counts a round.
-    ///
-    /// # Panics
-    ///
-    /// When there have been too many since time last passed.
-    #[inline]
-    pub fn count_round(&mut self, machine: &impl Machine) {
-        self.rounds += 1;
-        if self.rounds > MAX_ROUNDS {
-            endless(machine);
-        }
-    }
-
-    /// Time has passed.
-    #[inline]
-    pub fn reset_rounds(&mut self) {
-        self.rounds = 0;
+    /// From here on the call must run to its end, or else the machine is interrupted.
+    #[inline(always)]
+    pub fn commit(&mut self) {
+        self.is_committed = true;
     }
 
     /// Notes what an event, a timer or a round of conditions did, and passes it on.
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, outcome: Outcome) -> Outcome {
-        if outcome != Outcome::Deferred {
-            self.outcome = self.outcome.max(outcome);
+        match outcome {
+            Outcome::Transitioned => {
+                self.outcome = outcome;
+                self.has_moved = true;
+                self.is_committed = true;
+            }
+            Outcome::Handled if matches!(self.outcome, Outcome::Ignored) => self.outcome = outcome,
+            _ => {}
         }
-        self.offers.stale |= outcome == Outcome::Transitioned;
-        self.offers.in_hand = false;
         outcome
     }
 
     /// [`record`](Self::record) where a guard may have failed, which picks nothing.
     #[inline]
     pub fn try_record(&mut self, outcome: Result<Outcome, Error>) -> Outcome {
-        let picked = *outcome.as_ref().unwrap_or(&Outcome::Ignored);
-        self.check(outcome.map(drop));
-        self.record(picked)
-    }
-
-    /// Keeps the first error.
-    #[inline]
-    pub fn check(&mut self, result: Result<(), Error>) {
-        if let Err(error) = result {
-            self.error.get_or_insert(error);
-        }
-    }
-
-    /// The result of the call.
-    #[inline]
-    pub fn finish<T>(&mut self, value: T) -> Result<T, Error> {
-        self.error.take().map_or(Ok(value), Err)
-    }
-
-    /// Keeps an event for later, in its place by arrival. The queue must have room.
-    pub fn defer<Q: Queue>(&mut self, queue: &mut Q, event: Q::Item) {
-        let offers = &mut self.offers;
-        if offers.in_hand {
-            queue.push(event);
-            offers.kept += 1;
-        } else {
-            // The newest belongs before the kept events, which are older and return to the front.
-            queue.rewind(offers.kept);
-            queue.push(event);
-            for _ in 0..offers.kept {
-                if let Some(kept) = queue.pop() {
-                    queue.push(kept);
-                }
+        match outcome {
+            Ok(outcome) => self.record(outcome),
+            Err(error) => {
+                self.fail(error);
+                Outcome::Ignored
             }
         }
     }
 
-    /// The next deferred event to offer, now that the machine has settled.
+    /// Notes what an inner machine did. One that failed may have changed its state.
+    #[inline(always)]
+    pub fn record_inner(&mut self, outcome: Result<Outcome, Error>) -> Outcome {
+        match outcome {
+            Ok(outcome) => self.record(outcome),
+            Err(error) => {
+                self.fail(error);
+                self.record(Outcome::Transitioned)
+            }
+        }
+    }
+
+    /// Whether a transition has happened since this was last asked.
+    #[inline(always)]
+    pub fn take_has_moved(&mut self) -> bool {
+        core::mem::replace(&mut self.has_moved, false)
+    }
+
+    /// Keeps the error of a hook or an action.
     #[inline]
-    pub fn next_deferred<Q: Queue>(&mut self, queue: &mut Q) -> Option<Q::Item> {
-        let offers = &mut self.offers;
-        if offers.stale || offers.left == 0 {
-            queue.rewind(core::mem::take(&mut offers.kept));
+    pub fn check(&mut self, result: Result<(), Error>) {
+        if let Err(error) = result {
+            self.fail(error);
         }
-        if core::mem::take(&mut offers.stale) {
-            offers.left = queue.waiting();
+    }
+
+    fn fail(&mut self, error: Error) {
+        self.is_committed = true;
+        if let Err(error) = self.caught.catch(error) {
+            self.give_up(error);
         }
-        offers.left = offers.left.checked_sub(1)?;
-        offers.in_hand = true;
-        // A backlog that shrinks is progress, however long it is.
-        if queue.waiting() < offers.low_water {
-            offers.low_water = queue.waiting();
-            self.rounds = 0;
+    }
+
+    /// No row takes this error, so the call returns it unless there was an earlier one.
+    pub fn give_up(&mut self, error: Error) {
+        self.error.get_or_insert(error);
+    }
+
+    /// The result of the call.
+    #[inline(always)]
+    pub fn end<T>(&mut self, value: T) -> Result<T, Error> {
+        self.is_committed = false;
+        // Debug builds pay for each call, and most machines cannot fail.
+        if size_of::<Option<Error>>() == 0 {
+            return Ok(value);
         }
-        queue.pop()
+        self.error.take().or_else(|| self.caught.next()).map_or(Ok(value), Err)
     }
 }
 
-#[cold]
-fn endless<M: Machine>(machine: &M) -> ! {
-    let states = fmt::from_fn(|f| {
-        let mut names = machine.active().map(StateId::name);
-        f.write_str(names.next().unwrap_or_default())?;
-        names.try_for_each(|name| write!(f, ", {name}"))
-    });
-    panic!(
-        "`{}` did not settle after 10,000 rounds at one instant, and is in {states}; \
-         look for events that raise each other, or a ring of zero-length timers",
-        M::CHART.name
-    )
+impl<Error, Event, Id, Offers, Caught, const MORE: usize, const LIMIT: usize, const WORDS: usize>
+    Step<Error, Signals<Event, Id, MORE, LIMIT>, Offers, Caught, WORDS>
+{
+    /// Queues an event, which would be lost if the call did not end.
+    #[inline(always)]
+    #[track_caller]
+    pub fn raise(&mut self, event: Event) {
+        self.is_committed = true;
+        self.signals.raise(event);
+    }
+
+    /// Queues the `done` of a state.
+    #[inline(always)]
+    pub fn complete(&mut self, state: Id) {
+        self.is_committed = true;
+        self.signals.complete(state);
+    }
+}
+
+/// A call on a machine. If it is dropped after its step was committed and before it has ended,
+/// the machine is marked as interrupted. That costs nothing unless it happens.
+pub struct Call<'m, M: Machine, Error, Signals, Offers, Caught, const WORDS: usize> {
+    /// The machine.
+    pub machine: &'m mut M,
+    /// Its scratch space.
+    pub step: Step<Error, Signals, Offers, Caught, WORDS>,
+}
+
+impl<'m, M: Machine, Error, Signals, Offers, Caught, const WORDS: usize>
+    Call<'m, M, Error, Signals, Offers, Caught, WORDS>
+where
+    Signals: Empty,
+    Offers: Empty,
+    Caught: Errors<Error>,
+{
+    /// Begins a call.
+    ///
+    /// # Panics
+    ///
+    /// If an earlier call was interrupted.
+    #[inline(always)]
+    #[track_caller]
+    pub fn begin(machine: &'m mut M, is_async: bool) -> Self {
+        // Where panics abort, only a dropped future can interrupt, and firmware is spared the message.
+        if (is_async || cfg!(panic = "unwind")) && machine.is_interrupted() {
+            interrupted();
+        }
+        Self { machine, step: Step::new() }
+    }
+}
+
+impl<M: Machine, Error, Signals, Offers, Caught, const WORDS: usize> Drop
+    for Call<'_, M, Error, Signals, Offers, Caught, WORDS>
+{
+    #[inline(always)]
+    fn drop(&mut self) {
+        if self.step.is_committed {
+            self.machine.__interrupt();
+        }
+    }
 }

@@ -11,14 +11,19 @@ mod vector;
 
 pub use packed::Packed;
 
-use crate::Outcome;
+use crate::{Enumerable, Outcome};
 
-/// For each event and then each state: four times the next state, plus the `Outcome` as a number.
-/// Plain numbers, because a large table of them is quick to compile.
-pub type Steps<const STATES: usize, const EVENTS: usize> = [[u32; STATES]; EVENTS];
+/// For each event and then each state: the next state, and what became of the event.
+pub type Steps<const STATES: usize, const EVENTS: usize> = [[(u16, Outcome); STATES]; EVENTS];
 
-const OUTCOMES: [Outcome; 4] =
-    [Outcome::Ignored, Outcome::Deferred, Outcome::Handled, Outcome::Transitioned];
+/// A machine that is one of a few configurations, or stopped.
+pub trait Tabled: Enumerable {
+    /// [`to_index`](Enumerable::to_index), or at least `COUNT` if the machine is in no state.
+    fn number(&self) -> usize;
+
+    /// The machine with this number, or a stopped one.
+    fn numbered(number: usize) -> Self;
+}
 
 /// Serves `handle`. It holds the states themselves, so one load separates a step from the next.
 pub struct Table<State, const STATES: usize, const EVENTS: usize> {
@@ -35,9 +40,9 @@ impl<State: Copy, const STATES: usize, const EVENTS: usize> Table<State, STATES,
         while event < EVENTS {
             let mut state = 0;
             while state < STATES {
-                let step = steps[event][state] as usize;
-                next[event][state] = states[step >> 2];
-                outcomes[event][state] = OUTCOMES[step & 3];
+                let (target, outcome) = steps[event][state];
+                next[event][state] = states[target as usize];
+                outcomes[event][state] = outcome;
                 state += 1;
             }
             event += 1;
@@ -45,9 +50,9 @@ impl<State: Copy, const STATES: usize, const EVENTS: usize> Table<State, STATES,
         Self { next, outcomes }
     }
 
-    /// The state after the event, and what became of the event.
-    #[inline]
-    pub fn step(&self, state: usize, event: usize) -> (State, Outcome) {
-        (self.next[event][state], self.outcomes[event][state])
+    /// The state after the event, and what became of the event. A stopped machine has neither.
+    #[inline(always)]
+    pub fn step(&self, state: usize, event: usize) -> Option<(State, Outcome)> {
+        Some((*self.next[event].get(state)?, self.outcomes[event][state]))
     }
 }

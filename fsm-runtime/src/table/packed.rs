@@ -1,12 +1,12 @@
 //! The steps of up to 16 states, with one word for each event.
 
-use super::Steps;
+use super::{Steps, Tabled};
 use super::lanes::numbered;
 #[cfg(not(feature = "simd"))]
 use super::lanes::{LANES, map_states};
 #[cfg(feature = "simd")]
 use super::vector::{MIN_BLOCK, Shuffles};
-use crate::{Enumerable, Outcome};
+use crate::Outcome;
 
 /// Input that is refused is mostly refused early, so this many events go singly before a block.
 #[cfg(feature = "simd")]
@@ -53,8 +53,8 @@ impl<const EVENTS: usize> Packed<EVENTS> {
         while event < EVENTS {
             let mut state = 0;
             while state < STATES {
-                let step = steps[event][state];
-                let (target, ignores) = (step >> 2, step & 3 == Outcome::Ignored as u32);
+                let (target, outcome) = steps[event][state];
+                let ignores = matches!(outcome, Outcome::Ignored);
                 next[event] |= (target as u64) << (4 * state);
                 ignored[event] |= (ignores as u64) << (4 * state);
                 #[cfg(feature = "simd")]
@@ -74,16 +74,19 @@ impl<const EVENTS: usize> Packed<EVENTS> {
 
     /// Takes a step for each event, and returns how many were ignored.
     #[inline]
-    pub fn handle_all<M: Enumerable>(
+    pub fn handle_all<M: Tabled>(
         &self,
         machine: &mut M,
         events: impl Iterator<Item = u8>,
     ) -> usize {
+        if machine.is_stopped() {
+            return events.count();
+        }
         #[cfg(feature = "simd")]
         if events.size_hint().0 >= MIN_BLOCK {
             let mut events = events;
             let (state, ignored) =
-                self.shuffles.take_blocks::<true>(machine.to_index(), &mut events);
+                self.shuffles.take_blocks::<true>(machine.number(), &mut events);
             *machine = numbered(state);
             return ignored + self.handle_singly(machine, events);
         }
@@ -91,12 +94,12 @@ impl<const EVENTS: usize> Packed<EVENTS> {
     }
 
     #[inline]
-    fn handle_singly<M: Enumerable>(
+    fn handle_singly<M: Tabled>(
         &self,
         machine: &mut M,
         events: impl Iterator<Item = u8>,
     ) -> usize {
-        let start = (Cursor::at(machine.to_index()), 0);
+        let start = (Cursor::at(machine.number()), 0);
         let (end, ignored) = events.fold(start, |(at, ignored), event| {
             (self.step(at, event), ignored + usize::from(self.ignores(at, event)))
         });
@@ -106,13 +109,13 @@ impl<const EVENTS: usize> Packed<EVENTS> {
 
     /// The machine after all the events, or `None` once one is ignored.
     #[inline]
-    pub fn follow<M: Enumerable>(
+    pub fn follow<M: Tabled>(
         &self,
         machine: &M,
         mut events: impl Iterator<Item = u8>,
     ) -> Option<M> {
         let step = |at, event| (!self.ignores(at, event)).then(|| self.step(at, event));
-        let at = Cursor::at(machine.to_index());
+        let at = Cursor::at(machine.number());
         #[cfg(feature = "simd")]
         let at = if events.size_hint().0 >= LOOK_FIRST + MIN_BLOCK {
             let at = events.by_ref().take(LOOK_FIRST).try_fold(at, step)?;
@@ -126,7 +129,7 @@ impl<const EVENTS: usize> Packed<EVENTS> {
 
     /// Gives one event to each machine.
     #[inline]
-    pub fn handle_each<M: Enumerable>(&self, machines: &mut [M], event: u8) {
+    pub fn handle_each<M: Tabled>(&self, machines: &mut [M], event: u8) {
         let next = |state| self.step(Cursor::at(state), event).state();
         let (groups, rest) = machines.as_chunks_mut();
         #[cfg(feature = "simd")]
@@ -143,8 +146,8 @@ impl<const EVENTS: usize> Packed<EVENTS> {
             }
             moved
         });
-        for machine in rest {
-            *machine = numbered(next(machine.to_index()));
+        for machine in rest.iter_mut().filter(|machine| machine.number() < M::COUNT) {
+            *machine = numbered(next(machine.number()));
         }
     }
 

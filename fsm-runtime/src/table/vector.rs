@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16, u8x64};
 
 use super::lanes::{LANES, map_states};
-use crate::Enumerable;
+use super::Tabled;
 
 /// The bits of a row's byte that hold the next state.
 const STATE: u8 = 0x0f;
@@ -96,12 +96,12 @@ impl Shuffles {
     }
 
     #[inline]
-    pub fn handle_each<M: Enumerable>(&self, machines: &mut [[M; LANES]], event: u8) {
+    pub fn handle_each<M: Tabled>(&self, machines: &mut [[M; LANES]], event: u8) {
         dispatch!(Level::new(), simd => self.handle_each_with(simd, machines, event));
     }
 
     #[inline(always)]
-    fn handle_each_with<S: Simd, M: Enumerable>(
+    fn handle_each_with<S: Simd, M: Tabled>(
         &self,
         simd: S,
         machines: &mut [[M; LANES]],

@@ -1,0 +1,61 @@
+//! Clocks that are given ticks, and count them in 32 bits.
+
+use core::time::Duration;
+
+use super::Counters;
+
+/// The length of some ticks of `tick` nanoseconds.
+#[inline(always)]
+pub const fn duration_of_ticks(ticks: u32, tick: u64) -> Duration {
+    Duration::from_nanos(tick.saturating_mul(ticks as u64))
+}
+
+/// How many whole ticks of `tick` nanoseconds fit in a time.
+#[inline]
+pub fn whole_ticks(time: Duration, tick: u64) -> u32 {
+    u32::try_from(time.as_nanos() / u128::from(tick)).unwrap_or(u32::MAX)
+}
+
+impl<const TICK: u64, const TIMERS: usize, const WATCHES: usize>
+    Counters<u32, TICK, TIMERS, WATCHES>
+{
+    /// A length in ticks, rounded up so that no timer fires early.
+    #[inline]
+    pub const fn count_of(time: Duration) -> u32 {
+        let ticks = Counters::<u64, 1, 0, 0>::count_of(time).div_ceil(TICK);
+        if ticks < Self::LONGEST as u64 { ticks as u32 } else { Self::LONGEST }
+    }
+
+    #[inline(always)]
+    pub(super) const fn duration_of(count: u32) -> Duration {
+        duration_of_ticks(count, TICK)
+    }
+
+    /// Lets the whole ticks of a time pass, and runs nothing.
+    #[inline]
+    pub fn skip(&mut self, dt: Duration) {
+        self.advance(whole_ticks(dt, TICK));
+    }
+
+    /// Lets ticks pass if no timer needs anything in them, and says whether it did.
+    #[inline(always)]
+    pub fn pass_quietly(&mut self, dt: u32) -> bool {
+        dt <= Self::LONGEST && self.advance_if_clear(dt)
+    }
+
+    /// Takes from `dt` the piece up to the next deadline, and lets it pass.
+    #[inline(always)]
+    pub fn cut(&mut self, dt: &mut u32) -> u32 {
+        self.cut_before(dt, None)
+    }
+
+    /// [`cut`](Self::cut), stopping at an inner machine's deadline too.
+    #[inline(always)]
+    pub fn cut_before(&mut self, dt: &mut u32, inner: Option<Duration>) -> u32 {
+        let own = self.next_count().map_or(*dt, |deadline| deadline.min(*dt));
+        let piece = inner.map_or(own, |inner| Self::count_of(inner).min(own));
+        self.advance(piece);
+        *dt -= piece;
+        piece
+    }
+}

@@ -1,0 +1,276 @@
+//! The calls that run a machine's code.
+
+/// Writes `handle`, `update`, `stop` and what follows from them, around the private functions that
+/// `fsm!` generated. Each line but the first two may be left out:
+///
+/// ```text
+/// pub fn(npc: &mut Npc);         the visibility and the context
+/// events GuardEvent;
+/// async await;                   the machine is async
+/// error MyError;
+/// generics [<W>] [::<W>] [where W: Write] [<P, W>] [::<P, W>] [where …];   without and with events
+/// tick 1000000;                  `update` takes ticks of so many nanoseconds
+/// time __update;                 the machine has work in `update`
+/// hooks __notify;                it has `exit`, `pause` or `resume` hooks
+/// can __can;                     it has `#[fsm(can)]`
+/// packed __PACKED;               it is a small table
+/// start takes_values;            `start` has parameters of its own
+/// ```
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __calls {
+    (
+        $vis:vis fn($($name:ident: $Type:ty),*);
+        events $Event:ty;
+        $(async $await:ident;)?
+        $(error $Error:ty;)?
+        $(generics
+            [$($generics:tt)*] [$($turbofish:tt)*] [$($bounds:tt)*]
+            [$($event_generics:tt)*] [$($event_turbofish:tt)*] [$($event_bounds:tt)*];)?
+        $(tick $tick:literal;)?
+        $(time $update:ident;)?
+        $(hooks $notify:ident;)?
+        $(can $can:ident;)?
+        $(packed $packed:ident;)?
+        $(start $takes_values:ident;)?
+    ) => {
+        $crate::__calls! { @with
+            $vis [$($name: $Type),*] $Event, [$(async $await)?] [$($Error)?]
+            [$($($generics)*)?] [$($($turbofish)*)?] [$($($bounds)*)?]
+            [$($($event_generics)*)?] [$($($event_turbofish)*)?] [$($($event_bounds)*)?]
+            [$($tick)?] [$($update)?] [$($notify)?] [$($can)?] [$($packed)?] [$($takes_values)?]
+        }
+    };
+
+    (@with
+        $vis:vis [$($name:ident: $Type:ty),*] $Event:ty, [$($async:ident $await:ident)?] [$($Error:ty)?]
+        [$($generics:tt)*] [$($turbofish:tt)*] [$($bounds:tt)*]
+        [$($event_generics:tt)*] [$($event_turbofish:tt)*] [$($event_bounds:tt)*]
+        [$($tick:literal)?] [$($update:ident)?] [$($notify:ident)?] [$($can:ident)?]
+        [$($packed:ident)?] [$($takes_values:ident)?]
+    ) => {
+        /// Gives the machine one event, and says what became of it.
+        $(#[doc = $crate::__calls!(@errors $Error)])?
+        #[inline]
+        $vis $($async)? fn handle $($event_generics)* (&mut self, event: $Event, $($name: $Type),*)
+            -> $crate::__output!($crate::Outcome $(, $Error)?)
+        $($event_bounds)* {
+            let mut call = $crate::__calls!(@begin self $($async)?);
+            let sender = $crate::__private::Sender::Caller;
+            let outcome = call.machine.__handle $($event_turbofish)* (event, sender, &mut call.step, $($name),*) $(.$await)?;
+            $crate::__to_output!(call.step.end(outcome) $(, $Error)?)
+        }
+
+        /// Gives the machine each event in turn, and returns how many it ignored.
+        $(#[doc = $crate::__calls!(@errors $Error)])?
+        #[inline]
+        $vis $($async)? fn handle_all $($event_generics)* (
+            &mut self,
+            events: impl ::core::iter::IntoIterator<Item = $Event>,
+            $($name: $Type),*
+        ) -> $crate::__output!(usize $(, $Error)?)
+        $($event_bounds)* {
+            $crate::__either! { [$($packed)?] {
+                $(let _ = &$name;)*
+                $($packed)?.handle_all(self, $crate::__calls!(@columns events))
+            } {
+                let mut ignored = $crate::__private::Ok(0);
+                for event in events {
+                    let outcome = self.handle $($event_turbofish)* (event, $($name),*) $(.$await)?;
+                    ignored = match (ignored, $crate::__to_result!(outcome $(, $Error)?)) {
+                        ($crate::__private::Ok(count), $crate::__private::Ok(outcome)) => {
+                            $crate::__private::Ok(count + ::core::matches!(outcome, $crate::Outcome::Ignored) as usize)
+                        }
+                        ($crate::__private::Err(error), _) | (_, $crate::__private::Err(error)) => $crate::__private::Err(error),
+                    };
+                }
+                $crate::__to_output!(ignored $(, $Error)?)
+            } }
+        }
+
+        $crate::__either! { [$($takes_values)?] {} {
+            /// Whether a new machine ignores none of the events, and ends in an accepting state.
+            $(#[doc = $crate::__calls!(@errors $Error)])?
+            #[inline]
+            $vis $($async)? fn accepts $($event_generics)* (
+                events: impl ::core::iter::IntoIterator<Item = $Event>,
+                $($name: $Type),*
+            ) -> $crate::__output!(bool $(, $Error)?)
+            $($event_bounds)* {
+                let machine = Self::start $($turbofish)* ($($name),*) $(.$await)?;
+                $crate::__either! { [$($packed)?] {
+                    let end = $($packed)?.follow(&machine, $crate::__calls!(@columns events));
+                    end.is_some_and(|machine| machine.is_accepting())
+                } {
+                    let mut machine = $crate::__either!([$($Error)?] { machine? } { machine });
+                    let mut is_refused = false;
+                    for event in events {
+                        let outcome = machine.handle $($event_turbofish)* (event, $($name),*) $(.$await)?;
+                        if let $crate::Outcome::Ignored = $crate::__either!([$($Error)?] { outcome? } { outcome }) {
+                            is_refused = true;
+                            break;
+                        }
+                    }
+                    $crate::__to_output!($crate::__private::Ok(!is_refused && machine.is_accepting()) $(, $Error)?)
+                } }
+            }
+        } }
+
+        $crate::__either! { [$($name)* $($async)? $($Error)?] {} {
+            $crate::__calls! { @each $vis $Event, [$($event_generics)*] [$($event_turbofish)*] [$($event_bounds)*] [$($packed)?] }
+        } }
+
+        /// Lets `dt` pass: runs the `update` hooks, polls the conditions and fires the timers.
+        $(#[doc = $crate::__calls!(@errors $Error)])?
+        #[inline]
+        $vis $($async)? fn update $($generics)* (
+            &mut self,
+            dt: $crate::__either!([$($tick)?] { u32 } { ::core::time::Duration }),
+            $($name: $Type),*
+        ) -> $crate::__output!($crate::Outcome $(, $Error)?)
+        $($bounds)* {
+            $crate::__either! { [$($update)?] {
+                let mut call = $crate::__calls!(@begin self $($async)?);
+                call.machine.__update $($turbofish)* (dt, &mut call.step, $($name),*) $(.$await)?;
+                $crate::__to_output!(call.step.end(call.step.outcome) $(, $Error)?)
+            } {
+                let _ = ($crate::Machine::is_stopped(self), dt, $(&$name),*);
+                $crate::__to_output!($crate::__private::Ok($crate::Outcome::Ignored) $(, $Error)?)
+            } }
+        }
+
+        /// Runs the `exit` hooks of the active and the paused states. Dropping a machine runs none.
+        $(#[doc = $crate::__calls!(@errors $Error)])?
+        #[inline]
+        $vis $($async)? fn stop $($generics)* (mut self, $($name: $Type),*) $(-> $crate::__private::Result<(), $Error>)?
+        $($bounds)* {
+            self.stop_mut $($turbofish)* ($($name),*) $(.$await)?
+        }
+
+        /// Stops a machine in place. Afterwards it is in no state, and ignores events and time.
+        $(#[doc = $crate::__calls!(@errors $Error)])?
+        #[inline]
+        $vis $($async)? fn stop_mut $($generics)* (&mut self, $($name: $Type),*) $(-> $crate::__private::Result<(), $Error>)?
+        $($bounds)* {
+            $crate::__either! { [$($notify)?] {
+                let mut call = $crate::__calls!(@begin self $($async)?);
+                call.machine.__notify $($turbofish)* ($crate::__private::Notice::Exit, &mut call.step, $($name),*) $(.$await)?;
+                $crate::Machine::__halt(call.machine);
+                $crate::__to_output!(call.step.end(()) $(, $Error)?)
+            } {
+                let _ = ($crate::Machine::is_stopped(self), $(&$name),*);
+                $crate::Machine::__halt(self);
+                $crate::__to_output!($crate::__private::Ok(()) $(, $Error)?)
+            } }
+        }
+
+        $crate::__either! { [$($can)?] {
+            /// Whether a row would take the event now. This runs guards and nothing else.
+            $(#[doc = $crate::__calls!(@errors $Error)])?
+            #[inline]
+            $vis $($async)? fn can $($event_generics)* (&self, event: $Event, $($name: $Type),*)
+                -> $crate::__output!(bool $(, $Error)?)
+            $($event_bounds)* {
+                self.__can $($event_turbofish)* (event, $crate::__private::Sender::Caller, $($name),*) $(.$await)?
+            }
+        } {} }
+
+        /// Serves an outer machine, or [`Run`]($crate::Run). The request is known where it is made,
+        /// so an optimised build keeps only its arm.
+        #[doc(hidden)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(debug_assertions, inline)]
+        $vis $($async)? fn __serve $($event_generics)* (
+            request: $crate::__private::Request<'_, Self, $Event>,
+            ($($name),*): ($($Type),*),
+        ) -> $crate::__private::Result<$crate::Outcome, $crate::__either!([$($Error)?] { $($Error)? } { $crate::__private::Infallible })>
+        $($event_bounds)* {
+            match request {
+                $crate::__private::Request::Start(place) => $crate::__either!([$($takes_values)?] { {
+                    let _ = place;
+                    $crate::__private::missing()
+                } } { $crate::__either!([$($Error)?] { {
+                    let step = &mut $crate::__private::Step::new();
+                    *place = $crate::__private::Some(Self::__start $($turbofish)* (step, $($name),*) $(.$await)?);
+                    step.end($crate::Outcome::Ignored)
+                } } { {
+                    *place = $crate::__private::Some(Self::start $($turbofish)* ($($name),*) $(.$await)?);
+                    $crate::__private::Ok($crate::Outcome::Ignored)
+                } }) }),
+                $crate::__private::Request::Handle(machine, event) => {
+                    $crate::__to_result!(machine.handle $($event_turbofish)* (event, $($name),*) $(.$await)? $(, $Error)?)
+                }
+                $crate::__private::Request::Offer(machine, place) if let $crate::__private::Some(event) = place.take() => {
+                    let mut call = $crate::__calls!(@begin machine $($async)?);
+                    let sender = $crate::__private::Sender::Outer(place);
+                    let outcome = call.machine.__handle $($event_turbofish)* (event, sender, &mut call.step, $($name),*) $(.$await)?;
+                    call.step.end(outcome)
+                }
+                $crate::__private::Request::Stop(machine) => {
+                    let result = $crate::__to_result!(machine.stop_mut $($turbofish)* ($($name),*) $(.$await)? $(, $Error)?);
+                    result.map(|()| $crate::Outcome::Ignored)
+                }
+                request => {
+                    $crate::__either! { [$($update)?] {
+                        let is_piece = ::core::matches!(request, $crate::__private::Request::Piece(..));
+                        if let $crate::__private::Request::Update(machine, dt) | $crate::__private::Request::Piece(machine, dt) = request {
+                            let mut call = $crate::__calls!(@begin machine $($async)?);
+                            call.step.is_piece = is_piece;
+                            $(let dt = $crate::__private::whole_ticks(dt, $tick);)?
+                            call.machine.__update $($turbofish)* (dt, &mut call.step, $($name),*) $(.$await)?;
+                            return call.step.end(call.step.outcome);
+                        }
+                    } {} }
+                    $crate::__either! { [$($notify)?] {
+                        if let $crate::__private::Request::Notify(machine, notice) = request {
+                            let mut call = $crate::__calls!(@begin machine $($async)?);
+                            call.machine.__notify $($turbofish)* (notice, &mut call.step, $($name),*) $(.$await)?;
+                            return call.step.end(call.step.outcome);
+                        }
+                    } {} }
+                    $crate::__either! { [$($can)?] {
+                        if let $crate::__private::Request::Can(machine, place) = request
+                            && let $crate::__private::Some(event) = place.take()
+                        {
+                            let sender = $crate::__private::Sender::Outer(place);
+                            let can = machine.__can $($event_turbofish)* (event, sender, $($name),*) $(.$await)?;
+                            let outcome = |can| if can { $crate::Outcome::Handled } else { $crate::Outcome::Ignored };
+                            return $crate::__to_result!(can $(, $Error)?).map(outcome);
+                        }
+                    } { let _ = request; } }
+                    $crate::__private::Ok($crate::Outcome::Ignored)
+                }
+            }
+        }
+    };
+
+    (@each $vis:vis $Event:ty, [$($generics:tt)*] [$($turbofish:tt)*] [$(where $($bounds:tt)*)?] [$($packed:ident)?]) => {
+        /// Gives one event to each machine of a slice.
+        #[inline]
+        $vis fn handle_each $($generics)* (machines: &mut [Self], event: $Event)
+        where
+            // Under `for`, a bound that does not hold is an error only where the function is called.
+            for<'each> $Event: ::core::clone::Clone,
+            $($($bounds)*)?
+        {
+            $crate::__either! { [$($packed)?] {
+                $($packed)?.handle_each(machines, Self::__column(event) as u8);
+            } {
+                for machine in machines {
+                    machine.handle $($turbofish)* (::core::clone::Clone::clone(&event));
+                }
+            } }
+        }
+    };
+
+    (@begin $machine:ident) => { $crate::__private::Call::begin($machine, false) };
+    (@begin $machine:ident $async:ident) => { $crate::__private::Call::begin($machine, true) };
+
+    (@columns $events:ident) => {
+        ::core::iter::Iterator::map(::core::iter::IntoIterator::into_iter($events), |event| Self::__column(event) as u8)
+    };
+
+    (@errors $Error:ty) => {
+        "\n # Errors\n\n The first error of a guard, a hook or an action that no `error` row takes."
+    };
+}

@@ -1,0 +1,108 @@
+//! The calls that read a machine.
+
+/// The inherent forms of what [`Machine`](crate::Machine) answers:
+/// `queries!(pub TurnstileId, state: TurnstileState)`. A generic machine adds `, use<T>`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __queries {
+    ($vis:vis $Id:ident, $state:ident: $State:ty $(, use<$($captured:tt),*>)?) => {
+        /// The states and rows as static data.
+        $vis const CHART: &'static $crate::Chart = <Self as $crate::Machine>::CHART;
+
+        /// The active states with their fields.
+        ///
+        /// # Panics
+        ///
+        /// If the machine was stopped or interrupted.
+        #[inline(always)]
+        #[track_caller]
+        $vis const fn state(&self) -> &$State {
+            self.$state.state()
+        }
+
+        /// Whether a state is active.
+        #[inline]
+        #[must_use]
+        $vis fn is_in(&self, id: $Id) -> bool {
+            $crate::Machine::is_in(self, id)
+        }
+
+        /// Every active state, parents included, in the order of declaration.
+        #[inline]
+        $vis fn active(&self) -> impl ::core::iter::Iterator<Item = $Id> + use<$($($captured),*)?> {
+            self.__active().states()
+        }
+
+        /// Whether the machine is in a top-level `final` state.
+        #[inline(always)]
+        #[must_use]
+        $vis fn is_finished(&self) -> bool {
+            $crate::Machine::is_finished(self)
+        }
+
+        /// Whether the machine is in an accepting state.
+        #[inline]
+        #[must_use]
+        $vis fn is_accepting(&self) -> bool {
+            $crate::Machine::is_accepting(self)
+        }
+
+        /// Whether a panic or a dropped future left a step half done. If so, the other calls panic.
+        #[inline]
+        #[must_use]
+        $vis fn is_interrupted(&self) -> bool {
+            $crate::Machine::is_interrupted(self)
+        }
+
+        /// When `update` next has work.
+        #[inline]
+        #[must_use]
+        $vis fn next_wake(&self) -> $crate::Wake {
+            $crate::Machine::next_wake(self)
+        }
+
+        #[inline]
+        fn __active(&self) -> $crate::__private::Set<{ <$Id as $crate::StateId>::ALL.len().div_ceil(64) }> {
+            let mut active = $crate::__private::Set::EMPTY;
+            $crate::Machine::__visit_active(self, |id| active.insert(id as usize));
+            active
+        }
+    };
+}
+
+/// The methods of [`Machine`](crate::Machine) that only read or set the member with the states.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __life {
+    ($state:ident) => {
+        #[inline(always)]
+        fn is_interrupted(&self) -> bool {
+            ::core::matches!(self.$state, $crate::__private::Interrupted)
+        }
+
+        #[inline(always)]
+        fn is_stopped(&self) -> bool {
+            self.$state.running().is_none()
+        }
+
+        #[inline]
+        fn leaf(&self) -> Self::Id {
+            Self::__leaf_of(self.$state.state())
+        }
+
+        #[inline]
+        fn active(&self) -> impl ::core::iter::Iterator<Item = Self::Id> {
+            self.__active().states()
+        }
+
+        fn __interrupt(&mut self) {
+            self.$state = $crate::__private::Interrupted;
+        }
+
+        #[inline]
+        fn __halt(&mut self) {
+            self.$state = $crate::__private::Stopped;
+            $crate::Machine::__clear_clocks(self);
+        }
+    };
+}

@@ -1,0 +1,53 @@
+//! The children of one state that `push` has paused.
+
+use super::present;
+
+/// Up to `N` paused children, each with the clocks that stand still for it. A stack never holds a
+/// state twice, so `N` is the number of children that rows push.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Stack<Child, Clocks, const N: usize> {
+    /// The earliest first. The full places come before the empty ones.
+    layers: [Option<(Child, Clocks)>; N],
+}
+
+impl<Child, Clocks, const N: usize> Stack<Child, Clocks, N> {
+    /// Nothing is paused.
+    pub const EMPTY: Self = Self { layers: [const { None }; N] };
+
+    /// Whether nothing is paused.
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.layers[0].is_none()
+    }
+
+    /// The paused children with their clocks, earliest first.
+    #[inline]
+    pub fn layers(&self) -> impl DoubleEndedIterator<Item = &(Child, Clocks)> {
+        self.layers.iter().flatten()
+    }
+
+    /// Whether a paused child passes the test.
+    #[inline(always)]
+    pub fn any(&self, test: impl Fn(&Child) -> bool) -> bool {
+        self.layers().any(|(child, _)| test(child))
+    }
+
+    /// The child that was paused last. There must be one.
+    #[inline]
+    pub fn top(&self) -> &Child {
+        &present(self.layers().next_back()).0
+    }
+
+    /// Pauses a child.
+    #[inline(always)]
+    pub fn push(&mut self, child: Child, clocks: Clocks) {
+        *present(self.layers.iter_mut().find(|layer| layer.is_none())) = Some((child, clocks));
+    }
+
+    /// Takes the child that was paused last.
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<(Child, Clocks)> {
+        self.layers.iter_mut().rev().find_map(Option::take)
+    }
+}

@@ -16,17 +16,32 @@ pub struct Conditions<const WORDS: usize> {
     spent: Set<WORDS>,
     /// They are known to be true in this poll.
     confirmed: Set<WORDS>,
+    /// The condition whose guard runs, in a machine with `error` rows.
+    current: usize,
 }
 
 impl<const WORDS: usize> Conditions<WORDS> {
     /// No condition has fired.
     pub const NEW: Self =
-        Self { fired: Set::EMPTY, arrived: Set::EMPTY, spent: Set::EMPTY, confirmed: Set::EMPTY };
+        Self { fired: Set::EMPTY, arrived: Set::EMPTY, spent: Set::EMPTY, confirmed: Set::EMPTY, current: 0 };
 
     /// Forgets what the last poll found.
     #[inline(always)]
-    pub fn begin_poll(&mut self) {
+    pub fn begin_poll(&mut self) -> &mut Self {
         *self = Self { fired: self.fired, ..Self::NEW };
+        self
+    }
+
+    /// Notes whose guard is about to run, and says yes.
+    #[inline(always)]
+    pub fn begin_guard(&mut self, condition: usize) -> bool {
+        self.current = condition;
+        true
+    }
+
+    /// The guard that ran last has failed, so its condition is not tried again before the next event.
+    pub fn give_up(&mut self) {
+        self.fire(self.current);
     }
 
     /// Notes that a condition fires.

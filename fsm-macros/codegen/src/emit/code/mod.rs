@@ -1,0 +1,16 @@
+//! The user's code, and how generated code lends it the parts of a machine.
+
+mod builtins;
+mod descend;
+mod frame;
+mod hints;
+mod inline;
+mod outline;
+mod routines;
+
+pub use builtins::{Role, Site, duration, expand};
+pub use frame::{Access, Frame, Loans, Location, Part, Test};
+pub use hints::{field_links, offers, quiet_lints, use_bindings};
+pub use inline::{Lending, action, lend, value};
+pub use outline::{Function, Outlined, outline};
+pub use routines::{default, hook, length, observer, outlined_functions};

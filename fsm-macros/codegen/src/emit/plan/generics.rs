@@ -1,0 +1,286 @@
+//! Shares out the machine's generic parameters: each type takes those that it names, and the
+//! methods take the rest.
+
+use std::collections::BTreeSet;
+
+use fsm_model::{ROOT, Trigger};
+use fsm_syntax::{Code, Events, mentioned_names};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{GenericParam, WherePredicate};
+
+use super::Layout;
+use crate::emit::when;
+use crate::resolve::Resolved;
+
+/// Some of the parameters, by position.
+pub type Chosen = BTreeSet<usize>;
+
+pub struct Generics {
+    params: Vec<Param>,
+    bounds: Vec<Bound>,
+    /// Those of the machine's struct.
+    pub machine: Chosen,
+    /// Those of the event type.
+    pub event: Chosen,
+    /// Those of a method that takes no event.
+    pub call: Chosen,
+    /// Those of a method that takes one.
+    pub event_call: Chosen,
+}
+
+struct Param {
+    name: String,
+    is_lifetime: bool,
+    /// Without bounds or a default.
+    declaration: TokenStream,
+    argument: TokenStream,
+    default: Option<TokenStream>,
+}
+
+/// One `Subject: Bound`, so that an item can have some of a parameter's bounds without the rest.
+struct Bound {
+    subject: Chosen,
+    mentions: Chosen,
+    tokens: TokenStream,
+}
+
+impl Generics {
+    pub fn new(chart: &Resolved, layout: &Layout) -> Self {
+        let machine = chart.machine;
+        let mut declared: Vec<_> =
+            machine.generics.params.iter().chain(&machine.events.lifetimes().params).collect();
+        declared.sort_by_key(|param| !matches!(param, GenericParam::Lifetime(_)));
+        let params = declared.iter().copied().map(Param::new).collect();
+        let none = Chosen::new;
+        let mut generics = Self {
+            params,
+            bounds: Vec::new(),
+            machine: none(),
+            event: none(),
+            call: none(),
+            event_call: none(),
+        };
+        if declared.is_empty() && machine.generics.where_clause.is_none() {
+            return generics;
+        }
+        generics.add_bounds(
+            &declared,
+            machine.generics.where_clause.iter().flat_map(|clause| &clause.predicates),
+        );
+
+        let fields = chart.subtree(ROOT).iter().flat_map(|state| &chart.state(state).fields);
+        let mut stored = generics.named_by(fields.map(|field| &field.ty));
+        match &machine.events {
+            Events::Declared(_) => {
+                generics.event = generics.named_by(chart.events.iter().map(|event| &event.fields));
+                stored.extend(generics.named_by(
+                    layout.deferred_events.iter().map(|&event| &chart.events[event.index()].fields),
+                ));
+            }
+            Events::Outside { ty, .. } => {
+                generics.event = generics.named_by([ty]);
+                stored.extend(generics.event.iter().filter(|_| layout.defers));
+            }
+        }
+
+        // A parameter that only events name could not be inferred in `start` or `update`.
+        let mut always =
+            generics.named_by(machine.params.iter().map(|param| &param.ty).chain(&machine.output));
+        always.extend(generics.named_by(code_without_event(chart)));
+        always.extend(&stored);
+        let only_events = if layout.raises || layout.defers {
+            none()
+        } else {
+            &generics.closed(generics.event.clone()) - &generics.closed(always)
+        };
+
+        generics.event_call = (0..declared.len()).filter(|param| !stored.contains(param)).collect();
+        generics.call = &generics.event_call - &only_events;
+        generics.machine = stored;
+        generics
+    }
+
+    fn add_bounds<'g>(
+        &mut self,
+        declared: &[&GenericParam],
+        predicates: impl Iterator<Item = &'g WherePredicate>,
+    ) {
+        fn each<T: ToTokens>(
+            subject: TokenStream,
+            bounds: impl IntoIterator<Item = T>,
+        ) -> Vec<(TokenStream, TokenStream)> {
+            bounds.into_iter().map(|bound| (subject.clone(), bound.into_token_stream())).collect()
+        }
+        let inline = declared.iter().flat_map(|param| match param {
+            GenericParam::Lifetime(param) => each(param.lifetime.to_token_stream(), &param.bounds),
+            GenericParam::Type(param) => each(param.ident.to_token_stream(), &param.bounds),
+            GenericParam::Const(_) => Vec::new(),
+        });
+        let listed = predicates.flat_map(|predicate| match predicate {
+            WherePredicate::Lifetime(predicate) => {
+                each(predicate.lifetime.to_token_stream(), &predicate.bounds)
+            }
+            WherePredicate::Type(syn::PredicateType { lifetimes, bounded_ty, bounds, .. }) => {
+                each(quote!(#lifetimes #bounded_ty), bounds)
+            }
+            _ => Vec::new(),
+        });
+        for (subject, bound) in inline.chain(listed) {
+            let tokens = quote!(#subject: #bound);
+            self.bounds.push(Bound {
+                subject: self.named_by([subject]),
+                mentions: self.named_by([&tokens]),
+                tokens,
+            });
+        }
+    }
+
+    /// The parameters that any of these types name.
+    pub fn named_by(&self, types: impl IntoIterator<Item = impl ToTokens>) -> Chosen {
+        if self.params.is_empty() {
+            return Chosen::new();
+        }
+        let names: BTreeSet<_> =
+            types.into_iter().flat_map(|ty| mentioned_names(ty.into_token_stream())).collect();
+        (0..self.params.len()).filter(|&param| names.contains(&self.params[param].name)).collect()
+    }
+
+    /// Whether a parameter is a lifetime.
+    pub fn is_lifetime(&self, param: usize) -> bool {
+        self.params[param].is_lifetime
+    }
+
+    /// These parameters and all that their bounds name.
+    fn closed(&self, mut chosen: Chosen) -> Chosen {
+        while let Some(bound) = self
+            .bounds
+            .iter()
+            .find(|bound| !bound.subject.is_disjoint(&chosen) && !bound.mentions.is_subset(&chosen))
+        {
+            chosen.extend(&bound.mentions);
+        }
+        chosen
+    }
+
+    /// `<'a, T, const N: usize>`
+    pub fn declare(&self, chosen: &Chosen) -> TokenStream {
+        self.declare_after(None, chosen)
+    }
+
+    /// The same behind a lifetime of the macro's own.
+    pub fn declare_after(&self, lifetime: Option<TokenStream>, chosen: &Chosen) -> TokenStream {
+        angled(lifetime.into_iter().chain(self.declarations(chosen)))
+    }
+
+    pub fn declarations(&self, chosen: &Chosen) -> impl Iterator<Item = TokenStream> {
+        chosen.iter().map(|&param| self.params[param].declaration.clone())
+    }
+
+    /// The same with defaults, for a type.
+    pub fn declare_type(&self, chosen: &Chosen) -> TokenStream {
+        angled(chosen.iter().map(|&param| {
+            let Param { declaration, default, .. } = &self.params[param];
+            let default =
+                default.iter().filter(|default| self.named_by([default]).is_subset(chosen));
+            quote!(#declaration #(= #default)*)
+        }))
+    }
+
+    /// `<'a, T, N>`
+    pub fn apply(&self, chosen: &Chosen) -> TokenStream {
+        angled(self.arguments(chosen))
+    }
+
+    pub fn arguments(&self, chosen: &Chosen) -> impl Iterator<Item = TokenStream> {
+        chosen.iter().map(|&param| self.params[param].argument.clone())
+    }
+
+    /// `::<T, N>`, leaving lifetimes to inference.
+    pub fn turbofish(&self, chosen: &Chosen) -> TokenStream {
+        let named: Chosen =
+            chosen.iter().copied().filter(|&param| !self.params[param].is_lifetime).collect();
+        let arguments = self.apply(&named);
+        when(!named.is_empty(), || quote!(::#arguments))
+    }
+
+    /// The `where` clause of a type or an impl with these parameters.
+    pub fn bounds(&self, chosen: &Chosen) -> TokenStream {
+        clause(self.predicates(chosen))
+    }
+
+    pub fn predicates(&self, chosen: &Chosen) -> impl Iterator<Item = TokenStream> {
+        self.bounds
+            .iter()
+            .filter(|bound| bound.mentions.is_subset(chosen))
+            .map(|bound| bound.tokens.clone())
+    }
+
+    /// The predicates that a method with these parameters adds to those of the machine.
+    pub fn method_predicates(&self, chosen: &Chosen) -> impl Iterator<Item = TokenStream> {
+        let known = chosen | &self.machine;
+        let is_added = move |bound: &&Bound| {
+            bound.mentions.is_subset(&known) && !bound.mentions.is_subset(&self.machine)
+        };
+        self.bounds.iter().filter(is_added).map(|bound| bound.tokens.clone())
+    }
+}
+
+/// The user's code that can run in a call that has no event.
+fn code_without_event<'a>(chart: &Resolved<'a>) -> Vec<&'a Code> {
+    let mut code = Vec::new();
+    for id in chart.row_ids().filter(|&id| !matches!(chart[id].trigger, Trigger::Event(_))) {
+        let row = chart.row(id).syntax;
+        code.extend(row.deciding_code());
+        code.extend(row.running_code());
+        code.extend(row.timer().map(|timer| &timer.length));
+    }
+    for state in chart.subtree(ROOT).iter() {
+        code.extend(chart.state(state).hooks.iter().map(|hook| &hook.body));
+        for field in &chart.state(state).fields {
+            code.extend(&field.default);
+            code.extend(field.machine.iter().flat_map(|inner| &inner.arguments));
+        }
+    }
+    for observer in &chart.machine.observers {
+        code.extend((observer.name != "ignored" && observer.name != "event").then_some(&observer.body));
+    }
+    code
+}
+
+impl Param {
+    fn new(param: &GenericParam) -> Self {
+        let (argument, declaration, default) = match param {
+            GenericParam::Lifetime(param) => (param.lifetime.to_token_stream(), None, None),
+            GenericParam::Type(param) => (
+                param.ident.to_token_stream(),
+                None,
+                param.default.as_ref().map(|(_, ty)| quote!(#ty)),
+            ),
+            GenericParam::Const(syn::ConstParam { ident, ty, default, .. }) => (
+                quote!(#ident),
+                Some(quote!(const #ident: #ty)),
+                default.as_ref().map(|(_, value)| quote!(#value)),
+            ),
+        };
+        Self {
+            name: mentioned_names(argument.clone()).pop_first().unwrap_or_default(),
+            is_lifetime: matches!(param, GenericParam::Lifetime(_)),
+            declaration: declaration.unwrap_or_else(|| argument.clone()),
+            argument,
+            default,
+        }
+    }
+}
+
+/// `<a, b>`, or nothing.
+pub fn angled(items: impl Iterator<Item = TokenStream>) -> TokenStream {
+    let items: Vec<_> = items.collect();
+    when(!items.is_empty(), || quote!(<#(#items),*>))
+}
+
+/// `where a, b`, or nothing.
+pub fn clause(predicates: impl Iterator<Item = TokenStream>) -> TokenStream {
+    let predicates: Vec<_> = predicates.collect();
+    when(!predicates.is_empty(), || quote!(where #(#predicates),*))
+}

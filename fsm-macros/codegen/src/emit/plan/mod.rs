@@ -1,0 +1,79 @@
+//! What is decided about a machine before any code is written.
+
+mod conditions;
+mod generics;
+mod layout;
+mod names;
+mod shapes;
+mod signatures;
+mod slots;
+
+use fsm_syntax::Machine;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::code::Outlined;
+use super::when;
+use crate::Options;
+use crate::resolve::Resolved;
+pub use conditions::{Condition, Conditions};
+pub use generics::{Chosen, Generics, angled, clause};
+pub use layout::{Layout, MAX_TICKS};
+pub use names::{Names, free_name, generated, plain, snake_case};
+pub use shapes::Members;
+
+/// A chart, and all that the parts of the emitter must agree on.
+pub struct Plan<'a> {
+    pub chart: &'a Resolved<'a>,
+    pub machine: &'a Machine,
+    /// The path of `fsm-runtime`.
+    pub runtime: &'a TokenStream,
+    pub options: Options,
+    /// Whether to write what only serves rustc's messages, its lints, editors and rustdoc.
+    pub has_hints: bool,
+    pub names: Names,
+    pub layout: Layout,
+    pub generics: Generics,
+    pub conditions: Conditions,
+    /// The private functions that have been asked for so far.
+    pub outlined: Outlined,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(
+        chart: &'a Resolved<'a>,
+        runtime: &'a TokenStream,
+        options: Options,
+        has_hints: bool,
+    ) -> Self {
+        let layout = Layout::new(chart);
+        Self {
+            chart,
+            machine: chart.machine,
+            runtime,
+            options,
+            has_hints,
+            names: Names::new(chart),
+            generics: Generics::new(chart, &layout),
+            conditions: Conditions::new(chart, &layout),
+            layout,
+            outlined: Outlined::default(),
+        }
+    }
+
+    /// The tokens, unless hints are left out.
+    pub fn hint(&self, tokens: impl FnOnce() -> TokenStream) -> TokenStream {
+        when(self.has_hints, tokens)
+    }
+
+    /// The runtime's support module, for items outside the scope that calls it `__fsm`.
+    pub fn support(&self) -> TokenStream {
+        let runtime = self.runtime;
+        quote!(#runtime::__private)
+    }
+
+    /// Whether an observer of this name, or tracing, wants to hear.
+    pub fn is_observed(&self, what: &str) -> bool {
+        self.options.traces || self.machine.observer(what).is_some()
+    }
+}

@@ -1,0 +1,50 @@
+//! `can`: the Pick phase alone, which stops at the first row that matches.
+
+use fsm_model::{ROOT, Trigger};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::arms::{Arm, deciding_links, is_possible, require, try_in_order};
+use super::dispatch::is_heeded;
+use super::{deferral, inner};
+use crate::emit::code::{Access, Frame, use_bindings};
+use crate::emit::ident;
+use crate::emit::plan::Plan;
+
+pub fn function<'p>(plan: &'p Plan<'p>) -> TokenStream {
+    if plan.machine.attrs.can.is_none() {
+        return TokenStream::new();
+    }
+    let frame = Frame::method(plan, Access::Read);
+    let trying = is_heeded(&frame).then(|| frame.if_running(&mut try_state));
+    let (event, context) = (plan.event_type(), plan.context_params());
+    let params = quote!(&self, mut event: #event, sender: __fsm::Sender<'_, #event>, #context);
+    let head = plan.function(&ident("__can"), &plan.generics.event_call, params, plan.result(quote!(bool)));
+    let (asyncness, uses, no) = (plan.asyncness(), plan.use_context(), plan.ok(quote!(false)));
+    let state = &plan.names.state;
+    quote!(#[inline] #asyncness #head { #uses self.#state.running(); #trying sender.give_back(event); #no })
+}
+
+fn try_state(frame: &Frame) -> TokenStream {
+    let plan = frame.plan;
+    let mut statements = frame.for_children(&mut try_state);
+    statements.extend(inner::can(frame));
+    let mut arms = Vec::new();
+    for (id, row) in plan.chart.rows_of(frame.state).filter(|(_, row)| matches!(row.trigger, Trigger::Event(_))) {
+        let mut links = Vec::new();
+        require(&mut links, is_possible(frame, id));
+        links.extend(deciding_links(frame, id, false));
+        let mut verdict = quote!(true);
+        // An event that finds the queue full is ignored, unless another region takes it.
+        if row.defers() && plan.layout.defers {
+            match plan.chart.enclosing_region(frame.state) {
+                ROOT => verdict = deferral::has_room(plan),
+                _ => links.push(deferral::has_room(plan)),
+            }
+        }
+        let (uses, verdict) = (use_bindings(plan, &plan.chart.row(id).syntax.bindings()), plan.ok(verdict));
+        arms.push(Arm { row: id, links, body: quote!(#uses return #verdict;) });
+    }
+    statements.extend(try_in_order(frame, &arms));
+    statements
+}

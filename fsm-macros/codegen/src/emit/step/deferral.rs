@@ -1,0 +1,97 @@
+//! Keeps deferred events, and offers them again.
+
+use fsm_model::{ROOT, RowId, StateId, Trigger};
+use fsm_syntax::text;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::emit::code::{Access, Frame, Test};
+use crate::emit::plan::Plan;
+use crate::emit::types::{from_deferred, to_deferred};
+use crate::emit::when;
+
+/// Whether a row that defers can do so in its arm: no other region may want the event, the queue
+/// always has room, and the pattern leaves the event whole.
+pub fn is_direct(plan: &Plan, id: RowId) -> bool {
+    plan.chart.enclosing_region(plan.chart[id].source) == ROOT
+        && plan.layout.defers
+        && plan.machine.attrs.queue.is_none()
+        && plan.chart.row(id).syntax.bindings().is_empty()
+}
+
+pub fn has_room(plan: &Plan) -> TokenStream {
+    let queue = &plan.names.deferred;
+    quote!(__fsm::Queue::has_room(&self.#queue))
+}
+
+/// Keeps `event`, and returns.
+pub fn defer(plan: &Plan) -> TokenStream {
+    let (queue, event) = (&plan.names.deferred, to_deferred(plan));
+    let deferred = plan.ok(quote!(__fsm::Outcome::Deferred));
+    quote!(step.offers.defer(&mut self.#queue, #event, &sender); return #deferred;)
+}
+
+/// In the loop that settles: runs `offer` with `event`, if a deferred one is to be offered again.
+pub fn offer_next(plan: &Plan, offer: TokenStream) -> TokenStream {
+    let (queue, event) = (&plan.names.deferred, from_deferred(plan));
+    let would_defer_all = if sure_to_defer(plan).is_empty() { quote!(false) } else { quote!(self.__defers_all()) };
+    let begin_chain = when(plan.layout.has_signals(), || quote!(step.signals.begin_chain();));
+    quote! {
+        if step.take_has_moved() {
+            let would_defer_all = #would_defer_all;
+            step.offers.begin(&mut self.#queue, would_defer_all);
+        }
+        if let __fsm::Some(event) = step.offers.next(&mut self.#queue) {
+            let event = #event;
+            #begin_chain
+            #offer
+        }
+    }
+}
+
+/// `__defers_all`, which spares a long queue a pass after each transition.
+pub fn functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
+    let leaves = sure_to_defer(plan);
+    when(!leaves.is_empty(), || {
+        let frame = Frame::method(plan, Access::Read);
+        let is_in_one = leaves.iter().fold(Test::No, |any, &leaf| any.or(frame.is_active(leaf)));
+        quote!(#[inline] fn __defers_all(&self) -> bool { #is_in_one })
+    })
+}
+
+/// The leaves that would defer every kept event again, with nothing to show for it.
+fn sure_to_defer(plan: &Plan) -> Vec<StateId> {
+    let chart = plan.chart;
+    let is_watched = ["event", "row", "refused"].iter().any(|what| plan.is_observed(what));
+    if !plan.layout.defers || is_watched {
+        return Vec::new();
+    }
+    let mut deferring = Vec::new();
+    for leaf in plan.leaves() {
+        let mut rows = chart.rows_tried(leaf);
+        rows.retain(|&row| matches!(chart[row].trigger, Trigger::Event(_)));
+        while rows.pop_if(|row| !chart[*row].defers()).is_some() {}
+        deferring.extend((!rows.is_empty()).then_some((leaf, rows)));
+    }
+    let is_alone = |leaf: StateId| chart.enclosing_region(leaf) == ROOT && !chart[leaf].has_machine;
+    // Only rustc knows what patterns over an outside type match. But if all leaves that defer have
+    // the same unguarded rows for it, each defers again whatever one of them has deferred.
+    let spelling = |rows: &[RowId]| -> Option<Vec<_>> {
+        let spell = |&row: &RowId| {
+            let syntax = chart.row(row).syntax;
+            syntax.guard.is_none().then(|| (syntax.pattern().map(text), chart[row].defers()))
+        };
+        rows.iter().map(spell).collect()
+    };
+    let first = deferring.first().and_then(|(_, rows)| spelling(rows));
+    let are_alike = first.is_some() && deferring.iter().all(|(_, rows)| spelling(rows) == first);
+    let defers_each = |rows: &[RowId]| {
+        chart.declares_events()
+            && plan.layout.deferred_events.iter().all(|&event| {
+                let matches = |&&row: &&RowId| matches!(&chart[row].trigger, Trigger::Event(events) if chart.matched(events).contains(&event));
+                rows.iter().find(matches).is_some_and(|&row| chart[row].defers() && chart.always_takes(row, event))
+            })
+    };
+    let is_sure = |rows: &[RowId]| if chart.declares_events() { defers_each(rows) } else { are_alike };
+    deferring.iter().filter(|(leaf, rows)| is_alone(*leaf) && is_sure(rows)).map(|(leaf, _)| *leaf).collect()
+}

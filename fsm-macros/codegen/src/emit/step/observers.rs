@@ -1,0 +1,84 @@
+//! Tells the `observe` block and `tracing` what happens.
+
+use fsm_model::{ROOT, RowId, Slot, Transition};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::emit::code::{Access, Frame, Part, observer};
+use crate::emit::plan::{Plan, generated, plain};
+use crate::emit::{ident, number, when};
+
+/// Calls the observer of this name, and the function of `trace` that has it.
+fn tell(frame: &Frame, what: &str, traced: TokenStream, observed: TokenStream) -> TokenStream {
+    let function = ident(what);
+    let traces = frame.plan.options.traces && !frame.is_const;
+    let trace = when(traces, || quote!(__fsm::trace::#function::<Self>(#traced);));
+    let observe = observer(frame, what, observed);
+    quote!(#trace #observe)
+}
+
+/// The frame's state is entered, exited, paused or resumed.
+pub fn state(frame: &Frame, what: &str) -> TokenStream {
+    when(frame.state != ROOT && frame.plan.is_observed(what), || {
+        let id = frame.plan.id(frame.state);
+        tell(frame, what, id.clone(), quote!(#id,))
+    })
+}
+
+/// A row fires, or with `refused` its guard fails.
+pub fn row(frame: &Frame, what: &str, row: RowId) -> TokenStream {
+    when(frame.plan.is_observed(what), || {
+        let index = number(row.index());
+        let row = quote!(&Self::CHART.rows[#index]);
+        tell(frame, what, row.clone(), quote!(#row,))
+    })
+}
+
+/// A row's exits have run, and the exited states are still in the machine.
+pub fn transition(frame: &Frame, transition: &Transition) -> TokenStream {
+    let plan = frame.plan;
+    if !plan.is_observed("transition") {
+        return TokenStream::new();
+    }
+    let source = if frame.state == ROOT {
+        let (loans, state) = frame.borrow(&[(Part::Slot(Slot::Child(ROOT)), Access::Read)]);
+        loans.around(quote!(Self::__leaf_of(#(#state)*)))
+    } else {
+        plan.id(frame.state)
+    };
+    let target = transition.targets().next().map_or_else(|| resumed(frame, transition.slot), |state| plan.id(state));
+    let tell = tell(frame, "transition", quote!(source, target), quote!(source, target,));
+    quote!(let (source, target) = (#source, #target); #tell)
+}
+
+/// The id of the state that `pop` is about to resume.
+fn resumed(frame: &Frame, slot: Slot) -> TokenStream {
+    let plan = frame.plan;
+    let parent = plan.chart.owner_of(slot);
+    let stack = frame.receiver(Part::Stack(parent), Access::Read);
+    let patterns = plan.chart[parent].children.iter().map(|&child| plan.pattern(slot, child));
+    let ids = plan.chart[parent].children.iter().map(|&child| plan.id(child));
+    quote!(match #stack.top() { #(#patterns => #ids,)* })
+}
+
+/// `event` is about to be offered to the rows.
+pub fn event(frame: &Frame) -> TokenStream {
+    when(frame.plan.is_observed("event"), || tell(frame, "event", event_name(frame.plan), quote!(&event,)))
+}
+
+/// No row took `event`. An outer machine gets it back, and otherwise the observer gets it.
+pub fn ignored(frame: &Frame) -> TokenStream {
+    if !frame.plan.is_observed("ignored") {
+        return quote!(sender.give_back(event););
+    }
+    let tell = tell(frame, "ignored", event_name(frame.plan), quote!(event,));
+    quote!(if let __fsm::Some(event) = sender.give_back(event) { #tell })
+}
+
+/// The name of `event`, as an `Option<&str>`.
+fn event_name(plan: &Plan) -> TokenStream {
+    let owner = &plan.names.event;
+    let variants = plan.chart.events.iter().map(|event| generated(&event.ident));
+    let names = plan.chart.events.iter().map(|event| plain(&event.ident));
+    quote!(match &event { #(#owner::#variants { .. } => __fsm::Some(#names),)* _ => __fsm::None })
+}

@@ -1,17 +1,23 @@
-//! The compiler behind `fsm!`. Depend on `fsm-runtime`, which exports the macro.
+//! The procedural macros of `fsm-runtime`. Depend on that crate, which exports them.
 
-mod chart;
-mod check;
-mod compiler;
-mod emit;
-mod errors;
-#[cfg(test)]
-mod hostile;
-mod syntax;
+use proc_macro::TokenStream;
 
 /// Takes the path of `fsm-runtime`, a `;` and a machine. `fsm!` calls this with `$crate`.
 #[doc(hidden)]
 #[proc_macro]
-pub fn compile(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    compiler::compile(input.into()).into()
+pub fn compile(input: TokenStream) -> TokenStream {
+    let options = fsm_codegen::Options {
+        has_alloc: cfg!(feature = "alloc"),
+        has_serde: cfg!(feature = "serde"),
+        traces: cfg!(feature = "tracing"),
+        // rust-analyzer sets this for the process in which it runs macros.
+        for_editor: std::env::var_os("RUST_ANALYZER_INTERNALS_DO_NOT_USE").is_some(),
+    };
+    fsm_codegen::compile(input.into(), options).into()
+}
+
+/// Implements `Finite` for an enum without fields.
+#[proc_macro_derive(Finite)]
+pub fn derive_finite(item: TokenStream) -> TokenStream {
+    fsm_codegen::derive_finite(item.into()).into()
 }

@@ -3,7 +3,7 @@
 use core::fmt::{self, Display};
 use core::time::Duration;
 
-use crate::Machine;
+use crate::{Machine, StateId};
 
 /// A machine that is only its configuration, some fields with few values, and its timers.
 #[diagnostic::on_unimplemented(
@@ -26,7 +26,11 @@ pub trait Enumerable: Machine + Sized {
     /// Sets the time left on the timer of an active state's row, or switches it off with `None`.
     /// `row` is a position in [`Chart::rows`](crate::Chart::rows), as [`Machine::timers`] gives it.
     fn set_timer(&mut self, row: usize, left: Option<Duration>) {
-        if let Some(slot) = Self::CHART.rows[row].clock {
+        let row = &Self::CHART.rows[row];
+        // States that exclude each other share their slots.
+        if let Some(slot) = row.clock
+            && row.source.is_none_or(|source| self.is_in(Self::Id::ALL[source]))
+        {
             self.__set_timer(slot, left);
         }
     }

@@ -3,4 +3,50 @@
 //! This crate is a part of the compiler behind `fsm!`. To write machines, depend on `fsm-runtime`.
 
 pub mod check;
+mod emit;
+mod finite;
 pub mod resolve;
+
+use fsm_syntax::errors::Errors;
+use proc_macro2::{TokenStream, TokenTree};
+
+pub use finite::derive_finite;
+use resolve::Resolved;
+
+/// What the build that a machine is compiled for has switched on.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// The runtime has a heap, so queues can grow.
+    pub has_alloc: bool,
+    /// The runtime can save machines.
+    pub has_serde: bool,
+    /// Machines tell the runtime of all that observers could see.
+    pub traces: bool,
+    /// An editor is asking, so the code only serves completion and renaming, and is never run.
+    pub for_editor: bool,
+}
+
+/// Turns `runtime ; machine` into items, where `runtime` is the path of `fsm-runtime`.
+///
+/// The items come even after errors, so that the code that uses them stays quiet.
+pub fn compile(input: TokenStream, options: Options) -> TokenStream {
+    let mut input = input.into_iter();
+    let is_path = |token: &TokenTree| !matches!(token, TokenTree::Punct(p) if p.as_char() == ';');
+    let runtime: TokenStream = input.by_ref().take_while(is_path).collect();
+    let machine = match fsm_syntax::cfg::expand(&runtime, input.collect()) {
+        Ok(decided) => decided,
+        Err(next_calls) => return next_calls,
+    };
+
+    let mut errors = Errors::default();
+    let mut output = TokenStream::new();
+    if let Some(machine) = fsm_syntax::parse(machine, &mut errors) {
+        let mut chart = Resolved::new(&machine, &mut errors);
+        emit::check_options(&chart, options, &mut errors);
+        let findings = check::run(&mut chart, &mut errors);
+        output = emit::machine(&chart, &findings, &runtime, options);
+    }
+    // An editor expands again with a word at the cursor, and needs the code at the same offsets.
+    output.extend(errors.into_tokens());
+    output
+}

@@ -36,9 +36,9 @@ pub use fsm_macros::compile;
 pub use serde;
 
 pub use crate::chart::{Chart, Row};
-pub use crate::table::{Packed, Steps, Table, Tabled};
+pub use crate::table::{HANDLED, IGNORED, Packed, Steps, Table, Tabled};
 pub use crate::{
-    __calls as calls, __leaves as leaves, __life as life, __queries as queries, __run as impl_run,
+    __calls as calls, __clocks as clocks, __leaves as leaves, __life as life, __queries as queries, __run as impl_run,
     __state_id as state_id,
 };
 pub use crate::{Enumerable, Finite, InnerVisitor, Machine, Outcome, Run, StateId, UnknownState, Wake};

@@ -13,8 +13,23 @@ pub use packed::Packed;
 
 use crate::{Enumerable, Outcome};
 
-/// For each event and then each state: the next state, and what became of the event.
-pub type Steps<const STATES: usize, const EVENTS: usize> = [[(u16, Outcome); STATES]; EVENTS];
+/// For each event and then each state: the next state, or [`HANDLED`], or [`IGNORED`]. They are
+/// plain numbers, because a large table of those is quick to compile.
+pub type Steps<const STATES: usize, const EVENTS: usize> = [[u16; STATES]; EVENTS];
+
+/// A row without a target takes the event.
+pub const HANDLED: u16 = u16::MAX - 1;
+/// No row takes the event.
+pub const IGNORED: u16 = u16::MAX;
+
+/// The state after a step from `state`, and what became of the event.
+const fn decode(step: u16, state: usize) -> (usize, Outcome) {
+    match step {
+        HANDLED => (state, Outcome::Handled),
+        IGNORED => (state, Outcome::Ignored),
+        next => (next as usize, Outcome::Transitioned),
+    }
+}
 
 /// A machine that is one of a few configurations, or stopped.
 pub trait Tabled: Enumerable {
@@ -40,8 +55,8 @@ impl<State: Copy, const STATES: usize, const EVENTS: usize> Table<State, STATES,
         while event < EVENTS {
             let mut state = 0;
             while state < STATES {
-                let (target, outcome) = steps[event][state];
-                next[event][state] = states[target as usize];
+                let (target, outcome) = decode(steps[event][state], state);
+                next[event][state] = states[target];
                 outcomes[event][state] = outcome;
                 state += 1;
             }

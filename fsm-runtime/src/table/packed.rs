@@ -1,6 +1,6 @@
 //! The steps of up to 16 states, with one word for each event.
 
-use super::{Steps, Tabled};
+use super::{Steps, Tabled, decode};
 use super::lanes::numbered;
 #[cfg(not(feature = "simd"))]
 use super::lanes::{LANES, map_states};
@@ -53,7 +53,7 @@ impl<const EVENTS: usize> Packed<EVENTS> {
         while event < EVENTS {
             let mut state = 0;
             while state < STATES {
-                let (target, outcome) = steps[event][state];
+                let (target, outcome) = decode(steps[event][state], state);
                 let ignores = matches!(outcome, Outcome::Ignored);
                 next[event] |= (target as u64) << (4 * state);
                 ignored[event] |= (ignores as u64) << (4 * state);

@@ -4,6 +4,7 @@ use core::ops::Range;
 use core::time::Duration;
 
 use super::Counters;
+use crate::__private::Empty;
 
 /// `start` is a `const fn`, which cannot call a trait's methods, so a macro serves both widths.
 /// Much of this runs in every frame of a debug build, hence `inline(always)` and plain loops.
@@ -228,6 +229,15 @@ macro_rules! counters {
                     }
                     watch += 1;
                 }
+            }
+        }
+
+        impl<const TICK: u64, const TIMERS: usize, const WATCHES: usize> Empty
+            for Counters<$Count, TICK, TIMERS, WATCHES>
+        {
+            #[inline(always)]
+            fn empty() -> Self {
+                Self::STOPPED
             }
         }
     };

@@ -56,8 +56,8 @@ macro_rules! __state_id {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __leaves {
-    ($Machine:ident, $Id:ident, $State:ident; $($_number:literal $Leaf:ident [$($value:tt)*];)*) => {
-        impl $Machine {
+    ([$($Machine:tt)*], $Id:ident, $State:ident; $($_number:literal $Leaf:ident [$($value:tt)*];)*) => {
+        impl $($Machine)* {
             #[inline(always)]
             fn __leaf_of(state: &$State) -> $Id {
                 match state {
@@ -73,8 +73,8 @@ macro_rules! __leaves {
             }
         }
     };
-    (numbered $Machine:ident, $Id:ident, $State:ident; $($number:literal $Leaf:ident [$($value:tt)*];)*) => {
-        $crate::__leaves!($Machine, $Id, $State; $($number $Leaf [$($value)*];)*);
+    (numbered [$Machine:ident], $Id:ident, $State:ident; $($number:literal $Leaf:ident [$($value:tt)*];)*) => {
+        $crate::__leaves!([$Machine], $Id, $State; $($number $Leaf [$($value)*];)*);
 
         impl $crate::__private::Tabled for $Machine {
             #[inline(always)]

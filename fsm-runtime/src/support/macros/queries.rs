@@ -106,3 +106,39 @@ macro_rules! __life {
         }
     };
 }
+
+/// The methods of [`Machine`](crate::Machine) that only pass a call on to the member with the clocks.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __clocks {
+    ($clocks:ident) => {
+        $crate::__clocks!($clocks, with inner machines);
+
+        #[inline]
+        fn skip(&mut self, dt: ::core::time::Duration) {
+            if !self.is_finished() {
+                self.$clocks.skip(dt);
+            }
+        }
+
+        #[inline(always)]
+        fn __deadline(&self) -> ::core::option::Option<::core::time::Duration> {
+            self.$clocks.deadline()
+        }
+
+        #[inline]
+        fn __unpark(&mut self) {
+            self.$clocks.unpark();
+        }
+    };
+    ($clocks:ident, with inner machines) => {
+        fn __time_left(&self, slot: usize) -> ::core::option::Option<::core::time::Duration> {
+            self.$clocks.left(slot)
+        }
+
+        #[inline]
+        fn __clear_clocks(&mut self) {
+            self.$clocks = $crate::__private::Empty::empty();
+        }
+    };
+}

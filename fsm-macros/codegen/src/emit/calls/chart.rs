@@ -1,0 +1,170 @@
+//! `CHART`: the table as static data.
+//!
+//! It spells states with the rows' own tokens, which is how an editor finds and renames them there.
+
+use fsm_model::{Kind, ROOT, RowId, StateId, TransitionKind};
+use fsm_syntax::{History, Place, Target, Trigger, text};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use crate::emit::plan::{Plan, plain};
+use crate::emit::{number, option, when};
+
+/// A table with more rows than this lists its plain rows in short.
+const FEW_ROWS: usize = 32;
+
+pub fn chart_const(plan: &Plan) -> TokenStream {
+    let (id, name) = (&plan.names.id, plain(&plan.machine.name));
+    let states = plan.chart.ids().map(|state| state_data(plan, state));
+    let mut rows = rows_data(plan);
+    if plan.has_hints {
+        let lines = plan.chart.row_ids().map(|row| number(line_of(plan, row)));
+        rows = quote!(c::locate(__fsm::file!(), [#(#lines),*], #rows));
+    }
+    quote! {
+        const CHART: &'static __fsm::Chart = {
+            use {#id::*, __fsm::describe as c};
+            &c::chart(#name, &[#(#states),*], &c::number(#rows))
+        };
+    }
+}
+
+fn line_of(plan: &Plan, row: RowId) -> usize {
+    let tokens = plan.chart.row(row);
+    tokens.syntax.else_keyword.unwrap_or_else(|| tokens.source_name.span()).start().line
+}
+
+/// An array of all rows. Spelt out, they would take half of a large table's build time, so there a
+/// loop makes those that are only `Source + event => Target`.
+fn rows_data(plan: &Plan) -> TokenStream {
+    let chart = plan.chart;
+    if chart.rows.len() <= FEW_ROWS {
+        let rows = chart.row_ids().map(|row| match plain_row(plan, row) {
+            Some((text, source, event, target)) => quote!(c::plain(#text, #source as usize, #event, #target as usize)),
+            None => row_data(plan, row),
+        });
+        return quote!([#(#rows),*]);
+    }
+    let (mut short, mut others) = (TokenStream::new(), TokenStream::new());
+    for row in chart.row_ids() {
+        if let Some((text, source, event, target)) = plain_row(plan, row) {
+            short.extend(quote!((#text, #source, #event, #target),));
+        } else {
+            let (position, data, any) = (number(row.index()), row_data(plan, row), plan.names.of(StateId::new(1)));
+            short.extend(quote!(("", #any, "", #any),));
+            others.extend(quote!(__rows[#position] = #data;));
+        }
+    }
+    let count = number(chart.rows.len());
+    quote!({
+        let __short = [#short];
+        let (mut __rows, mut __at) = ([c::plain("", 0, "", 0); #count], 0);
+        while __at < #count {
+            let __row = __short[__at];
+            __rows[__at] = c::plain(__row.0, __row.1 as usize, __row.2, __row.3 as usize);
+            __at += 1;
+        }
+        #others
+        __rows
+    })
+}
+
+/// The text, source, event and target of a row that has nothing more.
+fn plain_row<'p>(plan: &Plan<'p>, id: RowId) -> Option<(String, &'p Ident, String, &'p Ident)> {
+    let (row, tokens) = (&plan.chart[id], plan.chart.row(id));
+    let (Trigger::Event(pattern), Target::To(places)) = (&tokens.syntax.trigger, &tokens.syntax.target) else {
+        return None;
+    };
+    let [Place { name, history: None, .. }] = &places[..] else {
+        return None;
+    };
+    let is_plain = row.source != ROOT && row.else_of.is_none() && tokens.syntax.guard.is_none() && !row.transitions.is_empty();
+    is_plain.then(|| {
+        let event = match &**pattern {
+            // Without the source positions that `text` asks the compiler for.
+            syn::Pat::Ident(syn::PatIdent { by_ref: None, mutability: None, subpat: None, ident, .. }) => ident.to_string(),
+            _ => text(pattern),
+        };
+        (tokens.syntax.text(tokens.source_name), tokens.source_name, event, name)
+    })
+}
+
+fn state_data(plan: &Plan, state: StateId) -> TokenStream {
+    let node = &plan.chart[state];
+    let name = plain(plan.names.of(state));
+    let kind = match node.kind {
+        Kind::Atomic => quote!(Atomic),
+        Kind::Compound => quote!(Compound),
+        Kind::Parallel => quote!(Parallel),
+        Kind::Final => quote!(Final),
+    };
+    let parent = plan.names.of(node.parent);
+    let mut data = match node.parent {
+        ROOT => quote!(c::state(#name, c::#kind)),
+        _ => quote!(c::child(#parent as usize, #name, c::#kind)),
+    };
+    if plan.chart[node.parent].initial == state && !plan.chart.is_region(state) {
+        data = quote!(c::initial(#data));
+    }
+    if node.accept {
+        data = quote!(c::accept(#data));
+    }
+    if let Some(machine) = plan.chart.inner_machine(state).map(|field| text(&plan.chart.field(field).ty)) {
+        data = quote!(c::holding(#machine, #data));
+    }
+    data
+}
+
+fn row_data(plan: &Plan, id: RowId) -> TokenStream {
+    let (row, tokens) = (&plan.chart[id], plan.chart.row(id));
+    let (syntax, source) = (tokens.syntax, tokens.source_name);
+    let written = syntax.text(source);
+    let source = option((row.source != ROOT).then(|| quote!(#source as usize)));
+    let (trigger, detail) = match &syntax.trigger {
+        Trigger::Condition => (quote!(Condition), None),
+        Trigger::Done(_) => (quote!(Done), None),
+        Trigger::Event(pattern) => (quote!(Event), Some(text(pattern))),
+        Trigger::Error(pattern) => (quote!(Error), Some(text(pattern))),
+        Trigger::Timer(timer) if timer.repeats => (quote!(Every), Some(text(&timer.length))),
+        Trigger::Timer(timer) => (quote!(After), Some(text(&timer.length))),
+    };
+    let detail = when(detail.is_some(), || quote!((#detail)));
+    let guard = option(syntax.guard.as_ref().map(|guard| text(&guard.code)));
+    let target = target_data(plan, id);
+    let mut data = quote!(c::row(#written, #source, c::#trigger #detail, #guard, c::#target));
+    if row.else_of.is_some() {
+        data = quote!(c::otherwise(#data));
+    }
+    if let Some((_, slot)) = plan.layout.timer(id) {
+        let slot = number(slot);
+        data = quote!(c::timed(#slot, #data));
+    }
+    data
+}
+
+fn target_data(plan: &Plan, id: RowId) -> TokenStream {
+    let (row, syntax) = (&plan.chart[id], plan.chart.row(id).syntax);
+    let places = syntax.destinations().into_iter().map(destination_data);
+    match (&syntax.target, row.transitions.first().map(|transition| transition.kind)) {
+        (Target::Defer(_), _) => quote!(Defer),
+        // It has no target, or one with an error.
+        (_, None) => quote!(Stay),
+        (Target::Choice { roll, options }, _) => {
+            let kind = if roll.is_some() { quote!(Weighted) } else { quote!(Best) };
+            let scores = options.iter().map(|(score, _)| text(score));
+            quote!(#kind(&[#((#scores, #places)),*]))
+        }
+        (_, Some(TransitionKind::Replace)) => quote!(To(#(#places)*)),
+        (_, Some(TransitionKind::Push)) => quote!(Push(#(#places)*)),
+        (_, Some(TransitionKind::Pop)) => quote!(Pop),
+    }
+}
+
+fn destination_data(places: &[Place]) -> TokenStream {
+    let each = places.iter().map(|Place { name, history, .. }| match history {
+        None => quote!(c::State(#name as usize)),
+        Some(History::Shallow) => quote!(c::History(#name as usize)),
+        Some(History::Deep) => quote!(c::DeepHistory(#name as usize)),
+    });
+    if places.len() == 1 { each.collect() } else { quote!(c::Fork(&[#(#each),*])) }
+}

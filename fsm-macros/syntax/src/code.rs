@@ -120,6 +120,11 @@ impl Code {
         code
     }
 
+    /// The names that it mentions.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.names.keys().map(String::as_str)
+    }
+
     /// Whether the code may refer to a variable or a generic parameter of this name.
     pub fn mentions(&self, name: &Ident) -> bool {
         !self.names.is_empty() && self.names.contains_key(&name.unraw().to_string())

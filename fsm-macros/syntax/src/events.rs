@@ -21,6 +21,7 @@ const LIFETIME: &str = "declare one that lasts a call, with `events<'a>`, and wr
 
 /// What follows the word `events`.
 pub fn section(input: ParseStream, attrs: Unsorted, errors: &mut Errors) -> syn::Result<Events> {
+    let keyword = Some(previous(input));
     depth::check(input, Piece::Head)?;
     let mut lifetimes: Generics = input.parse()?;
     let is_lifetime = |param: &GenericParam| matches!(param, GenericParam::Lifetime(_));
@@ -64,7 +65,7 @@ pub fn section(input: ParseStream, attrs: Unsorted, errors: &mut Errors) -> syn:
         }
         comma(content, ends_in_brace, errors)
     });
-    Ok(Events::Declared(Box::new(DeclaredEvents { attrs, lifetimes, variants, options })))
+    Ok(Events::Declared(Box::new(DeclaredEvents { keyword, attrs, lifetimes, variants, options })))
 }
 
 fn remove_fields_that_are_off(fields: &mut Fields) {

@@ -23,6 +23,7 @@ const SHAPE: &str = "`machine Name { states { … } transitions { … } }`";
 /// A machine with nothing in it yet. This fails only if it has no name.
 pub fn head(input: ParseStream, errors: &mut Errors) -> syn::Result<Machine> {
     let attrs = Unsorted::parse(input)?.sort(Site::Machine, errors);
+    let keyword = input.span();
     let vis = input.parse()?;
     let mut is_async = eat_word(input, "async").is_some();
     if eat_word(input, "machine").is_none() {
@@ -42,6 +43,7 @@ pub fn head(input: ParseStream, errors: &mut Errors) -> syn::Result<Machine> {
     let mut machine = Machine {
         attrs,
         state_attrs: Attributes::default(),
+        keyword,
         vis,
         is_async,
         name: name(input, "the machine's name: `machine Name { … }`")?,

@@ -12,6 +12,8 @@ pub use rows::{Guard, History, Place, Row, Source, Target, Timer, Trigger};
 
 /// All that one `fsm!` holds.
 pub struct Machine {
+    /// The first word after its attributes.
+    pub keyword: Span,
     /// The attributes before `machine`.
     pub attrs: Attributes,
     /// The attributes before `states`.
@@ -134,6 +136,8 @@ pub enum Events {
 /// The events that a machine declares itself.
 #[derive(Default)]
 pub struct DeclaredEvents {
+    /// The word `events`, if the machine has the section.
+    pub keyword: Option<Span>,
     /// The attributes before `events`.
     pub attrs: Attributes,
     /// The lifetimes in `events<'a>`.

@@ -9,7 +9,7 @@ mod outline;
 mod routines;
 
 pub use builtins::{Role, Site, duration, expand};
-pub use frame::{Access, Frame, Loans, Location, Part, Test};
+pub use frame::{Access, Frame, Location, Part, Test};
 pub use hints::{field_links, offers, quiet_lints, use_bindings};
 pub use inline::{Lending, action, lend, value};
 pub use outline::{Function, Outlined, outline};

@@ -1,6 +1,6 @@
 //! Keeps deferred events, and offers them again.
 
-use fsm_model::{ROOT, RowId, StateId, Trigger};
+use fsm_model::{CaseId, EventId, ROOT, RowId, StateId, Trigger};
 use fsm_syntax::text;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -89,9 +89,20 @@ fn sure_to_defer(plan: &Plan) -> Vec<StateId> {
         chart.declares_events()
             && plan.layout.deferred_events.iter().all(|&event| {
                 let matches = |&&row: &&RowId| matches!(&chart[row].trigger, Trigger::Event(events) if chart.matched(events).contains(&event));
-                rows.iter().find(matches).is_some_and(|&row| chart[row].defers() && chart.always_takes(row, event))
+                rows.iter().find(matches).is_some_and(|&row| chart[row].defers() && always_takes(plan, row, event))
             })
     };
     let is_sure = |rows: &[RowId]| if chart.declares_events() { defers_each(rows) } else { are_alike };
     deferring.iter().filter(|(leaf, rows)| is_alone(*leaf) && is_sure(rows)).map(|(leaf, _)| *leaf).collect()
+}
+
+/// Whether a row takes an event whatever its payload.
+fn always_takes(plan: &Plan, row: RowId, event: EventId) -> bool {
+    let facts = &plan.chart.facts;
+    let Some(own) = facts.rows.get(row.index()) else {
+        // A chart with errors has no facts.
+        return false;
+    };
+    let is_whole_event = |&case: &CaseId| facts[case].event == Some(event) && facts.plain_case(case) == case;
+    own.guard.is_none() && (own.is_catch_all || own.cases.iter().any(is_whole_event))
 }

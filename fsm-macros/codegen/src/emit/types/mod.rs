@@ -14,7 +14,7 @@ use quote::quote;
 use super::plan::{Plan, plain};
 use super::{ident, when};
 pub use attributes::{Contents, SERDE, declared_name, derives, doc_if_missing, keyword};
-pub use events::{constant_checks, event_enum_at, from_deferred, qualified, queue_type, to_deferred};
+pub use events::{constant_checks, deferred_type, event_enum_at, from_deferred, qualified, queue_type, to_deferred};
 pub use typestate::typestate_impls;
 
 /// Every type that a machine declares.

@@ -29,18 +29,18 @@ pub fn typestate_impls(plan: &Plan) -> TokenStream {
 }
 
 fn typed_name(plan: &Plan, prefix: &str) -> Ident {
-    ident(&format!("{prefix}{}", plain(plan: &Plan, .machine.name)))
+    ident(&format!("{prefix}{}", plain(&plan.machine.name)))
 }
 
 fn marker_module(plan: &Plan) -> Ident {
-    ident(&format!("{}_state", snake_case(&plain(plan: &Plan, .machine.name))))
+    ident(&format!("{}_state", snake_case(&plain(&plan.machine.name))))
 }
 
 /// The wrapper, in a state or in the parameter that stands for one.
 fn typed(plan: &Plan, marker: TokenStream) -> TokenStream {
     let (name, arguments) = (
         typed_name(plan, "Typed"),
-        angled(plan.generics.arguments(plan: &Plan, .generics.machine).chain([marker])),
+        angled(plan.generics.arguments(&plan.generics.machine).chain([marker])),
     );
     quote!(#name #arguments)
 }
@@ -52,13 +52,13 @@ fn typed_in(plan: &Plan, state: StateId) -> TokenStream {
 
 fn any_type(plan: &Plan) -> TokenStream {
     let (name, arguments) =
-        (typed_name(plan, "Any"), plan.generics.apply(plan: &Plan, .generics.machine));
+        (typed_name(plan, "Any"), plan.generics.apply(&plan.generics.machine));
     quote!(#name #arguments)
 }
 
 /// The machine's generic parameters, and `InState`.
 fn typed_params(plan: &Plan) -> TokenStream {
-    angled(plan.generics.declarations(plan: &Plan, .generics.machine).chain([quote!(InState)]))
+    angled(plan.generics.declarations(&plan.generics.machine).chain([quote!(InState)]))
 }
 
 pub fn typestate_types(plan: &Plan) -> TokenStream {
@@ -109,7 +109,7 @@ pub fn typestate_types(plan: &Plan) -> TokenStream {
 }
 
 fn typed_impls(plan: &Plan) -> TokenStream {
-    let (vis, own, inner) = (plan: &Plan, .machine.vis, &plan.generics.machine, plan.machine_type());
+    let (vis, own, inner) = (&plan.machine.vis, &plan.generics.machine, plan.machine_type());
     let (params, typed_params, bounds) =
         (plan.generics.declare(own), typed_params(plan), plan.generics.bounds(own));
     let (typed, any, header) =
@@ -162,7 +162,7 @@ fn typed_methods(plan: &Plan, state: StateId,
     names: &[Ident],
     targets: Vec<(EventId, Option<StateId>)>,
 ) -> TokenStream {
-    let (own, typed) = (plan: &Plan, .generics.machine, typed_in(plan, state));
+    let (own, typed) = (&plan.generics.machine, typed_in(plan, state));
     let (params, bounds) = (plan.generics.declare(own), plan.generics.bounds(own));
     let methods = targets.into_iter().map(|(event, target)| {
         typed_method(plan, &names[event.index()], plan.chart.events[event.index()], target)
@@ -171,7 +171,7 @@ fn typed_methods(plan: &Plan, state: StateId,
 }
 
 fn typed_method(plan: &Plan, name: &Ident, event: &syn::Variant, target: Option<StateId>) -> TokenStream {
-    let (vis, generics, owner, variant) = (plan: &Plan, .machine.vis,
+    let (vis, generics, owner, variant) = (&plan.machine.vis,
         &plan.generics.event_call,
         &plan.names.event,
         generated(&event.ident),

@@ -2,7 +2,7 @@
 
 use crate::StateId;
 pub use crate::chart::{Chart, Kind::*, Place::*, Target::*, Trigger::*};
-use crate::chart::{Kind, Place, Row, State, Target, Trigger};
+use crate::chart::{self, Row, State};
 
 /// A chart of these states and rows.
 pub const fn chart(name: &'static str, states: &'static [State], rows: &'static [Row]) -> Chart {
@@ -10,12 +10,12 @@ pub const fn chart(name: &'static str, states: &'static [State], rows: &'static 
 }
 
 /// A state at the top level.
-pub const fn state(name: &'static str, kind: Kind) -> State {
+pub const fn state(name: &'static str, kind: chart::Kind) -> State {
     State { name, parent: None, kind, initial: false, accept: false, machine: None }
 }
 
 /// A state inside another.
-pub const fn child(parent: usize, name: &'static str, kind: Kind) -> State {
+pub const fn child(parent: usize, name: &'static str, kind: chart::Kind) -> State {
     State { parent: Some(parent), ..state(name, kind) }
 }
 
@@ -38,16 +38,16 @@ pub const fn holding(machine: &'static str, state: State) -> State {
 pub const fn row(
     text: &'static str,
     source: Option<usize>,
-    trigger: Trigger,
+    trigger: chart::Trigger,
     guard: Option<&'static str>,
-    target: Target,
+    target: chart::Target,
 ) -> Row {
     Row { index: 0, text, file: "", line: 0, is_else: false, source, trigger, guard, target, clock: None }
 }
 
 /// The row `source + event => target`.
 pub const fn plain(text: &'static str, source: usize, event: &'static str, target: usize) -> Row {
-    row(text, Some(source), Trigger::Event(event), None, Target::To(Place::State(target)))
+    row(text, Some(source), chart::Trigger::Event(event), None, chart::Target::To(chart::Place::State(target)))
 }
 
 /// An `else` row.

@@ -1,162 +1,352 @@
-//! Reads a save, and fits it to today's chart.
+//! Reads a save of any format, whatever the order of its keys.
 
-use core::time::Duration;
+use core::cell::Cell;
+use core::convert::Infallible;
+use core::fmt;
+use core::marker::PhantomData;
 
-use serde::de::Error;
-use serde::de::value::MapDeserializer;
+use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::tables::{Deferred, Elapsed, History, Listed, Paired, Spent, States, Timers};
-use super::{Save, Saved, name};
-use crate::__private::{Clocks, Queue, Set};
-use crate::chart::Kind;
-use crate::{Chart, StateId};
+use super::configuration::SavedStates;
+use super::fields::ReadRecords;
+use super::names::ReadState;
+use super::refusal::Refusal;
+use super::seeds::{Identifier, Text, list, map};
+use super::snapshot::{Group, Reading, Snapshot};
+use super::timers::{self, Claim, Key};
+use super::{FORMAT, KEYS, ReadFields, Schema};
+use crate::__private::Queue;
 
-/// The parts of a machine, in a legal configuration.
+/// How many of [`KEYS`] format 1 has.
+const KEYS_OF_FORMAT_1: usize = 9;
+
+/// The parts of a machine, in a legal configuration. The lengths are those of its [`Schema`]'s lists.
+#[derive(Debug)]
 pub struct Loaded<
-    Id,
-    Fields,
+    F,
     Q,
-    const WORDS: usize,
+    const STATES: usize,
     const TIMERS: usize,
     const WATCHES: usize,
-    const HISTORY: usize,
+    const OPTIONAL: usize,
 > {
-    /// The active states.
-    pub active: Set<WORDS>,
-    /// The fields of each state that had any.
-    pub fields: Fields,
-    /// The timers and stopwatches.
-    pub clocks: Clocks<TIMERS, WATCHES>,
-    /// The remembered children.
-    pub history: [Option<Id>; HISTORY],
+    /// The states, history and clocks.
+    pub snapshot: Snapshot<STATES, TIMERS, WATCHES>,
+    /// The record of each state that had one.
+    pub fields: F,
+    /// The optional fields that had no value to save.
+    pub unset: [bool; OPTIONAL],
     /// The deferred events.
     pub deferred: Q,
 }
 
-/// Reads a machine's parts. `ROWS` and `WATCHED` are the lengths of its [`Saved`] tables.
-#[expect(clippy::type_complexity, reason = "generated code infers it")]
+/// Reads a machine's parts.
+///
+/// Deferred events are read as `Old` in format 1, as `New` since, and as `Any` while the format is
+/// not known yet.
 pub fn load<
     'de,
-    M,
-    const ROWS: usize,
-    const WATCHED: usize,
-    Fields,
-    Q,
-    D,
-    const WORDS: usize,
+    Old: Deserialize<'de> + Into<Q::Item>,
+    New: Deserialize<'de> + Into<Q::Item>,
+    Any: Deserialize<'de> + Into<Q::Item>,
+    F: ReadFields<'de>,
+    Q: Queue,
+    D: Deserializer<'de>,
+    const STATES: usize,
     const TIMERS: usize,
     const WATCHES: usize,
-    const HISTORY: usize,
+    const OPTIONAL: usize,
 >(
+    schema: &'static Schema,
+    fields: F,
     deserializer: D,
-) -> Result<Loaded<M::Id, Fields, Q, WORDS, TIMERS, WATCHES, HISTORY>, D::Error>
+) -> Result<Loaded<F, Q, STATES, TIMERS, WATCHES, OPTIONAL>, D::Error> {
+    let snapshot = Snapshot::new(schema);
+    let mut reader = Reader::<(Old, New, Any), F, Q, STATES, TIMERS, WATCHES, OPTIONAL> {
+        loaded: Loaded { snapshot, fields, unset: [false; OPTIONAL], deferred: Q::EMPTY },
+        format: None,
+        states: SavedStates {
+            active: [false; STATES],
+            last_active: None,
+            leaves: [Group::NONE; STATES],
+            is_stopped: false,
+        },
+        claims: [None; TIMERS],
+        elapsed_by_written_name: [None; WATCHES],
+        has_record: [false; OPTIONAL],
+        events: PhantomData,
+    };
+    deserializer.deserialize_struct("Machine", &KEYS, Save(&mut reader))?;
+    reader.finish().map_err(Error::custom)
+}
+
+/// What has been read so far. `E` has the three types of events.
+struct Reader<
+    E,
+    F,
+    Q,
+    const STATES: usize,
+    const TIMERS: usize,
+    const WATCHES: usize,
+    const OPTIONAL: usize,
+> {
+    loaded: Loaded<F, Q, STATES, TIMERS, WATCHES, OPTIONAL>,
+    format: Option<u32>,
+    states: SavedStates<STATES>,
+    claims: [Option<Claim>; TIMERS],
+    /// Format 1 saved a stopwatch under its state's name in the table, whatever `rename` said.
+    elapsed_by_written_name: [Option<u64>; WATCHES],
+    has_record: [bool; OPTIONAL],
+    events: PhantomData<E>,
+}
+
+impl<E, F, Q, const STATES: usize, const TIMERS: usize, const WATCHES: usize, const OPTIONAL: usize>
+    Reader<E, F, Q, STATES, TIMERS, WATCHES, OPTIONAL>
+{
+    fn finish(mut self) -> Result<Loaded<F, Q, STATES, TIMERS, WATCHES, OPTIONAL>, Refusal> {
+        let Loaded { snapshot, unset, .. } = &mut self.loaded;
+        let schema = snapshot.schema;
+        snapshot.configure(&self.states)?;
+        for (row, timer) in schema.timers.iter().enumerate() {
+            let is_held = |state| snapshot.group(state) != Group::NONE;
+            if is_held(timer.source) {
+                snapshot.timers[row] = timers::reading(schema, &self.claims, row, is_held);
+            }
+        }
+        if self.format == Some(1) {
+            for (elapsed, written) in snapshot.elapsed.iter_mut().zip(self.elapsed_by_written_name)
+            {
+                *elapsed = written.unwrap_or(*elapsed);
+            }
+            for (position, field) in schema.optional.iter().enumerate() {
+                unset[position] = field.is_unset_in_format_1 && self.has_record[position];
+            }
+        }
+        Ok(self.loaded)
+    }
+}
+
+/// Takes the values of a save.
+trait Read<'de> {
+    /// Reads the value of one of [`KEYS`].
+    fn read<D: Deserializer<'de>>(&mut self, key: &str, from: D) -> Result<(), D::Error>;
+
+    /// The keys that the save must have, as far as is known.
+    fn keys(&self) -> &'static [&'static str];
+}
+
+impl<
+    'de,
+    Old: Deserialize<'de> + Into<Q::Item>,
+    New: Deserialize<'de> + Into<Q::Item>,
+    Any: Deserialize<'de> + Into<Q::Item>,
+    F: ReadFields<'de>,
+    Q: Queue,
+    const STATES: usize,
+    const TIMERS: usize,
+    const WATCHES: usize,
+    const OPTIONAL: usize,
+> Read<'de> for Reader<(Old, New, Any), F, Q, STATES, TIMERS, WATCHES, OPTIONAL>
+{
+    fn keys(&self) -> &'static [&'static str] {
+        if self.format == Some(1) { &KEYS[..KEYS_OF_FORMAT_1] } else { &KEYS }
+    }
+
+    fn read<D: Deserializer<'de>>(&mut self, key: &str, from: D) -> Result<(), D::Error> {
+        let Self { loaded: Loaded { snapshot, fields, unset, deferred }, states, claims, .. } =
+            self;
+        let schema = snapshot.schema;
+        let (state, nanos) = (ReadState(schema), PhantomData::<u64>);
+        let timer = Text(|key: &str| Key::read(schema, key));
+        match key {
+            "format" => match u32::deserialize(from)? {
+                format @ 1..=FORMAT => self.format = Some(format),
+                other => return Err(Error::custom(Refusal::Format(other))),
+            },
+            // A parent that is gone does no harm, unless `fields` or `timers` has something of it.
+            "active" => list(state, |state| {
+                states.last_active = state.ok();
+                state.into_iter().for_each(|state| states.active[state] = true);
+                Ok(())
+            })
+            .deserialize(from)?,
+            "leaves" | "paused" => read_leaves(schema, &mut states.leaves, key == "paused", from)?,
+            "fields" => {
+                ReadRecords { schema, fields, has_record: &mut self.has_record }
+                    .deserialize(from)?;
+            }
+            "timers" => map(timer, nanos, |key, left| {
+                key.map(|key| timers::assign(schema, claims, key, Reading::Left(left)))
+            })
+            .deserialize(from)?,
+            "spent" => {
+                list(timer, |key| key.map(|key| timers::assign(schema, claims, key, Reading::Off)))
+                    .deserialize(from)?;
+            }
+            "elapsed" => {
+                map(Text(|name: &str| find_watch(schema, name)), nanos, |watch, elapsed| {
+                    if let Some(watch) = watch.by_saved_name {
+                        snapshot.elapsed[watch] = elapsed;
+                    }
+                    if let Some(watch) = watch.by_written_name {
+                        self.elapsed_by_written_name[watch] = Some(elapsed);
+                    }
+                    Ok(())
+                })
+                .deserialize(from)?;
+            }
+            "history" => map(state, state, |parent, child| {
+                snapshot.remember(parent.ok(), child?);
+                Ok(())
+            })
+            .deserialize(from)?,
+            "deferred" => match self.format {
+                Some(1) => read_events::<Old, _, _>(deferred, from)?,
+                Some(_) => read_events::<New, _, _>(deferred, from)?,
+                None => read_events::<Any, _, _>(deferred, from)?,
+            },
+            "unset" => list(Text(|name: &str| find_optional(schema, name)), |field| {
+                field.into_iter().for_each(|field| unset[field] = true);
+                Ok(())
+            })
+            .deserialize(from)?,
+            _ => states.is_stopped = bool::deserialize(from)?,
+        }
+        Ok(())
+    }
+}
+
+/// Reads the list of active leaves, or a list of leaves for each paused state.
+fn read_leaves<'de, D: Deserializer<'de>>(
+    schema: &'static Schema,
+    groups: &mut [Group],
+    are_paused: bool,
+    from: D,
+) -> Result<(), D::Error> {
+    let groups = Cell::from_mut(groups).as_slice_of_cells();
+    let group = Cell::new(if are_paused { Group::ACTIVE.next() } else { Group::ACTIVE });
+    let leaves = list(ReadState(schema), |leaf| {
+        let leaf = leaf?;
+        let earlier = groups[leaf].replace(group.get());
+        if earlier == Group::NONE || earlier == group.get() {
+            return Ok(());
+        }
+        Err(Refusal::PausedTwice(schema.written_name(Some(leaf))))
+    });
+    if !are_paused {
+        return leaves.deserialize(from);
+    }
+    let next_group = |()| {
+        // Empty lists take no number, so there are never more groups than states.
+        if groups.iter().any(|leaf| leaf.get() == group.get()) {
+            group.update(Group::next);
+        }
+        Ok(())
+    };
+    list(leaves, next_group).deserialize(from)
+}
+
+fn read_events<'de, E, Q, D>(queue: &mut Q, from: D) -> Result<(), D::Error>
 where
-    M: Saved<Id: Deserialize<'de>>,
-    Fields: Deserialize<'de>,
-    Q: Queue<Item: Deserialize<'de>>,
+    E: Deserialize<'de> + Into<Q::Item>,
+    Q: Queue,
     D: Deserializer<'de>,
 {
-    let save: Save<
-        Listed<States<M, WORDS>>,
-        Listed<States<M, WORDS>>,
-        Fields,
-        Paired<Timers<M, ROWS>>,
-        Listed<Spent<M, ROWS>>,
-        Paired<Elapsed<M, WATCHED>>,
-        Paired<History<M, HISTORY>>,
-        Listed<Deferred<Q>>,
-    > = Save::deserialize(deserializer)?;
-
-    let active = configuration(M::CHART, save.active.0.set, save.leaves.0.set)?;
-    let is_active = |state: Option<usize>| state.is_none_or(|state| active.contains(state));
-    let mut clocks = Clocks::STOPPED;
-    for (row, timer) in M::TIMERS.iter().enumerate().filter(|(_, timer)| is_active(timer.source)) {
-        match save.timers.0.left[row] {
-            Some(left) => clocks.start(timer.slot, Duration::from_nanos(left)),
-            None if save.spent.0.is_spent[row] && !timer.repeats => {}
-            None => clocks.postpone(timer.slot),
+    let keep = |event: E| {
+        if !queue.has_room() {
+            return Err(Refusal::QueueFull(queue.waiting()));
         }
-    }
-    for (&(state, slot), elapsed) in M::WATCHES.iter().zip(save.elapsed.0.nanos) {
-        if is_active(state) {
-            clocks.watch(slot, Duration::from_nanos(elapsed));
-        }
-    }
-    Ok(Loaded {
-        active,
-        fields: save.fields,
-        clocks,
-        history: save.history.0.children,
-        deferred: save.deferred.0.0,
-    })
+        queue.push(event.into());
+        Ok(())
+    };
+    list(PhantomData::<E>, keep).deserialize(from)
 }
 
-/// The saved fields of an active state. If it had none then, they must all have a serde default.
-pub fn fields_of<'de, M: Saved, T: Deserialize<'de>, E: Error>(
-    saved: Option<T>,
-    state: Option<M::Id>,
-) -> Result<T, E> {
-    let Some(fields) = saved else {
-        let nothing = MapDeserializer::<_, E>::new(core::iter::empty::<(&str, ())>());
-        let state = name::<M>(state.map(StateId::index));
-        return T::deserialize(nothing).map_err(|error| {
-            E::custom(format_args!("the save has no fields for `{state}`: {error}"))
-        });
-    };
-    Ok(fields)
+/// The positions in [`Schema::watches`] that a name may stand for.
+struct FoundWatch {
+    by_saved_name: Option<usize>,
+    by_written_name: Option<usize>,
 }
 
-/// The saved states, with the parents, children and regions that the chart has gained since.
-fn configuration<E: Error, const WORDS: usize>(
-    chart: &Chart,
-    saved: Set<WORDS>,
-    leaves: Set<WORDS>,
-) -> Result<Set<WORDS>, E> {
-    let name = |state: usize| chart.states[state].name;
-    let misfit = |cause: core::fmt::Arguments| {
-        E::custom(format_args!("the save does not fit `{}`: {cause}", chart.name))
-    };
-    if let Some(leaf) = leaves.members().find(|&leaf| !saved.contains(leaf)) {
-        return Err(misfit(format_args!(
-            "the leaf `{}` is not among the active states",
-            name(leaf)
-        )));
+fn find_watch(schema: &Schema, name: &str) -> FoundWatch {
+    let (owner, states) = (schema.owner(name).ok(), || schema.watches.iter().map(|watch| watch.0));
+    FoundWatch {
+        by_saved_name: states().position(|state| Some(state) == owner),
+        by_written_name: states().position(|state| schema.written_name(state) == name),
+    }
+}
+
+/// The position in [`Schema::optional`] of `State.field`.
+fn find_optional(schema: &Schema, name: &str) -> Option<usize> {
+    let (state, name) = name.rsplit_once('.')?;
+    let owner = schema.owner(state).ok()?;
+    schema.optional.iter().position(|field| field.owner == owner && field.names.contains(&name))
+}
+
+/// Visits the whole save.
+struct Save<'r, R>(&'r mut R);
+
+/// Reads the value of one key.
+struct Value<'r, R>(&'r mut R, &'static str);
+
+impl<'de, R: Read<'de>> DeserializeSeed<'de> for Value<'_, R> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        self.0.read(self.1, deserializer)
+    }
+}
+
+impl<'de, R: Read<'de>> Visitor<'de> for Save<'_, R> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a saved machine")
     }
 
-    let (mut active, mut has_child) = (leaves, Set::<WORDS>::EMPTY);
-    for ancestor in leaves.members().flat_map(|leaf| chart.ancestors(leaf)) {
-        active.insert(ancestor);
-        has_child.insert(ancestor);
-    }
-    if let Some(state) = saved.members().find(|&state| !active.contains(state)) {
-        return Err(misfit(format_args!("`{}` is active without a child", name(state))));
-    }
-    if active.members().next().is_none() {
-        return Err(misfit(format_args!("no state is active")));
+    fn visit_seq<A: SeqAccess<'de>>(self, mut values: A) -> Result<(), A::Error> {
+        let mut count = 0;
+        while let Some(key) = self.0.keys().get(count) {
+            values
+                .next_element_seed(Value(self.0, key))?
+                .ok_or_else(|| Error::missing_field(key))?;
+            count += 1;
+        }
+        Ok(())
     }
 
-    let is_region = |state: usize| {
-        chart.states[state].parent.is_some_and(|parent| chart.states[parent].kind == Kind::Parallel)
-    };
-    for state in active.members().filter(|&state| !is_region(state)) {
-        let is_sibling = |&other: &usize| chart.states[other].parent == chart.states[state].parent;
-        if let Some(other) = active.members().take_while(|&other| other < state).find(is_sibling) {
-            return Err(misfit(format_args!(
-                "`{}` and `{}` cannot both be active",
-                name(other),
-                name(state)
-            )));
+    fn visit_map<A: MapAccess<'de>>(self, mut values: A) -> Result<(), A::Error> {
+        let find = |name: &str| {
+            let position = KEYS.iter().position(|key| *key == name);
+            position.ok_or_else(|| A::Error::unknown_field(name, &KEYS))
+        };
+        let mut is_read = [false; KEYS.len()];
+        while let Some(position) = values.next_key_seed(Identifier(&KEYS, find))?.transpose()? {
+            if core::mem::replace(&mut is_read[position], true) {
+                return Err(Error::duplicate_field(KEYS[position]));
+            }
+            values.next_value_seed(Value(self.0, KEYS[position]))?;
+        }
+        match self.0.keys().iter().zip(is_read).find(|(_, is_read)| !is_read) {
+            Some((key, _)) => Err(Error::missing_field(key)),
+            None => Ok(()),
         }
     }
+}
 
-    for (state, info) in chart.states.iter().enumerate() {
-        if let Some(parent) = info.parent
-            && active.contains(parent)
-            && (is_region(state) || info.initial && !has_child.contains(parent))
-        {
-            active.insert(state);
-        }
+/// The deferred events of a machine that has no queue. Reading one is an error.
+#[derive(Debug)]
+pub enum NoEvent {}
+
+impl<'de> Deserialize<'de> for NoEvent {
+    fn deserialize<D: Deserializer<'de>>(_: D) -> Result<Self, D::Error> {
+        Err(Error::custom(Refusal::UnkeptEvent(None)))
     }
-    Ok(active)
+}
+
+/// The error for a deferred event whose payload the machine's queue cannot hold.
+#[cold]
+pub fn unkept_event<E: Error>(name: &'static str) -> Result<Infallible, E> {
+    Err(E::custom(Refusal::UnkeptEvent(Some(name))))
 }

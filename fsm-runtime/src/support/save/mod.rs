@@ -1,72 +1,85 @@
 //! The saved form of a machine, which `docs/saves.md` describes.
 //!
-//! It is flat and keyed by name, so that it outlives changes to the chart's shape.
+//! It is flat and keyed by name, so that it outlives changes to the chart's shape. Generated code
+//! takes a machine apart into a [`Snapshot`], its fields and its queue, and builds one from them.
 
+mod configuration;
+mod fields;
 mod load;
+mod names;
+mod refusal;
+mod seeds;
+mod snapshot;
 mod store;
-mod tables;
+mod timers;
 
-use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize};
+pub use fields::{Field, ReadFields, WriteFields, missing_field};
+pub use load::{Loaded, NoEvent, load, unkept_event};
+pub use snapshot::{Group, Snapshot};
+pub use store::{interrupted, store};
 
-use crate::Machine;
-pub use load::{Loaded, fields_of, load};
-pub use store::store;
+use crate::Chart;
 
-/// The format that is written, and the only one so far.
-const FORMAT: u32 = 1;
+/// The format that is written. Every earlier one is read too.
+const FORMAT: u32 = 2;
 
-/// How the machine itself is named where a state's name could stand.
-const MACHINE: &str = "_";
+/// The keys of a save, in the order in which they are written.
+const KEYS: [&str; 12] = [
+    "format", "active", "leaves", "fields", "timers", "spent", "elapsed", "history", "deferred",
+    "paused", "unset", "stopped",
+];
 
-/// Where a machine keeps what a save holds. States are positions in its chart; `None` is the machine.
-pub trait Saved: Machine {
+/// A machine that derives one of serde's traits.
+pub trait Saved {
+    /// What its saves hold.
+    const SCHEMA: &'static Schema;
+}
+
+/// The names of a machine's parts. States are positions in its chart, and `None` is the machine.
+#[derive(Debug)]
+pub struct Schema {
+    /// The machine's table.
+    pub chart: &'static Chart,
+    /// The name that each state is saved under.
+    pub names: &'static [&'static str],
+    /// Other names that load as a state.
+    pub aliases: &'static [(&'static str, usize)],
+    /// The machine's `#[serde(tag)]`, under which format 1 wrapped each name.
+    pub tag: Option<&'static str>,
+    /// The states that have fields.
+    pub owners: &'static [Option<usize>],
+    /// The saved name of each of those.
+    pub owner_names: &'static [&'static str],
+    /// The fields that a format may leave out.
+    pub optional: &'static [Optional],
     /// Every timer, in table order.
-    const TIMERS: &'static [Timer];
+    pub timers: &'static [Timer],
     /// Each state that uses `elapsed!()`, and the slot of its stopwatch.
-    const WATCHES: &'static [(Option<usize>, usize)];
-    /// For each slot of the history, the state whose child it remembers.
-    const REMEMBERED: &'static [usize];
+    pub watches: &'static [(Option<usize>, usize)],
+    /// The targets of `push` rows.
+    pub pushed: &'static [usize],
 }
 
 /// One `after` or `every` row.
+#[derive(Debug)]
 pub struct Timer {
-    /// Its source, its trigger, and its place among equals.
+    /// What a save calls it, such as `Open + after(90s) as hold @0000c41d07be`.
     pub key: &'static str,
     /// The state that starts it.
     pub source: Option<usize>,
     /// Its slot in the clocks.
     pub slot: usize,
-    /// It is an `every`, which is never spent.
-    pub repeats: bool,
 }
 
-/// The parts of a save, as views when writing and as tables when reading.
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Machine", deny_unknown_fields)]
-struct Save<Active, Leaves, Fields, Timers, Spent, Elapsed, History, Deferred> {
-    #[serde(deserialize_with = "known_format")]
-    format: u32,
-    active: Active,
-    /// Tells a state that has been given children since from one whose child is lost to damage.
-    leaves: Leaves,
-    fields: Fields,
-    timers: Timers,
-    spent: Spent,
-    elapsed: Elapsed,
-    history: History,
-    deferred: Deferred,
-}
-
-fn known_format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    match u32::deserialize(deserializer)? {
-        FORMAT => Ok(FORMAT),
-        other => Err(D::Error::custom(format_args!(
-            "the machine was saved in format {other}, and this version of fsm-runtime reads format {FORMAT}"
-        ))),
-    }
-}
-
-fn name<M: Machine>(state: Option<usize>) -> &'static str {
-    state.map_or(MACHINE, |state| M::CHART.states[state].name)
+/// A field that is an `Option` or has `skip_serializing_if`.
+///
+/// A save lists those that are unset, to tell one that was left out from one that was added since.
+#[derive(Debug)]
+pub struct Optional {
+    /// The state that declares it.
+    pub owner: Option<usize>,
+    /// Its name, and then its aliases.
+    pub names: &'static [&'static str],
+    /// Whether it counts as unset where a save of format 1, which has no such list, lacks it.
+    pub is_unset_in_format_1: bool,
 }

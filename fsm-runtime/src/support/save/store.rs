@@ -1,64 +1,84 @@
 //! Writes a save.
 
-use core::time::Duration;
-
-use serde::ser::{SerializeMap, SerializeSeq};
+use serde::ser::{Error, SerializeMap, SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
 
-use super::{FORMAT, Save, Saved, name};
-use crate::__private::{Clocks, Queue, Set};
-use crate::StateId;
+use super::fields::WriteRecords;
+use super::names::WriteState;
+use super::snapshot::{Group, Reading, Snapshot};
+use super::{FORMAT, KEYS, Schema, WriteFields};
+use crate::__private::Queue;
 use crate::chart::Kind;
 
-/// Writes a machine, given its parts.
-pub fn store<
-    M: Saved<Id: Serialize>,
-    S: Serializer,
-    const WORDS: usize,
-    const TIMERS: usize,
-    const WATCHES: usize,
->(
-    active: Set<WORDS>,
-    fields: impl Serialize,
-    clocks: &Clocks<TIMERS, WATCHES>,
-    history: &[Option<M::Id>],
+/// Writes a machine, given its parts. `unset` has a flag for each of [`Schema::optional`].
+pub fn store<S: Serializer, const STATES: usize, const TIMERS: usize, const WATCHES: usize>(
+    snapshot: &Snapshot<STATES, TIMERS, WATCHES>,
+    fields: &impl WriteFields,
+    unset: &[bool],
     deferred: &impl Queue<Item: Serialize>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    let is_active = |state: Option<usize>| state.is_none_or(|state| active.contains(state));
+    let schema = snapshot.schema;
+    let state = |state| WriteState(schema, state);
+    let members = |group| (0..STATES).filter(move |&state| snapshot.groups[state] == group);
     let is_leaf =
-        |id: &M::Id| matches!(M::CHART.states[id.index()].kind, Kind::Atomic | Kind::Final);
-    let timers = || {
-        M::TIMERS.iter().filter(|timer| is_active(timer.source) && !clocks.is_postponed(timer.slot))
+        |&state: &usize| matches!(schema.chart.states[state].kind, Kind::Atomic | Kind::Final);
+    let leaves = |group| List(move || members(group).filter(is_leaf).map(state));
+    let timers = || schema.timers.iter().map(|timer| timer.key).zip(snapshot.timers);
+    let running = || {
+        timers().filter_map(|(key, reading)| match reading {
+            Reading::Left(left) => Some((key, left)),
+            Reading::Off | Reading::Unstarted => None,
+        })
     };
-    let watches = || M::WATCHES.iter().filter(|(state, _)| is_active(*state));
-    let remembered = || M::REMEMBERED.iter().zip(history);
+    let spent = || timers().filter(|&(_, reading)| reading == Reading::Off).map(|(key, _)| key);
+    let elapsed = || {
+        let watches = schema.watches.iter().map(|&(state, _)| state).zip(snapshot.elapsed);
+        let running = watches.filter(|&(state, _)| snapshot.group(state) != Group::NONE);
+        running.map(|(state, elapsed)| (schema.name(state), elapsed))
+    };
+    let history = || {
+        let children = snapshot.remembered.iter().enumerate();
+        children.filter_map(|(parent, child)| Some((state(parent), state((*child)? as usize))))
+    };
+    let paused = || (Group::ACTIVE.next().0..=snapshot.last_group.0).map(Group).map(leaves);
+    let unset = || {
+        let fields = schema.optional.iter().zip(unset).filter(|(_, is_unset)| **is_unset);
+        fields.map(|(field, _)| FieldName(schema.name(field.owner), field.names[0]))
+    };
 
-    let save = Save {
-        format: FORMAT,
-        active: List(|| active.states::<M::Id>()),
-        leaves: List(|| active.states::<M::Id>().filter(is_leaf)),
-        fields,
-        timers: Map(|| {
-            timers().filter_map(|timer| Some((timer.key, nanos(clocks.left(timer.slot)?))))
-        }),
-        spent: List(|| {
-            timers().filter(|timer| clocks.left(timer.slot).is_none()).map(|timer| timer.key)
-        }),
-        elapsed: Map(|| {
-            watches().map(|&(state, slot)| (name::<M>(state), nanos(clocks.elapsed(slot))))
-        }),
-        history: Map(|| {
-            remembered().filter_map(|(&state, child)| Some((M::Id::ALL[state], (*child)?)))
-        }),
-        deferred: List(|| deferred.items()),
-    };
-    save.serialize(serializer)
+    let mut save = serializer.serialize_struct("Machine", KEYS.len())?;
+    save.serialize_field("format", &FORMAT)?;
+    save.serialize_field("active", &List(|| members(Group::ACTIVE).map(state)))?;
+    save.serialize_field("leaves", &leaves(Group::ACTIVE))?;
+    save.serialize_field("fields", &WriteRecords(schema, fields))?;
+    save.serialize_field("timers", &Map(running))?;
+    save.serialize_field("spent", &List(spent))?;
+    save.serialize_field("elapsed", &Map(elapsed))?;
+    save.serialize_field("history", &Map(history))?;
+    save.serialize_field("deferred", &List(|| deferred.items()))?;
+    save.serialize_field("paused", &List(paused))?;
+    save.serialize_field("unset", &List(unset))?;
+    save.serialize_field("stopped", &snapshot.is_stopped())?;
+    save.end()
 }
 
-/// Clocks count in a `u64`, so nothing is cut off.
-fn nanos(time: Duration) -> u64 {
-    time.as_nanos() as u64
+/// The error for a machine that has no state to save.
+#[cold]
+pub fn interrupted<T, E: Error>(schema: &Schema) -> Result<T, E> {
+    Err(E::custom(format_args!(
+        "this `{}` cannot be saved: a panic or a dropped future interrupted its step",
+        schema.chart.name
+    )))
+}
+
+/// `State.field`
+struct FieldName(&'static str, &'static str);
+
+impl Serialize for FieldName {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&format_args!("{}.{}", self.0, self.1))
+    }
 }
 
 // Binary formats need the length first, so these make their items twice.

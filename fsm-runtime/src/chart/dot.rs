@@ -3,7 +3,7 @@
 use core::fmt::{self, Display, Formatter, Write};
 
 use super::picture::{Arrow, Node, escaped, indent};
-use super::{Chart, Kind, Place};
+use super::{Chart, Kind, Target};
 
 const STYLE: &str = r##"    graph [compound=true, fontname="sans-serif", nodesep=0.4]
     node [shape=box, style="rounded,filled", fillcolor="#eef2ff", fontname="sans-serif"]
@@ -22,11 +22,8 @@ impl Chart {
         let chart = *self;
         fmt::from_fn(move |f| {
             writeln!(f, "digraph \"{}\" {{\n{STYLE}", text(chart.name))?;
-            write_children(f, &chart, None, 1)?;
-            if chart.has_rows_from_any() {
-                writeln!(f, "    {} [label=\"any state\", style=\"rounded,dashed\"]", Node::ANY)?;
-            }
-            chart.arrows().try_for_each(|arrow| write_arrow(f, &chart, arrow))?;
+            write_children(f, chart, None, 1)?;
+            chart.arrows().try_for_each(|arrow| write_arrow(f, chart, arrow))?;
             writeln!(f, "}}")
         })
     }
@@ -34,18 +31,16 @@ impl Chart {
 
 fn write_children(
     f: &mut Formatter,
-    chart: &Chart,
+    chart: Chart,
     parent: Option<usize>,
     depth: usize,
 ) -> fmt::Result {
     let pad = indent(depth);
     for child in chart.children(parent) {
-        let (state, node) = (&chart.states[child], Node::state(child));
+        let (state, node) = (&chart.states[child], Node::State(child));
         let (name, width) = (text(state.name), if state.accept { 3 } else { 1 });
-        if is_cluster(chart, child) {
-            let is_region =
-                parent.is_some_and(|parent| chart.states[parent].kind == Kind::Parallel);
-            let style = if is_region { "dashed" } else { "rounded" };
+        if chart.is_box(node) {
+            let style = if chart.is_parallel(parent) { "dashed" } else { "rounded" };
             writeln!(f, "{pad}subgraph cluster_{node} {{")?;
             writeln!(f, "{pad}    graph [style={style}, penwidth={width}]")?;
             // Arrows join only nodes, so the title is one.
@@ -54,51 +49,51 @@ fn write_children(
                 "{pad}    {node} [label=\"{name}\", shape=plaintext, style=\"\", fontname=\"sans-serif bold\"]"
             )?;
             write_children(f, chart, Some(child), depth + 1)?;
-            for (mark, name) in chart.history_marks(child) {
-                writeln!(
-                    f,
-                    "{pad}    {mark} [label=\"{name}\", shape=circle, margin=0, width=0.35]"
-                )?;
-            }
             writeln!(f, "{pad}}}")?;
         } else {
+            write!(f, "{pad}{node} [label=\"{name}")?;
+            if let Some(machine) = state.machine {
+                write!(f, "\\nmachine {}", text(machine))?;
+            }
             let borders = if state.kind == Kind::Final { 2 } else { 1 };
-            writeln!(f, "{pad}{node} [label=\"{name}\", peripheries={borders}, penwidth={width}]")?;
+            writeln!(f, "\", peripheries={borders}, penwidth={width}]")?;
         }
         if state.initial {
             writeln!(f, "{pad}start_{node} [shape=point, width=0.15, fillcolor=black]")?;
             write!(f, "{pad}start_{node} -> {node}")?;
-            if is_cluster(chart, child) {
+            if chart.is_box(node) {
                 write!(f, " [lhead=cluster_{node}]")?;
             }
             writeln!(f)?;
         }
     }
-    Ok(())
+    chart.marks(parent).try_for_each(|mark| {
+        let look = match mark {
+            Node::History(_) | Node::DeepHistory(_) => "shape=circle, margin=0, width=0.35",
+            Node::Fork { .. } => "style=filled, fillcolor=black, width=0.8, height=0.06",
+            _ => "style=\"rounded,dashed\"",
+        };
+        writeln!(f, "{pad}{mark} [label=\"{}\", {look}]", chart.title(mark))
+    })
 }
 
-fn write_arrow(f: &mut Formatter, chart: &Chart, arrow: Arrow) -> fmt::Result {
-    let (tail, head) = (arrow.tail(), arrow.head());
-    write!(f, "    {tail} -> {head} [label=\" {} \"", text(arrow))?;
-    if arrow.to.is_none() {
+fn write_arrow(f: &mut Formatter, chart: Chart, Arrow { tail, head, label }: Arrow) -> fmt::Result {
+    write!(f, "    {tail} -> {head} [label=\"")?;
+    if let Some(label) = label {
+        write!(f, " {} ", text(label))?;
+    }
+    f.write_str("\"")?;
+    if label.is_some_and(|label| matches!(label.row.target, Target::Stay | Target::Defer)) {
         f.write_str(", style=dashed")?;
     }
     // An arrow stops at a state's border, unless its other end is inside. It is laid out as if it
     // went on to the title, so it needs more length to keep its label clear of the box.
     for (attribute, end, other) in [("ltail", tail, head), ("lhead", head, tail)] {
-        if let Some(Place::State(state)) = end.0
-            && is_cluster(chart, state)
-            && end != other
-            && !chart.holds(end, other)
-        {
+        if chart.is_box(end) && end != other && !chart.holds(end, other) {
             write!(f, ", {attribute}=cluster_{end}, minlen=3")?;
         }
     }
     writeln!(f, "]")
-}
-
-fn is_cluster(chart: &Chart, state: usize) -> bool {
-    matches!(chart.states[state].kind, Kind::Compound | Kind::Parallel)
 }
 
 /// Graphviz never wraps a label, so a long guard would stretch the whole chart.

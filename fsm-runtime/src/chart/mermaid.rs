@@ -5,9 +5,6 @@ use core::fmt::{self, Display, Formatter, Write};
 use super::picture::{Arrow, Node, escaped, indent};
 use super::{Chart, Kind};
 
-/// Before a state's id, it makes the id of its stand-in.
-const STAND_IN: &str = "all_";
-
 impl Chart {
     /// The chart as a [Mermaid](https://mermaid.js.org) state diagram.
     ///
@@ -23,98 +20,142 @@ impl Chart {
         let chart = *self;
         fmt::from_fn(move |f| {
             writeln!(f, "stateDiagram-v2")?;
-            write_children(f, &chart, None, 1)?;
-            if chart.has_rows_from_any() {
-                writeln!(f, "    state \"any state\" as {}", Node::ANY)?;
-            }
-            write_arrows(f, &chart)?;
-            write_accepting(f, &chart)
+            write_children(f, chart, None, 1)?;
+            write_arrows(f, chart)?;
+            write_accepting(f, chart)
         })
     }
 }
 
 fn write_children(
     f: &mut Formatter,
-    chart: &Chart,
+    chart: Chart,
     parent: Option<usize>,
     depth: usize,
 ) -> fmt::Result {
     let pad = indent(depth);
-    let are_regions = parent.is_some_and(|parent| chart.states[parent].kind == Kind::Parallel);
+    // Mermaid 11 ties an arrow to a box to the first thing in it, which must be no other box.
+    if let Some(initial) = chart.children(parent).find(|&child| chart.states[child].initial) {
+        let end = End { node: Node::State(initial), is_stand_in: starts_with_box(chart, initial) };
+        writeln!(f, "{pad}[*] --> {end}")?;
+    }
     for (position, child) in chart.children(parent).enumerate() {
-        let (state, node) = (&chart.states[child], Node::state(child));
-        if are_regions && position > 0 {
+        let (state, node) = (&chart.states[child], Node::State(child));
+        if chart.is_parallel(parent) && position > 0 {
             writeln!(f, "{pad}--")?;
         }
         write!(f, "{pad}state \"{}\" as {node}", text(state.name))?;
-        if matches!(state.kind, Kind::Compound | Kind::Parallel) {
+        if chart.is_box(node) {
             writeln!(f, " {{")?;
             write_children(f, chart, Some(child), depth + 1)?;
-            write_marks(f, chart, child, depth + 1)?;
             write!(f, "{pad}}}")?;
         }
         writeln!(f)?;
-        if state.initial {
-            writeln!(f, "{pad}[*] --> {node}")?;
+        if let Some(machine) = state.machine {
+            writeln!(f, "{pad}{node} : machine {}", text(machine))?;
         }
         if state.kind == Kind::Final {
             writeln!(f, "{pad}{node} --> [*]")?;
         }
     }
-    Ok(())
+    write_marks(f, chart, parent, depth)
 }
 
-/// A state's history, and its stand-in: Mermaid loses an arrow between a box and what is in it.
-fn write_marks(f: &mut Formatter, chart: &Chart, state: usize, depth: usize) -> fmt::Result {
-    let (pad, node) = (indent(depth), Node::state(state));
-    let has_stand_in = chart.arrows().any(|arrow| {
-        let ends = [arrow.tail(), arrow.head()];
-        ends.contains(&node) && ends.iter().any(|&end| chart.holds(node, end))
-    });
-    let mut history = chart.history_marks(state).peekable();
-    if chart.states[state].kind == Kind::Parallel && (has_stand_in || history.peek().is_some()) {
+/// What a box holds beside states.
+fn write_marks(
+    f: &mut Formatter,
+    chart: Chart,
+    parent: Option<usize>,
+    depth: usize,
+) -> fmt::Result {
+    let pad = indent(depth);
+    let has_stand_in = |&state: &usize| {
+        let stand_in = End { node: Node::State(state), is_stand_in: true };
+        chart.states[state].initial && starts_with_box(chart, state)
+            || chart.arrows().any(|arrow| ends(chart, arrow).contains(&stand_in))
+    };
+    let stand_in = parent.filter(has_stand_in).map(Node::State);
+    let mut marks = chart.marks(parent).peekable();
+    if chart.is_parallel(parent) && (stand_in.is_some() || marks.peek().is_some()) {
         writeln!(f, "{pad}--")?;
     }
-    if has_stand_in {
-        writeln!(
-            f,
-            "{pad}state \"all of {}\" as {STAND_IN}{node}",
-            text(chart.states[state].name)
-        )?;
+    if let Some(node) = stand_in {
+        let end = End { node, is_stand_in: true };
+        writeln!(f, "{pad}state \"all of {}\" as {end}", text(chart.title(node)))?;
     }
-    history.try_for_each(|(mark, name)| writeln!(f, "{pad}state \"{}\" as {mark}", text(name)))
+    marks.try_for_each(|mark| match mark {
+        Node::Fork { .. } => writeln!(f, "{pad}state {mark} <<fork>>"),
+        _ => writeln!(f, "{pad}state \"{}\" as {mark}", text(chart.title(mark))),
+    })
+}
+
+/// Where an arrow is drawn from or to: a node, or a stand-in for a box inside that box.
+#[derive(Clone, Copy, PartialEq)]
+struct End {
+    node: Node,
+    is_stand_in: bool,
+}
+
+impl Display for End {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "{}{}", if self.is_stand_in { "all_" } else { "" }, self.node)
+    }
+}
+
+/// Mermaid loses an arrow between a box and what is in it, and Mermaid 11 cannot draw one that
+/// ends at a box inside a region.
+fn ends(chart: Chart, Arrow { tail, head, .. }: Arrow) -> [End; 2] {
+    [(tail, head), (head, tail)].map(|(node, other)| {
+        let is_stand_in = match node {
+            Node::State(state) if chart.is_box(node) => {
+                chart.holds(node, other)
+                    || chart.ancestors(state).any(|above| chart.is_parallel(Some(above)))
+                    || starts_with_box(chart, state)
+            }
+            _ => false,
+        };
+        End { node, is_stand_in }
+    })
+}
+
+/// Whether a state is parallel, and so is its first region. Mermaid 11 finds nothing in such a box
+/// to tie an arrow to.
+fn starts_with_box(chart: Chart, state: usize) -> bool {
+    chart.is_parallel(Some(state)) && chart.is_parallel(chart.children(Some(state)).next())
 }
 
 /// At the top level, because Mermaid moves a state into any box in which an arrow names it.
-fn write_arrows(f: &mut Formatter, chart: &Chart) -> fmt::Result {
+fn write_arrows(f: &mut Formatter, chart: Chart) -> fmt::Result {
     for (position, arrow) in chart.arrows().enumerate() {
-        let (tail, head) = (arrow.tail(), arrow.head());
-        if tail != head {
-            let [from, to] = [(tail, head), (head, tail)]
-                .map(|(end, other)| if chart.holds(end, other) { STAND_IN } else { "" });
-            writeln!(f, "    {from}{tail} --> {to}{head} : {}", text(arrow))?;
+        // Mermaid draws only one loop on a state, so the first has the words of all.
+        let is_same_loop = |other: &Arrow| other.tail == arrow.tail && other.head == arrow.tail;
+        let is_loop = is_same_loop(&arrow);
+        if is_loop && chart.arrows().take(position).any(|other| is_same_loop(&other)) {
             continue;
         }
-        // Mermaid draws only one loop on a state, so the first has the words of all.
-        let is_loop = |other: &Arrow| other.tail() == tail && other.head() == tail;
-        if !chart.arrows().take(position).any(|other| is_loop(&other)) {
-            write!(f, "    {tail} --> {head} : {}", text(arrow))?;
-            for other in chart.arrows().skip(position + 1).filter(is_loop) {
-                write!(f, "<br>{}", text(other))?;
-            }
-            writeln!(f)?;
+        let [tail, head] = ends(chart, arrow);
+        write!(f, "    {tail} --> {head}")?;
+        if let Some(label) = arrow.label {
+            write!(f, " : {}", text(label))?;
         }
+        if is_loop {
+            let others = chart.arrows().skip(position + 1).filter(is_same_loop);
+            for label in others.filter_map(|other| other.label) {
+                write!(f, "<br>{}", text(label))?;
+            }
+        }
+        writeln!(f)?;
     }
     Ok(())
 }
 
-fn write_accepting(f: &mut Formatter, chart: &Chart) -> fmt::Result {
+fn write_accepting(f: &mut Formatter, chart: Chart) -> fmt::Result {
     let mut accepting =
         (0..chart.states.len()).filter(|&state| chart.states[state].accept).peekable();
     if accepting.peek().is_some() {
         writeln!(f, "    classDef accept stroke-width:4px")?;
     }
-    accepting.try_for_each(|state| writeln!(f, "    class {} accept", Node::state(state)))
+    accepting.try_for_each(|state| writeln!(f, "    class {} accept", Node::State(state)))
 }
 
 /// A label passes through Mermaid's own syntax, Markdown and HTML. An entity means nothing to any.

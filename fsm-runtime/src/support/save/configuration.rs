@@ -72,7 +72,7 @@ impl<const STATES: usize, const TIMERS: usize, const WATCHES: usize>
                     return Err(Refusal::PausedApart(self.name(other), self.name(state)));
                 }
             } else if !self.is_region(state)
-                && let Some(first) = self.child(parent).filter(|&first| first != state)
+                && let Some(first) = self.find_child(parent).filter(|&first| first != state)
             {
                 return Err(Refusal::Siblings(self.name(first), self.name(state)));
             }
@@ -90,7 +90,7 @@ impl<const STATES: usize, const TIMERS: usize, const WATCHES: usize>
             let children = || chart.children(Some(state));
             if info.kind == Kind::Parallel {
                 children().for_each(|region| self.groups[region] = group);
-            } else if self.child(Some(state)).is_none()
+            } else if self.find_child(Some(state)).is_none()
                 && let Some(child) = children()
                     .find(|&child| saved.active[child])
                     .or_else(|| children().find(|&child| chart.states[child].initial))

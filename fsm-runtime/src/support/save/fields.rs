@@ -41,25 +41,44 @@ impl<'de> ReadFields<'de> for () {
 
 /// A field that a record may lack. Unlike an `Option`, it is saved as the value alone.
 #[derive(Debug)]
-pub struct Field<T>(pub Option<T>);
+pub struct Field<T>(Option<T>);
 
 impl<T> Field<T> {
     /// The field of a record that lacks it.
     pub const fn missing() -> Self {
         Self(None)
     }
+
+    /// The field of a record that has it.
+    pub const fn present(value: T) -> Self {
+        Self(Some(value))
+    }
+
+    /// Takes the value out.
+    pub const fn take(&mut self) -> Option<T> {
+        self.0.take()
+    }
 }
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Field<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        T::deserialize(deserializer).map(|value| Self(Some(value)))
+        T::deserialize(deserializer).map(Self::present)
     }
 }
 
 /// The error for a field that the save lacks, and that has no default to take.
 #[cold]
-pub fn missing_field<T, E: Error>(state: &'static str, field: &'static str) -> Result<T, E> {
-    Err(E::custom(Refusal::MissingField { state, field }))
+pub fn missing_field<E: Error>(state: &'static str, field: &'static str) -> E {
+    E::custom(Refusal::MissingField { state, field })
+}
+
+/// Reads one record for [`ReadFields::read`].
+pub fn read_record<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+    record: &mut Option<T>,
+    deserializer: D,
+) -> Result<bool, D::Error> {
+    *record = Option::deserialize(deserializer)?;
+    Ok(record.is_some())
 }
 
 /// Writes the records.

@@ -8,12 +8,13 @@ use core::marker::PhantomData;
 use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use super::clocks::Reading;
 use super::configuration::SavedStates;
 use super::fields::ReadRecords;
 use super::names::ReadState;
 use super::refusal::Refusal;
 use super::seeds::{Identifier, Text, list, map};
-use super::snapshot::{Group, Reading, Snapshot};
+use super::snapshot::{Group, Snapshot};
 use super::timers::{self, Claim, Key};
 use super::{FORMAT, KEYS, ReadFields, Schema};
 use crate::__private::Queue;

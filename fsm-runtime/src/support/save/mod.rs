@@ -3,6 +3,7 @@
 //! It is flat and keyed by name, so that it outlives changes to the chart's shape. Generated code
 //! takes a machine apart into a [`Snapshot`], its fields and its queue, and builds one from them.
 
+mod clocks;
 mod configuration;
 mod fields;
 mod load;
@@ -13,10 +14,11 @@ mod snapshot;
 mod store;
 mod timers;
 
-pub use fields::{Field, ReadFields, WriteFields, missing_field};
+pub use clocks::{FirstSlots, Reading, SavedClocks};
+pub use fields::{Field, ReadFields, WriteFields, missing_field, read_record};
 pub use load::{Loaded, NoEvent, load, unkept_event};
 pub use snapshot::{Group, Snapshot};
-pub use store::{interrupted, store};
+pub use store::{interrupted, layers, no_events, store};
 
 use crate::Chart;
 

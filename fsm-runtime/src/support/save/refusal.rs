@@ -78,7 +78,7 @@ impl Display for Refusal {
             ),
             Self::MissingField { state, field } => write!(
                 f,
-                "it lacks the field `{field}` of `{state}`; give that a default that needs no context, or `#[serde(default)]`"
+                "it lacks the field `{field}` of `{state}`; give that a default that needs no context, or `#[serde(default = \"function\")]`"
             ),
         }
     }

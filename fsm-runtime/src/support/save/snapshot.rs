@@ -1,9 +1,8 @@
 //! All of a machine that is not the user's data.
 
-use core::time::Duration;
-
 use super::Schema;
-use crate::__private::Clocks;
+use super::clocks::{FirstSlots, Reading, SavedClocks};
+use crate::__private::present;
 use crate::StateId;
 
 /// States that run together: the active ones, or one paused state with its descendants.
@@ -21,17 +20,6 @@ impl Group {
     pub(super) fn next(self) -> Self {
         Self(self.0.saturating_add(1))
     }
-}
-
-/// What a timer's clock says.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Reading {
-    /// It starts at the next call, or its source is neither active nor paused.
-    Unstarted,
-    /// It has fired, was cancelled, or has no length.
-    Off,
-    /// These nanoseconds are left.
-    Left(u64),
 }
 
 /// The states, history and clocks of a machine. The lengths are those of its [`Schema`]'s lists.
@@ -88,20 +76,15 @@ impl<const STATES: usize, const TIMERS: usize, const WATCHES: usize>
     }
 
     /// Reads the timers and stopwatches of a group whose leaves have been added.
-    pub fn add_clocks<const T: usize, const W: usize>(
-        &mut self,
-        group: Group,
-        clocks: &Clocks<T, W>,
-    ) {
+    pub fn add_clocks(&mut self, group: Group, clocks: &impl SavedClocks, first: FirstSlots) {
         for (row, timer) in self.schema.timers.iter().enumerate() {
-            if self.group(timer.source) == group && !clocks.is_postponed(timer.slot) {
-                let left = clocks.left(timer.slot);
-                self.timers[row] = left.map_or(Reading::Off, |left| Reading::Left(nanos(left)));
+            if self.group(timer.source) == group {
+                self.timers[row] = clocks.timer(timer.slot - first.timer);
             }
         }
         for (watch, &(state, slot)) in self.schema.watches.iter().enumerate() {
             if self.group(state) == group {
-                self.elapsed[watch] = nanos(clocks.elapsed(slot));
+                self.elapsed[watch] = clocks.stopwatch(slot - first.watch);
             }
         }
     }
@@ -111,52 +94,50 @@ impl<const STATES: usize, const TIMERS: usize, const WATCHES: usize>
         self.last_group == Group::NONE
     }
 
-    /// The child of a state that is neither paused in its stack nor absent.
-    pub fn child(&self, parent: Option<usize>) -> Option<usize> {
-        let group = self.group(parent);
-        self.schema.chart.children(parent).find(|&child| self.groups[child] == group)
+    /// The child of a compound state that is active or paused, leaving out those on its stack.
+    pub fn child<Id: StateId>(&self, parent: Option<usize>) -> Id {
+        Id::ALL[present(self.find_child(parent))]
     }
 
     /// The stack of a state from the bottom up: each paused child with its group.
-    pub fn paused(&self, parent: Option<usize>) -> impl Iterator<Item = (usize, Group)> {
+    pub fn paused<Id: StateId>(&self, parent: Option<usize>) -> impl Iterator<Item = (Id, Group)> {
         let after = move |below: Group| {
             let children = self.schema.chart.children(parent);
             let above = children.filter(|&child| self.groups[child] > below);
-            above.map(|child| (child, self.groups[child])).min_by_key(|&(_, group)| group)
+            above.map(|child| (Id::ALL[child], self.groups[child])).min_by_key(|&(_, group)| group)
         };
         core::iter::successors(after(self.group(parent)), move |&(_, below)| after(below))
     }
 
     /// The child that a state remembers.
-    pub fn remembered<Id: StateId>(&self, state: usize) -> Option<Id> {
-        self.remembered[state].map(|child| Id::ALL[child as usize])
+    pub fn remembered<Id: StateId>(&self, state: Id) -> Option<Id> {
+        self.remembered[state.index()].map(|child| Id::ALL[child as usize])
     }
 
     /// The timers and stopwatches of a group.
-    pub fn clocks<const T: usize, const W: usize>(&self, group: Group) -> Clocks<T, W> {
-        let mut clocks = Clocks::STOPPED;
+    pub fn clocks<C: SavedClocks>(&self, group: Group, first: FirstSlots) -> C {
+        let mut clocks = C::STOPPED;
         for (timer, reading) in self.schema.timers.iter().zip(self.timers) {
-            match reading {
-                _ if self.group(timer.source) != group => {}
-                Reading::Off => {}
-                Reading::Unstarted => clocks.postpone(timer.slot),
-                Reading::Left(left) => clocks.start(timer.slot, Duration::from_nanos(left)),
+            if self.group(timer.source) == group {
+                clocks.set_timer(timer.slot - first.timer, reading);
             }
         }
         for (&(state, slot), elapsed) in self.schema.watches.iter().zip(self.elapsed) {
             if self.group(state) == group {
-                clocks.watch(slot, Duration::from_nanos(elapsed));
+                clocks.set_stopwatch(slot - first.watch, elapsed);
             }
         }
         clocks
+    }
+
+    /// The first child of a state that is in the same group.
+    pub(super) fn find_child(&self, parent: Option<usize>) -> Option<usize> {
+        let group = self.group(parent);
+        self.schema.chart.children(parent).find(|&child| self.groups[child] == group)
     }
 
     /// The group of a state, or of the machine itself.
     pub(super) fn group(&self, state: Option<usize>) -> Group {
         state.map_or(self.last_group.min(Group::ACTIVE), |state| self.groups[state])
     }
-}
-
-fn nanos(time: Duration) -> u64 {
-    time.as_nanos().try_into().unwrap_or(u64::MAX)
 }

@@ -3,19 +3,26 @@
 use serde::ser::{Error, SerializeMap, SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
 
+use super::clocks::Reading;
 use super::fields::WriteRecords;
 use super::names::WriteState;
-use super::snapshot::{Group, Reading, Snapshot};
+use super::snapshot::{Group, Snapshot};
 use super::{FORMAT, KEYS, Schema, WriteFields};
-use crate::__private::Queue;
+use crate::__private::Stack;
 use crate::chart::Kind;
 
 /// Writes a machine, given its parts. `unset` has a flag for each of [`Schema::optional`].
-pub fn store<S: Serializer, const STATES: usize, const TIMERS: usize, const WATCHES: usize>(
+pub fn store<
+    S: Serializer,
+    Events: Iterator<Item: Serialize>,
+    const STATES: usize,
+    const TIMERS: usize,
+    const WATCHES: usize,
+>(
     snapshot: &Snapshot<STATES, TIMERS, WATCHES>,
     fields: &impl WriteFields,
     unset: &[bool],
-    deferred: &impl Queue<Item: Serialize>,
+    deferred: impl Fn() -> Events,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     let schema = snapshot.schema;
@@ -56,11 +63,24 @@ pub fn store<S: Serializer, const STATES: usize, const TIMERS: usize, const WATC
     save.serialize_field("spent", &List(spent))?;
     save.serialize_field("elapsed", &Map(elapsed))?;
     save.serialize_field("history", &Map(history))?;
-    save.serialize_field("deferred", &List(|| deferred.items()))?;
+    save.serialize_field("deferred", &List(deferred))?;
     save.serialize_field("paused", &List(paused))?;
     save.serialize_field("unset", &List(unset))?;
     save.serialize_field("stopped", &snapshot.is_stopped())?;
     save.end()
+}
+
+/// The deferred events of a machine that has no queue.
+pub fn no_events() -> core::iter::Empty<()> {
+    core::iter::empty()
+}
+
+/// A state's own child, and then those on its stack from the bottom up, each with its clocks.
+pub fn layers<'a, Child, Clocks, const N: usize>(
+    child: &'a Child,
+    stack: &'a Stack<Child, Clocks, N>,
+) -> impl Iterator<Item = (&'a Child, Option<&'a Clocks>)> {
+    [(child, None)].into_iter().chain(stack.layers().map(|(child, clocks)| (child, Some(clocks))))
 }
 
 /// The error for a machine that has no state to save.

@@ -5,8 +5,8 @@
 //! row's guard, target and action, with zero for a part that it lacks. Format 1 has no marks.
 
 use super::Schema;
+use super::clocks::Reading;
 use super::refusal::Refusal;
-use super::snapshot::Reading;
 
 /// What a key says about a timer.
 #[derive(Clone, Copy)]

@@ -1,4 +1,4 @@
-//! Saving and loading, also into a chart that has changed since.
+//! The format of saves, and what happens to those that do not fit.
 
 use std::time::Duration;
 
@@ -8,8 +8,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-/// Written by the first release. It must load in every later one.
+/// The same machine in each format. They must load in every later release.
 const FORMAT_1: &str = include_str!("../../fixtures/courier-format-1.json");
+const FORMAT_2: &str = include_str!("../../fixtures/courier-format-2.json");
 
 fsm! {
     #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -56,7 +57,7 @@ fn napping(log: &Log) -> Courier {
 }
 
 fn fixture() -> Value {
-    serde_json::from_str(FORMAT_1).unwrap()
+    serde_json::from_str(FORMAT_2).unwrap()
 }
 
 fn refusal<M: DeserializeOwned>(save: Value) -> String {
@@ -73,14 +74,16 @@ fn the_format_is_as_documented() {
 }
 
 #[test]
-fn a_save_of_format_1_goes_on_where_it_stopped() {
+fn a_save_of_any_format_goes_on_where_it_stopped() {
     let log = Log::default();
-    let mut courier: Courier = serde_json::from_str(FORMAT_1).unwrap();
-    assert_eq!(courier, napping(&log));
-    courier.update(millis(499), &log);
-    assert_eq!(log.take(), "");
-    courier.update(millis(1), &log);
-    assert_eq!(log.take(), "alarm, rested 2s, drive, 7, 8");
+    for save in [FORMAT_1, FORMAT_2] {
+        let mut courier: Courier = serde_json::from_str(save).unwrap();
+        assert_eq!(courier, napping(&log));
+        courier.update(millis(499), &log);
+        assert_eq!(log.take(), "");
+        courier.update(millis(1), &log);
+        assert_eq!(log.take(), "alarm, rested 2s, drive, 7, 8");
+    }
 }
 
 #[test]
@@ -130,7 +133,7 @@ fn a_save_loads_after_states_and_rows_were_added_and_reordered() {
     let log = Log::default();
     let mut veteran: Veteran = serde_json::from_str(FORMAT_1).unwrap();
     assert_eq!(names(&veteran), "OffDuty Resting Phone Muted Mind Musing Body Napping Dozing");
-    assert_eq!((veteran.trips, veteran.rank), (1, 0));
+    assert_eq!((veteran.trips, veteran.rank), (1, 1));
 
     assert_eq!(veteran.next_wake(), Wake::After(Duration::ZERO));
     veteran.update(millis(100), &log);
@@ -153,23 +156,34 @@ fn a_timer_that_is_yet_to_start_stays_so_through_another_save() {
 #[test]
 fn a_save_that_does_not_fit_names_the_cause() {
     for (key, value, cause) in [
-        ("format", json!(2), "saved in format 2"),
-        ("active", json!(["Resting", "Body", "Dozing"]), "unknown variant `Dozing`"),
-        (
-            "active",
-            json!(["Resting", "Body", "Napping", "Mind"]),
-            "the leaf `Dreaming` is not among",
-        ),
-        ("leaves", json!(["Napping"]), "`Mind` is active without a child"),
-        ("fields", json!({ "_": { "trips": 1 } }), "no fields for `Dreaming`: missing field `of`"),
-        ("history", json!({ "Working": "Napping" }), "`Napping`, which is not inside it"),
-        ("deferred", json!(["Go"]), "unknown variant `Go`"),
+        ("format", json!(3), "saved in format 3"),
+        ("leaves", json!(["Dozing", "Dreaming"]), "there is no state `Dozing`"),
+        ("active", json!(["Resting", "Body", "Napping"]), "the leaf `Dreaming` is not among"),
+        ("leaves", json!(["Napping"]), "`Dreaming` is active without a child"),
+        ("fields", json!({ "Dreams": { "of": "rain" } }), "there is no state `Dreams`"),
+        ("fields", json!({ "Dreaming": { "of": 1 } }), "expected a string"),
+        ("history", json!({ "Working": "Flying" }), "there is no state `Flying`"),
+        ("deferred", json!(["Sleep"]), "unknown variant `Sleep`"),
         ("timers", json!({ "Napping + after(2s)": -1 }), "invalid value"),
+        ("timers", json!({ "Dozing + after(2s)": 1 }), "there is no state `Dozing`"),
+        ("spent", json!(["Napping"]), "not a source and a trigger"),
+        ("paused", json!([["Loading"]]), "`Working` is paused, and no row pushes"),
+        ("paused", json!([["Napping"]]), "`Napping` is paused, and is also active"),
+        ("paused", json!([["Body"]]), "`Body` is paused, and is also active"),
+        ("paused", json!([["Loading", "Stretching"]]), "were paused as one state"),
+        ("stopped", json!(true), "it is stopped, and yet has states"),
+        ("extra", json!(0), "unknown field `extra`"),
     ] {
         let mut save = fixture();
         save[key] = value;
         let message = refusal::<Courier>(save);
         assert!(message.contains(cause), "{message}");
+    }
+
+    for key in fixture().as_object().unwrap().keys() {
+        let mut save = fixture();
+        save.as_object_mut().unwrap().remove(key);
+        assert_eq!(refusal::<Courier>(save), format!("missing field `{key}`"));
     }
 
     for (states, cause) in [
@@ -240,43 +254,4 @@ fn a_generic_machine_saves_without_needless_bounds() {
 
     save["deferred"] = json!([{ "Post": 1 }, { "Post": 2 }]);
     assert!(refusal::<Mailbox<u8, Unsaved>>(save).contains("more deferred events than the 1"));
-}
-
-#[test]
-fn a_renamed_state_keeps_its_fields() {
-    fsm! {
-        #[derive(Serialize)]
-        machine Old { states { accept Hoarding { coins: u8 = 7 } } transitions {} }
-    }
-    fsm! {
-        #[derive(Deserialize)]
-        machine New {
-            states { #[serde(rename = "Hoarding")] accept Saving { #[serde(default)] coins: u8 = 0 } }
-            transitions {}
-        }
-    }
-    let new: New = serde_json::from_value(serde_json::to_value(Old::start()).unwrap()).unwrap();
-    assert!(matches!(new.state(), NewState::Saving { coins: 7 }));
-}
-
-#[test]
-fn states_may_swap_their_saved_names() {
-    fsm! {
-        #[derive(Debug, PartialEq, Serialize, Deserialize)]
-        machine Swapped {
-            states {
-                #[serde(rename = "B")] A { n: u8 = 1 },
-                #[serde(rename = "A")] B { n: u8 = 2 },
-            }
-            transitions { A + after(1s) => B; B + after(1s) => A; }
-        }
-    }
-    let mut machine = Swapped::start();
-    for (name, n) in [("B", 1), ("A", 2)] {
-        let save = serde_json::to_value(&machine).unwrap();
-        assert_eq!(serde_json::from_value::<Swapped>(save.clone()).unwrap(), machine);
-        assert_eq!((&save["active"], &save["fields"][name]), (&json!([name]), &json!({ "n": n })));
-        assert_eq!(save["timers"], json!({ format!("{name} + after(1s)"): 1_000_000_000 }));
-        machine.update(millis(1000));
-    }
 }

@@ -36,7 +36,7 @@ fn write_children(
     let pad = indent(depth);
     // Mermaid 11 ties an arrow to a box to the first thing in it, which must be no other box.
     if let Some(initial) = chart.children(parent).find(|&child| chart.states[child].initial) {
-        let end = End { node: Node::State(initial), is_stand_in: starts_with_box(chart, initial) };
+        let end = End { node: Node::State(initial), is_stand_in: is_out_of_reach(chart, initial) };
         writeln!(f, "{pad}[*] --> {end}")?;
     }
     for (position, child) in chart.children(parent).enumerate() {
@@ -71,7 +71,7 @@ fn write_marks(
     let pad = indent(depth);
     let has_stand_in = |&state: &usize| {
         let stand_in = End { node: Node::State(state), is_stand_in: true };
-        chart.states[state].initial && starts_with_box(chart, state)
+        chart.states[state].initial && is_out_of_reach(chart, state)
             || chart.arrows().any(|arrow| ends(chart, arrow).contains(&stand_in))
     };
     let stand_in = parent.filter(has_stand_in).map(Node::State);
@@ -102,26 +102,21 @@ impl Display for End {
     }
 }
 
-/// Mermaid loses an arrow between a box and what is in it, and Mermaid 11 cannot draw one that
-/// ends at a box inside a region.
+/// Mermaid loses an arrow between a box and what is in it.
 fn ends(chart: Chart, Arrow { tail, head, .. }: Arrow) -> [End; 2] {
     [(tail, head), (head, tail)].map(|(node, other)| {
-        let is_stand_in = match node {
-            Node::State(state) if chart.is_box(node) => {
-                chart.holds(node, other)
-                    || chart.ancestors(state).any(|above| chart.is_parallel(Some(above)))
-                    || starts_with_box(chart, state)
-            }
-            _ => false,
-        };
+        let is_stand_in = chart.is_box(node) && chart.holds(node, other)
+            || matches!(node, Node::State(state) if is_out_of_reach(chart, state));
         End { node, is_stand_in }
     })
 }
 
-/// Whether a state is parallel, and so is its first region. Mermaid 11 finds nothing in such a box
-/// to tie an arrow to.
-fn starts_with_box(chart: Chart, state: usize) -> bool {
-    chart.is_parallel(Some(state)) && chart.is_parallel(chart.children(Some(state)).next())
+/// Whether a state is a box to whose border Mermaid 11 cannot draw an arrow: one in a region, or a
+/// parallel one whose first region is parallel too.
+fn is_out_of_reach(chart: Chart, state: usize) -> bool {
+    let is_parallel = |state| chart.is_parallel(Some(state));
+    chart.is_box(Node::State(state))
+        && (chart.ancestors(state).any(is_parallel) || is_parallel(state) && is_parallel(state + 1))
 }
 
 /// At the top level, because Mermaid moves a state into any box in which an arrow names it.

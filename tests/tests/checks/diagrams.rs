@@ -1,4 +1,4 @@
-//! After changing a snapshot, draw it with Mermaid or Graphviz and look at it.
+//! After changing a snapshot, draw it and look at it. `tests/mermaid/draw.mjs` draws Mermaid.
 
 use fsm_runtime::fsm;
 
@@ -38,4 +38,51 @@ fn mermaid() {
 #[test]
 fn dot() {
     insta::assert_snapshot!(Everything::CHART.dot());
+}
+
+fsm! {
+    machine Swing {
+        states { Windup, final Over }
+        transitions { Windup + after(1s) => Over; }
+    }
+}
+
+fsm! {
+    #[fsm(allow(all))]
+    machine Composed(tries: u8) -> Result<(), u8> {
+        states {
+            Idle,
+            parallel Alive {
+                Legs { Standing, Moving { Walking, Running }, Stunned },
+                Hands { Empty, Fighting { machine swing: Swing() } },
+            },
+            Menu,
+            Fault,
+        }
+        events { Go, Charge, Stun, Escape }
+        transitions {
+            Idle + every(1s) if tries < 3;
+            else if tries < 5 => Alive;
+            else => Fault;
+            Idle + Charge => (Running, Fighting);
+            Standing + Go => Moving;
+            Moving + Go => Standing;
+            Legs + Stun => push Stunned;
+            Stunned + after(2s) => pop;
+            Fighting + done => Empty;
+            _ + Escape => push Menu;
+            Menu + Go => pop;
+            Alive + error(1..) => Fault;
+        }
+    }
+}
+
+#[test]
+fn mermaid_of_a_composed_machine() {
+    insta::assert_snapshot!(Composed::CHART.mermaid());
+}
+
+#[test]
+fn dot_of_a_composed_machine() {
+    insta::assert_snapshot!(Composed::CHART.dot());
 }

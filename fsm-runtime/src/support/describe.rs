@@ -2,36 +2,36 @@
 
 use crate::StateId;
 pub use crate::chart::{Chart, Kind::*, Place::*, Target::*, Trigger::*};
-use crate::chart::{self, Row, State};
+use crate::chart::{self, Row};
 
 /// A chart of these states and rows.
-pub const fn chart(name: &'static str, states: &'static [State], rows: &'static [Row]) -> Chart {
+pub const fn chart(name: &'static str, states: &'static [chart::State], rows: &'static [Row]) -> Chart {
     Chart { name, states, rows }
 }
 
 /// A state at the top level.
-pub const fn state(name: &'static str, kind: chart::Kind) -> State {
-    State { name, parent: None, kind, initial: false, accept: false, machine: None }
+pub const fn state(name: &'static str, kind: chart::Kind) -> chart::State {
+    chart::State { name, parent: None, kind, initial: false, accept: false, machine: None }
 }
 
 /// A state inside another.
-pub const fn child(parent: usize, name: &'static str, kind: chart::Kind) -> State {
-    State { parent: Some(parent), ..state(name, kind) }
+pub const fn child(parent: usize, name: &'static str, kind: chart::Kind) -> chart::State {
+    chart::State { parent: Some(parent), ..state(name, kind) }
 }
 
 /// The state that its parent starts in.
-pub const fn initial(state: State) -> State {
-    State { initial: true, ..state }
+pub const fn initial(state: chart::State) -> chart::State {
+    chart::State { initial: true, ..state }
 }
 
 /// A state that is marked `accept`.
-pub const fn accept(state: State) -> State {
-    State { accept: true, ..state }
+pub const fn accept(state: chart::State) -> chart::State {
+    chart::State { accept: true, ..state }
 }
 
 /// A state that holds an inner machine of this type.
-pub const fn holding(machine: &'static str, state: State) -> State {
-    State { machine: Some(machine), ..state }
+pub const fn holding(machine: &'static str, state: chart::State) -> chart::State {
+    chart::State { machine: Some(machine), ..state }
 }
 
 /// A row. [`number`] gives it its place.

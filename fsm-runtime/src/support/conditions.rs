@@ -16,6 +16,8 @@ pub struct Conditions<const WORDS: usize> {
     spent: Set<WORDS>,
     /// They are known to be true in this poll.
     confirmed: Set<WORDS>,
+    /// Their guards have failed with an error, so they count as true until the next event.
+    failed: Set<WORDS>,
     /// The condition whose guard runs, in a machine with `error` rows.
     current: usize,
 }
@@ -23,12 +25,12 @@ pub struct Conditions<const WORDS: usize> {
 impl<const WORDS: usize> Conditions<WORDS> {
     /// No condition has fired.
     pub const NEW: Self =
-        Self { fired: Set::EMPTY, arrived: Set::EMPTY, spent: Set::EMPTY, confirmed: Set::EMPTY, current: 0 };
+        Self { fired: Set::EMPTY, arrived: Set::EMPTY, spent: Set::EMPTY, confirmed: Set::EMPTY, failed: Set::EMPTY, current: 0 };
 
     /// Forgets what the last poll found.
     #[inline(always)]
     pub fn begin_poll(&mut self) -> &mut Self {
-        *self = Self { fired: self.fired, ..Self::NEW };
+        *self = Self { fired: self.fired, confirmed: self.failed, failed: self.failed, ..Self::NEW };
         self
     }
 
@@ -42,6 +44,7 @@ impl<const WORDS: usize> Conditions<WORDS> {
     /// The guard that ran last has failed, so its condition is not tried again before the next event.
     pub fn give_up(&mut self) {
         self.fire(self.current);
+        self.failed.insert(self.current);
     }
 
     /// Notes that a condition fires.

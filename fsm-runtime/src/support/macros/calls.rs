@@ -200,7 +200,10 @@ macro_rules! __calls {
                 $crate::__private::Request::Handle(machine, event) => {
                     $crate::__to_result!(machine.handle $($event_turbofish)* (event, $($name),*) $(.$await)? $(, $Error)?)
                 }
-                $crate::__private::Request::Offer(machine, place) if let $crate::__private::Some(event) = place.take() => {
+                $crate::__private::Request::Offer(machine, place) => {
+                    let $crate::__private::Some(event) = place.take() else {
+                        return $crate::__private::Ok($crate::Outcome::Ignored);
+                    };
                     let mut call = $crate::__calls!(@begin machine $($async)?);
                     let sender = $crate::__private::Sender::Outer(place);
                     let outcome = call.machine.__handle $($event_turbofish)* (event, sender, &mut call.step, $($name),*) $(.$await)?;

@@ -41,9 +41,8 @@ macro_rules! __run {
         // The error is a parameter too, because an associated type cannot name a private type.
         impl<$($generics)* __Error> $crate::Run<$Context, $Event $(, $Time)?> for $Machine
         where
-            $Output: $crate::__private::Fallible<Error = __Error>,
             fn($crate::__private::Request<'_, Self, $WrittenEvent>, $WrittenContext)
-                -> $crate::__private::Result<$crate::Outcome, __Error>:
+                -> $crate::__private::Result<$crate::Outcome, <$Output as $crate::__private::Fallible>::Error>:
                 $crate::__private::Fn(
                     $crate::__private::Request<'_, Self, $Event>,
                     $Passed,
@@ -58,7 +57,8 @@ macro_rules! __run {
                 context: $Context,
             ) -> $crate::__private::Result<$crate::Outcome, __Error> {
                 let serve: fn($crate::__private::Request<'_, Self, $WrittenEvent>, $WrittenContext)
-                    -> $crate::__private::Result<$crate::Outcome, __Error> = Self::__serve $($turbofish)*;
+                    -> $crate::__private::Result<$crate::Outcome, <$Output as $crate::__private::Fallible>::Error> =
+                    Self::__serve $($turbofish)*;
                 $crate::__private::forward(serve, request, $pass(context))
             }
         }

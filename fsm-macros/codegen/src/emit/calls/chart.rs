@@ -24,7 +24,7 @@ pub fn chart_const(plan: &Plan) -> TokenStream {
     quote! {
         const CHART: &'static __fsm::Chart = {
             use {#id::*, __fsm::describe as c};
-            &c::chart(#name, &[#(#states),*], &c::number(#rows))
+            &c::chart(#name, &[#(#states),*], const { &c::number(#rows) })
         };
     }
 }

@@ -181,12 +181,14 @@ pub fn test_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let head = plan.function(&ident("__any_is_true"), &plan.generics.call, params, plan.result(quote!(bool)));
     let asyncness = when(is_test_async(plan), || quote!(async));
     let uses = plan.hint(|| quote!(#(let _ = &#names;)*));
+    let begin = when(plan.layout.catches, || quote!(conditions.begin_guard(condition);));
     let (yes, no) = (plan.ok(quote!(conditions.confirm(condition))), plan.ok(quote!(false)));
     quote! {
         #[inline]
         #asyncness #head {
             #uses
             for condition in among.members() {
+                #begin
                 if conditions.any_confirmed(condition..condition + 1) || match condition { #arms _ => false } {
                     return #yes;
                 }

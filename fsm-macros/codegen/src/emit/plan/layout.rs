@@ -4,6 +4,7 @@ use fsm_model::{EventId, Kind, ROOT, RowId, StateId, Trigger};
 use fsm_syntax::Builtin;
 
 use super::slots::Slots;
+use crate::emit::saves::loadable_events;
 use crate::resolve::Resolved;
 
 /// The longest timer of a machine with `tick`. The runtime keeps a few counts for its marks.
@@ -29,6 +30,8 @@ pub struct Layout {
     pub has_data: Vec<bool>,
     /// The declared events that can be deferred.
     pub deferred_events: Vec<EventId>,
+    /// Those, and the others that the queue can hold because a save may have them.
+    pub queued_events: Vec<EventId>,
     pub has_conditions: bool,
     pub has_update_hooks: bool,
     pub has_regions: bool,
@@ -79,6 +82,7 @@ impl Layout {
             sends_done: vec![false; count],
             has_data: vec![false; count],
             deferred_events: Vec::new(),
+            queued_events: Vec::new(),
             has_conditions: false,
             has_update_hooks: false,
             has_regions: false,
@@ -120,6 +124,7 @@ impl Layout {
         self.timers.sort_unstable();
         self.deferred_events.sort_unstable();
         self.deferred_events.dedup();
+        self.queued_events = loadable_events(chart, &self.deferred_events);
     }
 
     fn add_states(&mut self, chart: &Resolved) {

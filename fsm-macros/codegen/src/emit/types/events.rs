@@ -1,6 +1,7 @@
 //! The event enum, the enum of deferred events, and patterns over them.
 
-use fsm_syntax::{Events, binds, constants, is_named};
+use fsm_model::EventId;
+use fsm_syntax::{Events, binds, constants};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Fields, Pat, Variant};
@@ -68,7 +69,7 @@ fn variant(plan: &Plan, event: &Variant) -> TokenStream {
 }
 
 fn deferred_events<'p>(plan: &'p Plan) -> impl Iterator<Item = &'p Variant> {
-    plan.layout.deferred_events.iter().map(|event| plan.chart.events[event.index()])
+    plan.layout.queued_events.iter().map(|event| plan.chart.events[event.index()])
 }
 
 fn deferred_generics(plan: &Plan) -> Chosen {
@@ -78,23 +79,25 @@ fn deferred_generics(plan: &Plan) -> Chosen {
 /// Only the events that can be deferred are stored, so the others may borrow, and need none of the
 /// machine's derives.
 fn deferred_enum(plan: &Plan) -> TokenStream {
-    let saves = plan.machine.attrs.derives.iter().any(|derive| derive.is_any_of(&SERDE));
     let variants = deferred_events(plan).cloned().map(|mut event| {
-        let all_attrs = std::iter::once(&mut event.attrs).chain(event.fields.iter_mut().map(|field| &mut field.attrs));
-        all_attrs.for_each(|attrs| attrs.retain(|attr| saves && is_named(attr, "serde")));
+        event.attrs.clear();
+        event.fields.iter_mut().for_each(|field| field.attrs.clear());
         (event.ident, event.discriminant) = (generated(&event.ident), None);
         event
     });
     let own_derives = plan.machine.attrs.derives.iter().filter(|derive| derive.is_any_of(&["Format"]));
-    let derives = derives(plan, inherited(plan).chain(own_derives), Contents::of(defers_user_data(plan)));
-    let shared = plan.machine.attrs.named(&["serde", "allow"]);
+    let inherited = inherited(plan).filter(|derive| !derive.is_any_of(&SERDE));
+    let derives = derives(plan, inherited.chain(own_derives), Contents::of(defers_user_data(plan)));
+    let shared = plan.machine.attrs.named(&["allow"]);
     let (name, generics) = (&plan.names.deferred_event, deferred_generics(plan));
     let (params, bounds) = (plan.generics.declare(&generics), plan.generics.bounds(&generics));
     quote!(#derives #(#shared)* enum #name #params #bounds { #(#variants,)* })
 }
 
 pub fn defers_user_data(plan: &Plan) -> bool {
-    plan.layout.defers && (!plan.chart.declares_events() || deferred_events(plan).any(|event| !event.fields.is_empty()))
+    // The other events of the queue have every trait that the machine has without them.
+    let has_payload = |event: &EventId| !plan.chart.events[event.index()].fields.is_empty();
+    plan.layout.defers && (!plan.chart.declares_events() || plan.layout.deferred_events.iter().any(has_payload))
 }
 
 /// The type that deferred events are stored as.

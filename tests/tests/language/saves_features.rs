@@ -41,7 +41,7 @@ fsm! {
                 exit { log.push(format!("awake for {:?}", elapsed!())); }
                 Legs {
                     Idle,
-                    Fight { target: u8, machine swing: Swing(log) },
+                    Fight { target: u8 = 0, machine swing: Swing(log) },
                     Stunned { resume { log.push(format!("stunned for {:?}", elapsed!())); } },
                 },
                 Voice { Humming { pause: Option<Duration> = Some(130ms) }, Quiet },

@@ -1,7 +1,7 @@
 //! The event enum, the enum of deferred events, and patterns over them.
 
 use fsm_model::EventId;
-use fsm_syntax::{Events, binds, constants};
+use fsm_syntax::{Derive, Events, binds, constants, is_named};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Fields, Pat, Variant};
@@ -31,7 +31,10 @@ pub fn event_enums(plan: &Plan) -> TokenStream {
     let name = &plan.names.event;
     let params = plan.generics.declare_type(&plan.generics.event);
     let bounds = plan.generics.bounds(&plan.generics.event);
-    let variants = events.iter().map(|event| variant(plan, event));
+    // Where only the machine derives serde's traits, the events' serde attributes serve its saves.
+    let has_serde = |derives: &[Derive]| derives.iter().any(|derive| derive.is_any_of(&SERDE));
+    let keeps_serde = has_serde(&declared.attrs.derives) || !has_serde(&machine.attrs.derives);
+    let variants = events.iter().map(|event| variant(plan, event, keeps_serde));
     let deferred = when(plan.layout.defers, || deferred_enum(plan));
     quote! {
         #doc
@@ -44,10 +47,12 @@ pub fn event_enums(plan: &Plan) -> TokenStream {
 }
 
 /// An event as the user wrote it, with names that are exempt from lints.
-fn variant(plan: &Plan, event: &Variant) -> TokenStream {
+fn variant(plan: &Plan, event: &Variant, keeps_serde: bool) -> TokenStream {
+    let is_kept = |attr: &&syn::Attribute| keeps_serde || !is_named(attr, "serde");
     let mut fields = TokenStream::new();
     for syn::Field { attrs, ident, ty, .. } in &event.fields {
         let doc = ident.as_ref().map(|name| doc_if_missing(plan, attrs, || format!("The event's `{}`.", plain(name))));
+        let attrs = attrs.iter().filter(is_kept);
         fields.extend(match ident.as_ref().map(|name| declared_name(plan, name)) {
             Some(name) => quote!(#doc #(#attrs)* #name: #ty,),
             // The brackets make the field the macro's own.
@@ -61,8 +66,8 @@ fn variant(plan: &Plan, event: &Variant) -> TokenStream {
         Fields::Unnamed(_) => quote_spanned!(span=> (#fields)),
         Fields::Unit => fields,
     };
-    let attrs = &event.attrs;
-    let doc = doc_if_missing(plan, attrs, || format!("The event `{}`.", plain(&event.ident)));
+    let attrs = event.attrs.iter().filter(is_kept);
+    let doc = doc_if_missing(plan, &event.attrs, || format!("The event `{}`.", plain(&event.ident)));
     let name = declared_name(plan, &event.ident);
     let discriminant = event.discriminant.iter().map(|(_, value)| value);
     quote!(#doc #(#attrs)* #name #payload #(= #discriminant)*)

@@ -88,7 +88,8 @@ fn saving_and_loading_at_any_step_changes_nothing_also_while_paused() {
         let mut guards = logs.each_ref().map(Guard::start);
         for _ in 0..60 {
             let events = [See(rng.u8(..)), Stun, Freeze, Thaw, Wave, Hush, Rest];
-            let (event, dt) = (events.get(rng.usize(..11)), Duration::from_millis(rng.u64(..30) * 10));
+            let (event, dt) =
+                (events.get(rng.usize(..11)), Duration::from_millis(rng.u64(..30) * 10));
             for (guard, log) in guards.iter_mut().zip(&logs) {
                 match event {
                     Some(&event) => guard.handle(event, log),

@@ -106,7 +106,10 @@ fn a_field_that_was_left_out_is_not_taken_for_an_added_one() {
 mod as_text {
     use super::*;
 
-    pub fn serialize<T: Display + FromStr, S: Serializer>(value: &T, to: S) -> Result<S::Ok, S::Error> {
+    pub fn serialize<T: Display + FromStr, S: Serializer>(
+        value: &T,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
         to.collect_str(value)
     }
 

@@ -117,7 +117,10 @@ impl<'p> Adapters<'p> {
         let loan = side.loan().map(|_| quote!('_));
         let arguments = angled(loan.into_iter().chain(plan.generics.arguments(generics)));
         let bounds = plan.generics.bounds(generics);
-        when(!functions.is_empty(), || quote!(impl #params #owner #arguments #bounds { #(#functions)* }))
+        when(
+            !functions.is_empty(),
+            || quote!(impl #params #owner #arguments #bounds { #(#functions)* }),
+        )
     }
 }
 

@@ -25,8 +25,17 @@ const TAGGING: [&str; 3] = ["tag", "content", "untagged"];
 
 /// The derives of a machine that its queue must have too.
 const DERIVES: [&str; 11] = [
-    "Clone", "Copy", "Debug", "PartialEq", "Eq", "Hash", "PartialOrd", "Ord", "Serialize",
-    "Deserialize", "Format",
+    "Clone",
+    "Copy",
+    "Debug",
+    "PartialEq",
+    "Eq",
+    "Hash",
+    "PartialOrd",
+    "Ord",
+    "Serialize",
+    "Deserialize",
+    "Format",
 ];
 
 /// Types that have all of those.
@@ -89,7 +98,11 @@ fn is_tagged(plan: &Plan) -> bool {
 pub fn needs(plan: &Plan, side: Side) -> Vec<TokenStream> {
     let bound = side.bound();
     let is_generic = plan.layout.defers
-        && !if has_own_enums(plan) { generics(plan).is_empty() } else { plan.generics.event.is_empty() };
+        && !if has_own_enums(plan) {
+            generics(plan).is_empty()
+        } else {
+            plan.generics.event.is_empty()
+        };
     match side {
         _ if !is_generic => Vec::new(),
         Side::Serialize if has_own_enums(plan) => {
@@ -153,7 +166,8 @@ pub fn readers(plan: &Plan) -> TokenStream {
         let (attributes, generics) = (side.derive_attributes(), generics(plan));
         let (params, bounds) = (plan.generics.declare(&generics), plan.generics.bounds(&generics));
         let [old, new, _] = read_types(plan);
-        let needs = quote!(#old: __fsm::serde::Deserialize<'de>, #new: __fsm::serde::Deserialize<'de>);
+        let needs =
+            quote!(#old: __fsm::serde::Deserialize<'de>, #new: __fsm::serde::Deserialize<'de>);
         let needs = needs.to_string();
         let arms = quote!(__EitherEvent::New(event) => event.into(), __EitherEvent::Old(event) => event.into());
         let conversion = conversion(plan, "__EitherEvent", arms);
@@ -189,7 +203,8 @@ fn event_enum(
         let is_kept = plan.layout.queued_events.contains(&id);
         // serde would leave a skipped variant out of its numbering as it reads, but not as it writes.
         if side == Side::Deserialize && (!is_kept || options.skips(side)) {
-            let (names, refuse) = (options.only(&["rename", "alias"]), adapters.refusing(&plain(&variant)));
+            let (names, refuse) =
+                (options.only(&["rename", "alias"]), adapters.refusing(&plain(&variant)));
             variants.extend(quote!(#names #variant(#refuse __fsm::Infallible),));
             arms.extend(quote!(#owner::#variant(never) => match never {},));
         } else if is_kept {
@@ -234,7 +249,11 @@ fn kept_variant(
             options.move_to(&mut own, &["with", "serialize_with", "deserialize_with", "bound"]);
         }
         let bound = inferred_bound(plan, ty, false, &own, side);
-        let attrs = if side == Side::Serialize { adapters.for_reference(ty, &own) } else { own.except(&[]) };
+        let attrs = if side == Side::Serialize {
+            adapters.for_reference(ty, &own)
+        } else {
+            own.except(&[])
+        };
         let loan = side.loan().into_iter();
         fields.push(quote!(#attrs #bound #(#name:)* #(&#loan)* #ty));
     }

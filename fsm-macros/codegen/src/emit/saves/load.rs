@@ -27,7 +27,8 @@ pub fn load(plan: &Plan, records: &[Record]) -> TokenStream {
         }
     };
     let implemented = quote!(__fsm::save::ReadFields<'de>);
-    let (structs, no_records) = records::definitions(plan, Side::Deserialize, records, implemented, read);
+    let (structs, no_records) =
+        records::definitions(plan, Side::Deserialize, records, implemented, read);
     let event_enums = events::readers(plan);
     let event_types = events::read_types(plan);
     let queue = match plan.layout.defers {
@@ -67,7 +68,8 @@ fn machine(plan: &Plan, records: &[Record]) -> TokenStream {
     let top = child(plan, records, ROOT);
     members.push((names.state.clone(), quote!(life)));
     if layout.has_clocks() {
-        let clocks = quote!(snapshot.clocks(__fsm::save::Group::ACTIVE, __fsm::save::FirstSlots::ZERO));
+        let clocks =
+            quote!(snapshot.clocks(__fsm::save::Group::ACTIVE, __fsm::save::FirstSlots::ZERO));
         members.push((names.clocks.clone(), clocks));
     }
     if !layout.remembered.is_empty() {
@@ -137,7 +139,8 @@ fn fields(plan: &Plan, records: &[Record], state: StateId) -> (TokenStream, Memb
         return (statements, members);
     };
     for member in &record.members {
-        let (name, ty, local) = (generated(&member.field.name), &member.field.ty, local(plan, member.id));
+        let (name, ty, local) =
+            (generated(&member.field.name), &member.field.ty, local(plan, member.id));
         let holder = record.holder();
         let unset = member.optional.map(number).zip(unset_value(member));
         let unset = unset.map(|(at, value)| quote!(__fsm::None if loaded.unset[#at] => #value,));

@@ -42,7 +42,8 @@ pub fn records<'a>(plan: &Plan<'a>) -> Vec<Record<'a>> {
             let is_optional = !options.has(&["skip", "skip_serializing", "skip_deserializing"])
                 && (options.has(&["skip_serializing_if"]) || option_of(&field.ty).is_some());
             let optional = if is_optional { optional_fields.next() } else { None };
-            let table_default = field.default.as_ref().filter(|code| !needs_context(plan, id, code));
+            let table_default =
+                field.default.as_ref().filter(|code| !needs_context(plan, id, code));
             members.push(Member { id, field, options, optional, table_default });
         }
         if !members.is_empty() {
@@ -95,7 +96,8 @@ impl Record<'_> {
 
     fn ty(&self, plan: &Plan, side: Side) -> TokenStream {
         let name = self.name();
-        let arguments = angled(side.loan().into_iter().chain(plan.generics.arguments(&self.generics)));
+        let arguments =
+            angled(side.loan().into_iter().chain(plan.generics.arguments(&self.generics)));
         quote!(#name #arguments)
     }
 

@@ -32,7 +32,8 @@ pub fn schema(plan: &Plan, records: &[Record]) -> TokenStream {
     let timers = timers(plan, &names);
     let watches = watches(plan).map(|(state, slot)| (owner(plan, state), number(slot)));
     let watches = watches.map(|(state, slot)| quote!((#state, #slot)));
-    let pushed = chart.ids().filter(|&state| chart[state].is_pushed).map(|state| plan.position(state));
+    let pushed =
+        chart.ids().filter(|&state| chart[state].is_pushed).map(|state| plan.position(state));
     let header = plan.impl_header(Some(quote!(__fsm::save::Saved)));
     quote! {
         #header {

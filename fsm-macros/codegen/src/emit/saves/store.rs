@@ -21,7 +21,8 @@ pub fn store(plan: &Plan, records: &[Record]) -> TokenStream {
         }
     };
     let implemented = quote!(__fsm::save::WriteFields);
-    let (structs, no_records) = records::definitions(plan, Side::Serialize, records, implemented, write);
+    let (structs, no_records) =
+        records::definitions(plan, Side::Serialize, records, implemented, write);
     let (event_enum, events) = events::writer(plan);
 
     let (names, layout) = (&plan.names, &plan.layout);
@@ -36,10 +37,12 @@ pub fn store(plan: &Plan, records: &[Record]) -> TokenStream {
     });
     let top = names.slot_local(Slot::Child(ROOT));
     let walk = walk_children(plan, records, ROOT);
-    let add_clocks = when(layout.has_clocks(), || {
-        quote!(snapshot.add_clocks(group, &self.#clocks, __fsm::save::FirstSlots::ZERO);)
-    });
-    let add_history = when(!layout.remembered.is_empty(), || quote!(snapshot.add_history(&self.#history);));
+    let add_clocks = when(
+        layout.has_clocks(),
+        || quote!(snapshot.add_clocks(group, &self.#clocks, __fsm::save::FirstSlots::ZERO);),
+    );
+    let add_history =
+        when(!layout.remembered.is_empty(), || quote!(snapshot.add_history(&self.#history);));
     let header = impl_header(plan, Side::Serialize, records);
     quote! {
         #structs

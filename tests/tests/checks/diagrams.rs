@@ -3,6 +3,7 @@
 use fsm_runtime::fsm;
 
 fsm! {
+    #[fsm(allow(dead_row))]
     machine Everything(text: &str) {
         states {
             accept Idle,

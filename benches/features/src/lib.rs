@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use harness::{EVENTS, Race, Times, at_least, random, repeating, section};
+use harness::{EVENTS, Race, Times, at_least, random, section};
 
 /// The target for any ratio in a debug build.
 const DEBUG_TARGET: f64 = 0.6;
@@ -18,10 +18,33 @@ pub fn frames() -> Vec<Duration> {
     random(&[15, 16, 17, 33].map(Duration::from_millis))
 }
 
+/// One call on a machine.
+#[derive(Clone, Copy, Debug)]
+pub enum Input<E> {
+    Event(E),
+    Frame(Duration),
+}
+
+/// Choices of input in which these events are rare, as in a game.
+pub fn among_frames<E: Copy>(events: &[E]) -> Vec<Input<E>> {
+    let frames = [15, 16, 17, 33].map(|millis| Input::Frame(Duration::from_millis(millis)));
+    let frames = frames.into_iter().cycle().take(FRAMES_PER_EVENT * events.len());
+    events.iter().copied().map(Input::Event).chain(frames).collect()
+}
+
+const FRAMES_PER_EVENT: usize = 20;
+
+/// Adds a value to a checksum, so that the order of the values counts.
+#[inline]
+pub fn note(tally: &mut u64, value: u32) {
+    *tally = tally.rotate_left(3) ^ u64::from(value);
+}
+
 /// The order in which events come.
 #[derive(Clone, Copy, Debug)]
 pub enum Order {
     Random,
+    /// A short cycle, with every choice in it.
     Repeating,
 }
 
@@ -33,7 +56,10 @@ impl Order {
     pub fn of<T: Copy>(self, choices: &[T]) -> Vec<T> {
         match self {
             Self::Random => random(choices),
-            Self::Repeating => repeating(choices),
+            Self::Repeating => {
+                let cycle = [choices, &random(choices)[..12]].concat();
+                cycle.into_iter().cycle().take(EVENTS).collect()
+            }
         }
     }
 }

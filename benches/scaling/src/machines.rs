@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use fsm_runtime::chart::{Kind, Place, Row, State, Target, Trigger};
+use fsm_runtime::__private::describe;
+use fsm_runtime::chart::Kind;
 use fsm_runtime::{Chart, Crowd, fsm};
 use serde::{Deserialize, Serialize};
 
@@ -61,20 +62,17 @@ fn reloaded<T: Serialize + for<'de> Deserialize<'de>>(value: &T) -> T {
 /// Parents of nine leaves each, and five rows for each state, one of them a loop.
 fn chart(rows: usize) -> Chart {
     let count = rows / 5;
-    let states = (0..count).map(|state| State {
-        name: "State",
-        parent: (state % 10 > 0).then_some(state / 10 * 10),
-        kind: if state % 10 > 0 { Kind::Atomic } else { Kind::Compound },
-        initial: state == 0 || state % 10 == 1,
-        accept: false,
+    let states = (0..count).map(|number| {
+        let mut state = match number % 10 {
+            0 => describe::state("State", Kind::Compound),
+            _ => describe::child(number / 10 * 10, "State", Kind::Atomic),
+        };
+        state.initial = number == 0 || number % 10 == 1;
+        state
     });
-    let rows = (0..rows).map(|row| Row {
-        source: Some(row / 5),
-        trigger: Trigger::Event("Go"),
-        guard: None,
-        target: Target::To(Place::State((row / 5 + row % 5 * 7) % count)),
-    });
-    Chart { name: "Large", states: Vec::leak(states.collect()), rows: Vec::leak(rows.collect()) }
+    let rows =
+        (0..rows).map(|row| describe::plain("", row / 5, "Go", (row / 5 + row % 5 * 7) % count));
+    describe::chart("Large", Vec::leak(states.collect()), Vec::leak(rows.collect()))
 }
 
 fn crowds() {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use PrinterEvent::{Done, Job, Status};
-use features::in_release;
+use features::{in_release, note};
 use fsm_runtime::fsm;
 use harness::{Race, at_most};
 
@@ -28,20 +28,15 @@ fn backlog(jobs: u32) -> Option<f64> {
     Some(race.target("by hand", in_release(0.9)).run().of("fsm"))
 }
 
-#[inline]
-fn print(tally: &mut u64, pages: u32) {
-    *tally = tally.rotate_left(3) ^ u64::from(pages);
-}
-
 fsm! {
     machine Printer(tally: &mut u64) {
         states { Idle, Busy }
         #[derive(Clone, Copy)]
         events { Job(u32), Done, Status }
         transitions {
-            Idle + Job(pages) => Busy do { print(tally, pages); };
+            Idle + Job(pages) => Busy do { note(tally, pages); };
             Busy + Job(_) => defer;
-            Busy + Status do { print(tally, 1); };
+            Busy + Status do { note(tally, 1); };
             Busy + Done => Idle;
         }
     }
@@ -68,12 +63,12 @@ impl PlainPrinter {
         match (self.is_busy, event) {
             (false, Job(pages)) => {
                 self.is_busy = true;
-                print(tally, pages);
+                note(tally, pages);
             }
             (true, Job(pages)) => self.waiting.push_back(pages),
-            (true, Status) => print(tally, 1),
+            (true, Status) => note(tally, 1),
             (true, Done) => match self.waiting.pop_front() {
-                Some(pages) => print(tally, pages),
+                Some(pages) => note(tally, pages),
                 None => self.is_busy = false,
             },
             (false, Done | Status) => {}

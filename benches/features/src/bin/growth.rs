@@ -16,10 +16,11 @@ const MOST_GROWTH: f64 = 4.0;
 type Program = fn(usize) -> String;
 
 fn main() {
-    let kinds: [(&str, Program, usize); 4] = [
+    let kinds: [(&str, Program, usize); 5] = [
         ("history", history, 100),
         ("async", awaiting, 100),
         ("regions", regions, 50),
+        ("push", pushing, 100),
         ("saves", saving, 100),
     ];
     for (name, program, size) in kinds {
@@ -128,6 +129,15 @@ fn regions(size: usize) -> String {
     let rows = each(size, |n| format!("Off{n} + Go(_) => On{n}; On{n} + Go({n}) => Out;"));
     let rows = rows + "Out + Leave => All;";
     program("", &format!("parallel All {{ {regions} }}, Out"), &rows, RUN)
+}
+
+/// Screens that are pushed over each other.
+fn pushing(size: usize) -> String {
+    let states =
+        each(size, |n| format!("S{n} {{ count: u32 = {n}, resume {{ *sum += *count; }} }},"));
+    let rows =
+        each(size, |n| format!("S{n} + Go(_) => push S{}; S{n} + Leave => pop;", (n + 1) % size));
+    program("", &states, &rows, RUN)
 }
 
 fn saving(size: usize) -> String {

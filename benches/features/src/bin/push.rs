@@ -1,0 +1,123 @@
+//! `push` and `pop`, beside a hand-written machine that keeps its paused state in an `Option`.
+
+use std::time::Duration;
+
+use features::Input::{self, Event, Frame};
+use features::note;
+use fsm_runtime::fsm;
+
+fn main() {
+    use OrcEvent::{Recover, See, Stun};
+    let events = [See(3), Stun, See(5), Recover].map(Event);
+    features::race_orders("push/events", &events, 0.9, ours, by_hand);
+    features::race_orders(
+        "push/frames",
+        &features::among_frames(&[See(3), Stun]),
+        0.9,
+        ours,
+        by_hand,
+    );
+    harness::summary();
+}
+
+const CHASE: Duration = Duration::from_millis(900);
+const STUN: Duration = Duration::from_millis(250);
+
+fsm! {
+    machine Orc(tally: &mut u64) {
+        states {
+            Idle,
+            Chase { target: u32, resume { note(tally, *target); } },
+            Stunned { enter { note(tally, 1); } },
+        }
+        #[derive(Clone, Copy)]
+        events { See(u32), Stun, Recover }
+        transitions {
+            Idle + See(target) => Chase { target };
+            Chase + See(_) => Idle do { note(tally, *target); };
+            Chase + after(900ms) => Idle do { note(tally, *target); };
+            Idle | Chase + Stun => push Stunned;
+            Stunned + Recover => pop;
+            Stunned + after(250ms) => pop;
+        }
+    }
+}
+
+fn ours(inputs: &[Input<OrcEvent>]) -> u64 {
+    let mut tally = 0;
+    let mut orc = Orc::start(&mut tally);
+    for &input in inputs {
+        match input {
+            Event(event) => orc.handle(event, &mut tally),
+            Frame(dt) => orc.update(dt, &mut tally),
+        };
+    }
+    tally
+}
+
+#[derive(Clone, Copy)]
+enum State {
+    Idle,
+    Chase { target: u32, left: Duration },
+    Stunned { left: Duration },
+}
+
+struct PlainOrc {
+    state: State,
+    paused: Option<State>,
+}
+
+impl PlainOrc {
+    #[inline]
+    fn handle(&mut self, event: OrcEvent, tally: &mut u64) {
+        match (self.state, event) {
+            (State::Idle, OrcEvent::See(target)) => {
+                self.state = State::Chase { target, left: CHASE }
+            }
+            (State::Chase { .. }, OrcEvent::See(_))
+            | (State::Stunned { .. }, OrcEvent::Recover) => {
+                self.leave(tally);
+            }
+            (State::Idle | State::Chase { .. }, OrcEvent::Stun) => {
+                (self.paused, self.state) = (Some(self.state), State::Stunned { left: STUN });
+                note(tally, 1);
+            }
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn update(&mut self, mut dt: Duration, tally: &mut u64) {
+        while let State::Chase { left, .. } | State::Stunned { left } = &mut self.state {
+            if dt < *left {
+                *left -= dt;
+                return;
+            }
+            dt -= *left;
+            self.leave(tally);
+        }
+    }
+
+    /// Ends a chase or a stun.
+    #[inline]
+    fn leave(&mut self, tally: &mut u64) {
+        if let State::Chase { target, .. } = self.state {
+            note(tally, target);
+        }
+        self.state = self.paused.take().unwrap_or(State::Idle);
+        if let State::Chase { target, .. } = self.state {
+            note(tally, target);
+        }
+    }
+}
+
+fn by_hand(inputs: &[Input<OrcEvent>]) -> u64 {
+    let (mut orc, mut tally) = (PlainOrc { state: State::Idle, paused: None }, 0);
+    for &input in inputs {
+        match input {
+            Event(event) => orc.handle(event, &mut tally),
+            Frame(dt) => orc.update(dt, &mut tally),
+        }
+    }
+    tally
+}

@@ -38,7 +38,7 @@ fsm! {
             Closed + Break                         => Opening;
             Opening + Make                         => Closed;
             Opening + after(20ms) if is_in!(Short) => Up do { report(Gesture::Click); };
-            Opening + after(20ms)                  => Up;
+            else                                   => Up;
 
             Short + after(1s) => Long do { report(Gesture::LongPress); };
         }

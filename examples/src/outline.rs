@@ -35,8 +35,9 @@ impl Outline<'_> {
             Trigger::Event(pattern) => format!(" on {pattern}"),
             Trigger::After(length) => format!(" after {length}"),
             Trigger::Every(length) => format!(" every {length}"),
+            Trigger::Error(pattern) => format!(" on error {pattern}"),
             Trigger::Done => " when done".to_owned(),
-            Trigger::Condition => String::new(),
+            _ => String::new(),
         };
         let guard = row.guard.map(|guard| format!(" if {guard}"));
         Line::from(vec![
@@ -48,22 +49,28 @@ impl Outline<'_> {
 
     fn target_text(&self, target: Target) -> String {
         match target {
-            Target::Stay => "(stay)".to_owned(),
             Target::Defer => "(defer)".to_owned(),
+            Target::Pop => "(pop)".to_owned(),
             Target::To(place) => self.place_text(place),
+            Target::Push(place) => format!("push {}", self.place_text(place)),
             Target::Best(options) | Target::Weighted(options) => {
                 let places = options.iter().map(|&(_, place)| self.place_text(place));
                 places.collect::<Vec<_>>().join("|")
             }
+            _ => "(stay)".to_owned(),
         }
     }
 
     fn place_text(&self, place: Place) -> String {
         let name = self.name(place.state());
         match place {
-            Place::State(_) => name.to_owned(),
             Place::History(_) => format!("history({name})"),
             Place::DeepHistory(_) => format!("deep_history({name})"),
+            Place::Fork(places) => {
+                let places = places.iter().map(|&place| self.place_text(place));
+                places.collect::<Vec<_>>().join("&")
+            }
+            _ => name.to_owned(),
         }
     }
 }

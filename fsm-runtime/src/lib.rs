@@ -20,9 +20,9 @@ pub mod __private;
 pub mod chart;
 #[cfg(feature = "alloc")]
 mod crowd;
+mod enumerable;
 #[cfg(feature = "alloc")]
 mod inspection;
-mod enumerable;
 mod machine;
 mod outcome;
 mod run;
@@ -32,13 +32,13 @@ mod wake;
 pub use chart::Chart;
 #[cfg(feature = "alloc")]
 pub use crowd::{AgentId, Crowd};
-#[cfg(feature = "alloc")]
-pub use inspection::Inspection;
 pub use enumerable::{Enumerable, Finite};
 pub use fsm_macros::Finite;
+#[cfg(feature = "alloc")]
+pub use inspection::Inspection;
 pub use machine::{InnerVisitor, Machine, StateId, UnknownState};
-pub use run::{Run, Time};
 pub use outcome::Outcome;
+pub use run::{Run, Time};
 pub use wake::Wake;
 
 /// Turns a table of states and transitions into a machine.

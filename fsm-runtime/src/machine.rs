@@ -122,7 +122,9 @@ pub trait Machine {
     fn __visit_active(&self, mut visit: impl FnMut(Self::Id)) {
         if !self.is_stopped() {
             visit(self.leaf());
-            Self::CHART.ancestors(self.leaf().index()).for_each(|state| visit(Self::Id::ALL[state]));
+            Self::CHART
+                .ancestors(self.leaf().index())
+                .for_each(|state| visit(Self::Id::ALL[state]));
         }
     }
 

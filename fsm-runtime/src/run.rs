@@ -107,7 +107,8 @@ pub trait Run<Context, Event, Dt: Time = Duration>: Machine + Sized {
     }
 
     #[doc(hidden)]
-    fn __serve(request: Request<'_, Self, Event>, context: Context) -> Result<Outcome, Self::Error>;
+    fn __serve(request: Request<'_, Self, Event>, context: Context)
+    -> Result<Outcome, Self::Error>;
 }
 
 /// What a machine's `update` takes: a `Duration`, or a `u32` of ticks with `#[fsm(tick = …)]`.

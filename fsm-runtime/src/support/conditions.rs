@@ -24,13 +24,20 @@ pub struct Conditions<const WORDS: usize> {
 
 impl<const WORDS: usize> Conditions<WORDS> {
     /// No condition has fired.
-    pub const NEW: Self =
-        Self { fired: Set::EMPTY, arrived: Set::EMPTY, spent: Set::EMPTY, confirmed: Set::EMPTY, failed: Set::EMPTY, current: 0 };
+    pub const NEW: Self = Self {
+        fired: Set::EMPTY,
+        arrived: Set::EMPTY,
+        spent: Set::EMPTY,
+        confirmed: Set::EMPTY,
+        failed: Set::EMPTY,
+        current: 0,
+    };
 
     /// Forgets what the last poll found.
     #[inline(always)]
     pub fn begin_poll(&mut self) -> &mut Self {
-        *self = Self { fired: self.fired, confirmed: self.failed, failed: self.failed, ..Self::NEW };
+        *self =
+            Self { fired: self.fired, confirmed: self.failed, failed: self.failed, ..Self::NEW };
         self
     }
 

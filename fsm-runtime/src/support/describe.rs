@@ -1,11 +1,15 @@
 //! Builds a machine's [`Chart`] at compile time.
 
 use crate::StateId;
-pub use crate::chart::{Chart, Kind::*, Place::*, Target::*, Trigger::*};
 use crate::chart::{self, Row};
+pub use crate::chart::{Chart, Kind::*, Place::*, Target::*, Trigger::*};
 
 /// A chart of these states and rows.
-pub const fn chart(name: &'static str, states: &'static [chart::State], rows: &'static [Row]) -> Chart {
+pub const fn chart(
+    name: &'static str,
+    states: &'static [chart::State],
+    rows: &'static [Row],
+) -> Chart {
     Chart { name, states, rows }
 }
 
@@ -42,12 +46,29 @@ pub const fn row(
     guard: Option<&'static str>,
     target: chart::Target,
 ) -> Row {
-    Row { index: 0, text, file: "", line: 0, is_else: false, source, trigger, guard, target, clock: None }
+    Row {
+        index: 0,
+        text,
+        file: "",
+        line: 0,
+        is_else: false,
+        source,
+        trigger,
+        guard,
+        target,
+        clock: None,
+    }
 }
 
 /// The row `source + event => target`.
 pub const fn plain(text: &'static str, source: usize, event: &'static str, target: usize) -> Row {
-    row(text, Some(source), chart::Trigger::Event(event), None, chart::Target::To(chart::Place::State(target)))
+    row(
+        text,
+        Some(source),
+        chart::Trigger::Event(event),
+        None,
+        chart::Target::To(chart::Place::State(target)),
+    )
 }
 
 /// An `else` row.
@@ -71,7 +92,11 @@ pub const fn number<const N: usize>(mut rows: [Row; N]) -> [Row; N] {
 }
 
 /// The rows, each with its file and its line.
-pub const fn locate<const N: usize>(file: &'static str, lines: [u32; N], mut rows: [Row; N]) -> [Row; N] {
+pub const fn locate<const N: usize>(
+    file: &'static str,
+    lines: [u32; N],
+    mut rows: [Row; N],
+) -> [Row; N] {
     let mut index = 0;
     while index < N {
         (rows[index].file, rows[index].line) = (file, lines[index]);

@@ -38,14 +38,16 @@ pub use serde;
 pub use crate::chart::{Chart, Row};
 pub use crate::table::{HANDLED, IGNORED, Packed, Steps, Table, Tabled};
 pub use crate::{
-    __calls as calls, __clocks as clocks, __leaves as leaves, __life as life, __queries as queries, __run as impl_run,
-    __state_id as state_id,
+    __calls as calls, __clocks as clocks, __leaves as leaves, __life as life, __queries as queries,
+    __run as impl_run, __state_id as state_id,
 };
-pub use crate::{Enumerable, Finite, InnerVisitor, Machine, Outcome, Run, StateId, UnknownState, Wake};
+pub use crate::{
+    Enumerable, Finite, InnerVisitor, Machine, Outcome, Run, StateId, UnknownState, Wake,
+};
 pub use choice::{best, weighted};
 pub use clocks::{Clocks, Counters, Length, TickClocks, duration_of_ticks, earlier, whole_ticks};
 pub use conditions::Conditions;
-pub use errors::{Caught, ConvertError, Errors, Fallible, InnerError, Tail};
+pub use errors::{Caught, ConvertError, Errors, Fallible, Function, InnerError, Tail};
 pub use inner::{InnerEvents, NoEvents, Notice, Request, forward, ticks_fit};
 pub use life::Life::{self, Interrupted, Running, Stopped};
 pub use life::{interrupted, present};

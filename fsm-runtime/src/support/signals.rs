@@ -168,7 +168,9 @@ impl<Signal, const N: usize> Later<Signal, N> {
 #[cold]
 #[track_caller]
 fn overflow() -> ! {
-    panic!("too many raised events are waiting; give the machine `#[fsm(queue = N)]` with a larger N")
+    panic!(
+        "too many raised events are waiting; give the machine `#[fsm(queue = N)]` with a larger N"
+    )
 }
 
 #[cold]

@@ -17,7 +17,9 @@ pub(super) fn map_states<M: Tabled>(
         for (state, machine) in states.iter_mut().zip(&*machines) {
             *state = machine.number() as u8;
         }
-        for (machine, (&before, &after)) in machines.iter_mut().zip(states.iter().zip(&next(states))) {
+        for (machine, (&before, &after)) in
+            machines.iter_mut().zip(states.iter().zip(&next(states)))
+        {
             // A stopped machine stays stopped.
             let state = if usize::from(before) < M::COUNT { after } else { before };
             *machine = M::numbered(usize::from(state).min(M::COUNT));

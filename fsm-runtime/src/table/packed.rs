@@ -1,11 +1,11 @@
 //! The steps of up to 16 states, with one word for each event.
 
-use super::{Steps, Tabled, decode};
 use super::lanes::numbered;
 #[cfg(not(feature = "simd"))]
 use super::lanes::{LANES, map_states};
 #[cfg(feature = "simd")]
 use super::vector::{MIN_BLOCK, Shuffles};
+use super::{Steps, Tabled, decode};
 use crate::Outcome;
 
 /// Input that is refused is mostly refused early, so this many events go singly before a block.
@@ -85,8 +85,7 @@ impl<const EVENTS: usize> Packed<EVENTS> {
         #[cfg(feature = "simd")]
         if events.size_hint().0 >= MIN_BLOCK {
             let mut events = events;
-            let (state, ignored) =
-                self.shuffles.take_blocks::<true>(machine.number(), &mut events);
+            let (state, ignored) = self.shuffles.take_blocks::<true>(machine.number(), &mut events);
             *machine = numbered(state);
             return ignored + self.handle_singly(machine, events);
         }
@@ -94,11 +93,7 @@ impl<const EVENTS: usize> Packed<EVENTS> {
     }
 
     #[inline]
-    fn handle_singly<M: Tabled>(
-        &self,
-        machine: &mut M,
-        events: impl Iterator<Item = u8>,
-    ) -> usize {
+    fn handle_singly<M: Tabled>(&self, machine: &mut M, events: impl Iterator<Item = u8>) -> usize {
         let start = (Cursor::at(machine.number()), 0);
         let (end, ignored) = events.fold(start, |(at, ignored), event| {
             (self.step(at, event), ignored + usize::from(self.ignores(at, event)))

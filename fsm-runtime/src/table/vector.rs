@@ -7,8 +7,8 @@ use core::iter::zip;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16, u8x64};
 
-use super::lanes::{LANES, map_states};
 use super::Tabled;
+use super::lanes::{LANES, map_states};
 
 /// The bits of a row's byte that hold the next state.
 const STATE: u8 = 0x0f;

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
-use fsm_runtime::{AgentId, Crowd, Machine, fsm};
+use fsm_runtime::{AgentId, Crowd, fsm};
 
 use crate::calls::{OvenEvent, OvenId, Ovens, SECOND, add, update};
 use crate::guard::{Body, Guard, GuardEvent, GuardId};

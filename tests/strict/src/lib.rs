@@ -78,11 +78,12 @@ renamed::fsm! {
     /// Is saved, and raises events, without a heap.
     #[derive(serde::Serialize, serde::Deserialize)]
     pub machine Burst {
-        states { pub sparks: u8 = 0, Ready { Warm { heat: u8 = 0 }, Cold } }
+        states { pub sparks: u8 = 0, Ready { Warm { heat: u8 = 0 }, Cold }, Away }
         events { Fire, Spark }
         transitions {
             Warm + Fire => Cold do { for _ in 0..8 { raise!(Spark); } };
-            Cold + after(1s) => history(Ready);
+            Cold + after(1s) => Away;
+            Away + Fire => history(Ready);
             Cold + Fire => Warm;
             _ + Spark do { *sparks += 1; };
         }

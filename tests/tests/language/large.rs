@@ -44,13 +44,10 @@ fn the_chart_has_every_row_in_its_place() {
     let rows = Dial::CHART.rows;
     assert_eq!(rows.len(), 2 + 33 * 31);
     assert_eq!(rows[0].guard, Some("*turns >= *limit"));
-    let plain = Row {
-        source: Some(DialId::None as usize),
-        trigger: Trigger::Event("1"),
-        guard: None,
-        target: Target::To(Place::State(DialId::B as usize)),
-    };
-    assert_eq!(rows[2 * 33], plain);
+    let Row { index, source, trigger, guard, target, .. } = rows[2 * 33];
+    assert_eq!((index, source, guard), (2 * 33, Some(DialId::None as usize), None));
+    assert_eq!(trigger, Trigger::Event("1"));
+    assert_eq!(target, Target::To(Place::State(DialId::B as usize)));
     assert!(matches!(rows[rows.len() - 1].target, Target::Best([_, _])));
 }
 

@@ -24,7 +24,10 @@ pub fn check_options(chart: &Resolved, options: Options, errors: &mut Errors) {
             && let Some(length) = timer.fixed_length()
             && length.as_nanos().div_ceil(tick.as_nanos().max(1)) > MAX_TICKS
         {
-            errors.at(timer.length.span, "this is more ticks than a clock's 32 bits can count; make the `tick` longer");
+            errors.at(
+                timer.length.span,
+                "this is more ticks than a clock's 32 bits can count; make the `tick` longer",
+            );
         }
     }
 }

@@ -211,7 +211,8 @@ macro_rules! counters {
                 timer = 0;
                 while timer < TIMERS {
                     let left = self.timers[timer];
-                    self.timers[timer] = if left == Self::OFF { left } else { left.wrapping_sub(dt) };
+                    self.timers[timer] =
+                        if left == Self::OFF { left } else { left.wrapping_sub(dt) };
                     timer += 1;
                 }
                 self.advance_watches(dt);

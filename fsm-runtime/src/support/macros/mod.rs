@@ -34,13 +34,19 @@ macro_rules! __to_output {
             $crate::__private::Err::<_, $crate::__private::Infallible>(never) => match never {},
         }
     };
-    ($result:expr, $Error:ty) => { $result };
+    ($result:expr, $Error:ty) => {
+        $result
+    };
 }
 
 /// A value of the type `__output!` as a `Result`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __to_result {
-    ($output:expr) => { $crate::__private::Ok::<_, $crate::__private::Infallible>($output) };
-    ($output:expr, $Error:ty) => { $output };
+    ($output:expr) => {
+        $crate::__private::Ok::<_, $crate::__private::Infallible>($output)
+    };
+    ($output:expr, $Error:ty) => {
+        $output
+    };
 }

@@ -41,6 +41,7 @@ macro_rules! __run {
         // The error is a parameter too, because an associated type cannot name a private type.
         impl<$($generics)* __Error> $crate::Run<$Context, $Event $(, $Time)?> for $Machine
         where
+            fn() -> $Output: $crate::__private::Function<Output = $crate::__private::Result<(), __Error>>,
             fn($crate::__private::Request<'_, Self, $WrittenEvent>, $WrittenContext)
                 -> $crate::__private::Result<$crate::Outcome, <$Output as $crate::__private::Fallible>::Error>:
                 $crate::__private::Fn(

@@ -13,10 +13,40 @@ use crate::resolve::FieldId;
 
 /// The calls of a machine, its traits' among them. A field with such a name gets no accessor.
 const CALLS: [&str; 34] = [
-    "accepts", "active", "can", "clone", "cmp", "eq", "fields", "fmt", "from_index", "handle", "handle_all",
-    "handle_each", "hash", "is_accepting", "is_finished", "is_in", "is_interrupted", "is_stopped", "leaf",
-    "next_tick", "next_wake", "paused", "set_timer", "skip", "start", "start_at", "start_in", "start_typed", "state",
-    "stop", "time_left", "timers", "to_index", "update",
+    "accepts",
+    "active",
+    "can",
+    "clone",
+    "cmp",
+    "eq",
+    "fields",
+    "fmt",
+    "from_index",
+    "handle",
+    "handle_all",
+    "handle_each",
+    "hash",
+    "is_accepting",
+    "is_finished",
+    "is_in",
+    "is_interrupted",
+    "is_stopped",
+    "leaf",
+    "next_tick",
+    "next_wake",
+    "paused",
+    "set_timer",
+    "skip",
+    "start",
+    "start_at",
+    "start_in",
+    "start_typed",
+    "state",
+    "stop",
+    "time_left",
+    "timers",
+    "to_index",
+    "update",
 ];
 
 pub fn accessors<'p>(plan: &'p Plan<'p>) -> TokenStream {
@@ -24,17 +54,25 @@ pub fn accessors<'p>(plan: &'p Plan<'p>) -> TokenStream {
     calls.extend(next_tick(plan));
 
     let chart = plan.chart;
-    let is_public = |&field: &FieldId| !matches!(chart.field(field).vis, syn::Visibility::Inherited);
-    let mut fields: Vec<_> = chart.ids().flat_map(|state| chart.fields_of(state)).filter(is_public).collect();
+    let is_public =
+        |&field: &FieldId| !matches!(chart.field(field).vis, syn::Visibility::Inherited);
+    let mut fields: Vec<_> =
+        chart.ids().flat_map(|state| chart.fields_of(state)).filter(is_public).collect();
     fields.sort_by_cached_key(|&field| plain(&chart.field(field).name));
     let is_field = |name: &str| fields.iter().any(|&field| plain(&chart.field(field).name) == name);
-    for sharing in fields.chunk_by(|&a, &b| plain(&chart.field(a).name) == plain(&chart.field(b).name)) {
+    for sharing in
+        fields.chunk_by(|&a, &b| plain(&chart.field(a).name) == plain(&chart.field(b).name))
+    {
         let Field { name, ty, .. } = chart.field(sharing[0]);
-        let has_one_type = sharing.iter().all(|&field| text(&chart.field(field).ty).replace(' ', "") == text(ty).replace(' ', ""));
+        let has_one_type = sharing.iter().all(|&field| {
+            text(&chart.field(field).ty).replace(' ', "") == text(ty).replace(' ', "")
+        });
         if has_one_type && !is_taken(plan, &plain(name)) {
             calls.extend(accessor(plan, sharing, declared_name(plan, name), Access::Read));
             let mutable = format!("{}_mut", plain(name));
-            calls.extend(when(!is_field(&mutable), || accessor(plan, sharing, free_name(&mutable, |_| false), Access::Write)));
+            calls.extend(when(!is_field(&mutable), || {
+                accessor(plan, sharing, free_name(&mutable, |_| false), Access::Write)
+            }));
         }
     }
     calls
@@ -52,7 +90,12 @@ fn is_taken(plan: &Plan, name: &str) -> bool {
 }
 
 /// `pub fn doubt(&self) -> Option<&f32>`, for the fields that share this name.
-fn accessor<'p>(plan: &'p Plan<'p>, fields: &[FieldId], name: Ident, access: Access) -> TokenStream {
+fn accessor<'p>(
+    plan: &'p Plan<'p>,
+    fields: &[FieldId],
+    name: Ident,
+    access: Access,
+) -> TokenStream {
     let Field { vis, ty, name: field_name, .. } = plan.chart.field(fields[0]);
     let mutable = when(access == Access::Write, || quote!(mut));
     let mut frame = Frame::empty(plan, ROOT, access);
@@ -83,7 +126,9 @@ fn time_left(plan: &Plan) -> TokenStream {
     let mut arms = TokenStream::new();
     for &(id, slot) in &plan.layout.timers {
         let row = &plan.chart[id];
-        if let Some(variant) = row.timer().and_then(|timer| timer.name.as_deref()).map(timer_variant) {
+        if let Some(variant) =
+            row.timer().and_then(|timer| timer.name.as_deref()).map(timer_variant)
+        {
             let source = plan.id(row.source);
             let is_active = when(row.source != ROOT, || quote!(if self.is_in(#source)));
             let slot = number(slot);
@@ -111,7 +156,11 @@ fn next_tick(plan: &Plan) -> TokenStream {
         (true, false) => quote!(__fsm::None),
     };
     when(plan.tick().is_some(), || {
-        let is_finished = when(plan.can_finish(), || quote!(if self.is_finished() { return __fsm::None; }));
+        let is_finished = when(plan.can_finish(), || {
+            quote!(if self.is_finished() {
+                return __fsm::None;
+            })
+        });
         quote! {
             /// How many ticks may pass before `update` has work, or `None` if only an event gives it any.
             #[inline]

@@ -23,7 +23,8 @@ pub fn chart_const(plan: &Plan) -> TokenStream {
     }
     quote! {
         const CHART: &'static __fsm::Chart = {
-            use {#id::*, __fsm::describe as c};
+            use __fsm::describe as c;
+            type S = #id;
             &c::chart(#name, &[#(#states),*], const { &c::number(#rows) })
         };
     }
@@ -40,7 +41,9 @@ fn rows_data(plan: &Plan) -> TokenStream {
     let chart = plan.chart;
     if chart.rows.len() <= FEW_ROWS {
         let rows = chart.row_ids().map(|row| match plain_row(plan, row) {
-            Some((text, source, event, target)) => quote!(c::plain(#text, #source as usize, #event, #target as usize)),
+            Some((text, source, event, target)) => {
+                quote!(c::plain(#text, S::#source as usize, #event, S::#target as usize))
+            }
             None => row_data(plan, row),
         });
         return quote!([#(#rows),*]);
@@ -48,10 +51,11 @@ fn rows_data(plan: &Plan) -> TokenStream {
     let (mut short, mut others) = (TokenStream::new(), TokenStream::new());
     for row in chart.row_ids() {
         if let Some((text, source, event, target)) = plain_row(plan, row) {
-            short.extend(quote!((#text, #source, #event, #target),));
+            short.extend(quote!((#text, S::#source, #event, S::#target),));
         } else {
-            let (position, data, any) = (number(row.index()), row_data(plan, row), plan.names.of(StateId::new(1)));
-            short.extend(quote!(("", #any, "", #any),));
+            let (position, data, any) =
+                (number(row.index()), row_data(plan, row), plan.names.of(StateId::new(1)));
+            short.extend(quote!(("", S::#any, "", S::#any),));
             others.extend(quote!(__rows[#position] = #data;));
         }
     }
@@ -72,17 +76,28 @@ fn rows_data(plan: &Plan) -> TokenStream {
 /// The text, source, event and target of a row that has nothing more.
 fn plain_row<'p>(plan: &Plan<'p>, id: RowId) -> Option<(String, &'p Ident, String, &'p Ident)> {
     let (row, tokens) = (&plan.chart[id], plan.chart.row(id));
-    let (Trigger::Event(pattern), Target::To(places)) = (&tokens.syntax.trigger, &tokens.syntax.target) else {
+    let (Trigger::Event(pattern), Target::To(places)) =
+        (&tokens.syntax.trigger, &tokens.syntax.target)
+    else {
         return None;
     };
     let [Place { name, history: None, .. }] = &places[..] else {
         return None;
     };
-    let is_plain = row.source != ROOT && row.else_of.is_none() && tokens.syntax.guard.is_none() && !row.transitions.is_empty();
+    let is_plain = row.source != ROOT
+        && row.else_of.is_none()
+        && tokens.syntax.guard.is_none()
+        && !row.transitions.is_empty();
     is_plain.then(|| {
         let event = match &**pattern {
             // Without the source positions that `text` asks the compiler for.
-            syn::Pat::Ident(syn::PatIdent { by_ref: None, mutability: None, subpat: None, ident, .. }) => ident.to_string(),
+            syn::Pat::Ident(syn::PatIdent {
+                by_ref: None,
+                mutability: None,
+                subpat: None,
+                ident,
+                ..
+            }) => ident.to_string(),
             _ => text(pattern),
         };
         (tokens.syntax.text(tokens.source_name), tokens.source_name, event, name)
@@ -101,7 +116,7 @@ fn state_data(plan: &Plan, state: StateId) -> TokenStream {
     let parent = plan.names.of(node.parent);
     let mut data = match node.parent {
         ROOT => quote!(c::state(#name, c::#kind)),
-        _ => quote!(c::child(#parent as usize, #name, c::#kind)),
+        _ => quote!(c::child(S::#parent as usize, #name, c::#kind)),
     };
     if plan.chart[node.parent].initial == state && !plan.chart.is_region(state) {
         data = quote!(c::initial(#data));
@@ -109,7 +124,9 @@ fn state_data(plan: &Plan, state: StateId) -> TokenStream {
     if node.accept {
         data = quote!(c::accept(#data));
     }
-    if let Some(machine) = plan.chart.inner_machine(state).map(|field| text(&plan.chart.field(field).ty)) {
+    if let Some(machine) =
+        plan.chart.inner_machine(state).map(|field| text(&plan.chart.field(field).ty))
+    {
         data = quote!(c::holding(#machine, #data));
     }
     data
@@ -119,7 +136,7 @@ fn row_data(plan: &Plan, id: RowId) -> TokenStream {
     let (row, tokens) = (&plan.chart[id], plan.chart.row(id));
     let (syntax, source) = (tokens.syntax, tokens.source_name);
     let written = syntax.text(source);
-    let source = option((row.source != ROOT).then(|| quote!(#source as usize)));
+    let source = option((row.source != ROOT).then(|| quote!(S::#source as usize)));
     let (trigger, detail) = match &syntax.trigger {
         Trigger::Condition => (quote!(Condition), None),
         Trigger::Done(_) => (quote!(Done), None),
@@ -162,9 +179,9 @@ fn target_data(plan: &Plan, id: RowId) -> TokenStream {
 
 fn destination_data(places: &[Place]) -> TokenStream {
     let each = places.iter().map(|Place { name, history, .. }| match history {
-        None => quote!(c::State(#name as usize)),
-        Some(History::Shallow) => quote!(c::History(#name as usize)),
-        Some(History::Deep) => quote!(c::DeepHistory(#name as usize)),
+        None => quote!(c::State(S::#name as usize)),
+        Some(History::Shallow) => quote!(c::History(S::#name as usize)),
+        Some(History::Deep) => quote!(c::DeepHistory(S::#name as usize)),
     });
     if places.len() == 1 { each.collect() } else { quote!(c::Fork(&[#(#each),*])) }
 }

@@ -12,7 +12,8 @@ use crate::emit::{number, when};
 
 pub fn enumerable_impl<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let chart = plan.chart;
-    let fields: Vec<_> = chart.subtree(ROOT).iter().flat_map(|state| &chart.state(state).fields).collect();
+    let fields: Vec<_> =
+        chart.subtree(ROOT).iter().flat_map(|state| &chart.state(state).fields).collect();
     if !plan.layout.is_countable() || fields.iter().any(|field| has_many_values(&field.ty)) {
         return TokenStream::new();
     }
@@ -38,9 +39,10 @@ pub fn enumerable_impl<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let machine = machine_value(plan, members, child_at(plan, ROOT));
     let (state, clocks) = (&plan.names.state, &plan.names.clocks);
     let stopped = when(plan.layout.has_clocks(), || quote!(let clocks = __fsm::Empty::empty();));
-    let set_timer = when(plan.layout.has_clocks(), || {
-        quote!(fn __set_timer(&mut self, slot: usize, left: __fsm::Option<__fsm::Duration>) { self.#clocks.set(slot, left); })
-    });
+    let set_timer = when(
+        plan.layout.has_clocks(),
+        || quote!(fn __set_timer(&mut self, slot: usize, left: __fsm::Option<__fsm::Duration>) { self.#clocks.set(slot, left); }),
+    );
     let (timers, visit) = (start_timers(plan), visit_fields(frame));
     quote! {
         impl #params __fsm::numbering::Numbered for #ty #bounds {
@@ -68,8 +70,8 @@ pub fn enumerable_impl<'p>(plan: &'p Plan<'p>) -> TokenStream {
 /// Whether a type is surely not `Finite`, so that the impl would only take time to compile.
 fn has_many_values(ty: &syn::Type) -> bool {
     const LARGE: [&str; 17] = [
-        "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u16", "u32", "u64", "u128", "usize", "Duration",
-        "String", "Vec",
+        "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u16", "u32", "u64",
+        "u128", "usize", "Duration", "String", "Vec",
     ];
     let syn::Type::Path(ty) = ty else {
         return !matches!(ty, syn::Type::Macro(_) | syn::Type::Paren(_) | syn::Type::Group(_));
@@ -102,7 +104,9 @@ fn index_of(frame: &Frame) -> TokenStream {
         index = quote!(__fsm::numbering::join_digit(#digit, #numbers.count, #index));
     }
     for field in plan.chart.fields_of(frame.state).rev() {
-        let value = frame.locate(Part::Field(field), Access::Read).map(|field| field.reference(Access::Read));
+        let value = frame
+            .locate(Part::Field(field), Access::Read)
+            .map(|field| field.reference(Access::Read));
         index = quote!(__fsm::numbering::join_field(#value, #index));
     }
     index
@@ -141,7 +145,8 @@ fn child_at(plan: &Plan, parent: StateId) -> TokenStream {
     let mut branches = TokenStream::new();
     for (position, &child) in plan.chart[parent].children.iter().enumerate().rev() {
         let (numbers, value) = (numbers(plan, child), state_at(plan, child));
-        let has_digits = !plan.chart.slots_of(child).is_empty() || !plan.chart.state(child).fields.is_empty();
+        let has_digits =
+            !plan.chart.slots_of(child).is_empty() || !plan.chart.state(child).fields.is_empty();
         let rest = when(has_digits && position > 0, || quote!(index -= #numbers.first;));
         let test = when(position > 0, || quote!(if index >= #numbers.first));
         branches.extend(quote!(() #test => { #rest #value }));
@@ -162,7 +167,11 @@ fn start_timers<'p>(plan: &'p Plan<'p>) -> TokenStream {
                 statements.extend(plan.layout.timer(id).map(|(_, slot)| {
                     let slot = number(slot);
                     let is_literal = row.timer().is_some_and(|timer| timer.length.is_some());
-                    if is_literal { start_timer(frame, id) } else { quote!(machine.#clocks.postpone(#slot);) }
+                    if is_literal {
+                        start_timer(frame, id)
+                    } else {
+                        quote!(machine.#clocks.postpone(#slot);)
+                    }
                 }));
             }
             statements
@@ -178,20 +187,30 @@ fn visit_fields(frame: &Frame) -> TokenStream {
             for field in chart.fields_of(frame.state) {
                 let declared = chart.field(field);
                 let names = plan.machine.params.iter().map(|param| &param.name);
-                let names: Vec<_> = names.chain(chart.visible_fields(frame.state).map(|other| &chart.field(other).name)).collect();
+                let names: Vec<_> = names
+                    .chain(chart.visible_fields(frame.state).map(|other| &chart.field(other).name))
+                    .collect();
                 let stands_alone = |code: &&fsm_syntax::Code| {
                     let is_time = |builtin: &_| matches!(builtin, fsm_syntax::Builtin::Time(..));
-                    plan.generics.call.is_empty() && code.builtins.iter().all(is_time) && !names.iter().any(|name| code.mentions(name))
+                    plan.generics.call.is_empty()
+                        && code.builtins.iter().all(is_time)
+                        && !names.iter().any(|name| code.mentions(name))
                 };
-                let default = crate::emit::option(declared.default.as_ref().filter(stands_alone).map(|_| default(frame, field)));
-                let value = frame.locate(Part::Field(field), Access::Read).map(|field| field.reference(Access::Read));
+                let default = crate::emit::option(
+                    declared.default.as_ref().filter(stands_alone).map(|_| default(frame, field)),
+                );
+                let value = frame
+                    .locate(Part::Field(field), Access::Read)
+                    .map(|field| field.reference(Access::Read));
                 let name = plain(&declared.name);
-                statements.extend(quote!(__fsm::numbering::visit_field(visit, #name, #value, #default);));
+                statements
+                    .extend(quote!(__fsm::numbering::visit_field(visit, #name, #value, #default);));
             }
             statements
         })
     });
-    when(!visits.is_empty(), || {
-        quote!(fn fields(&self, visit: &mut dyn ::core::ops::FnMut(&'static str, &dyn __fsm::fmt::Display, bool)) { #visits })
-    })
+    when(
+        !visits.is_empty(),
+        || quote!(fn fields(&self, visit: &mut dyn ::core::ops::FnMut(&'static str, &dyn __fsm::fmt::Display, bool)) { #visits }),
+    )
 }

@@ -76,7 +76,10 @@ pub fn traits<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let enumerable = when(!is_listed_with_numbers(plan), || enumerable::enumerable_impl(plan));
     let run = run::run_impl(plan);
     let event = &plan.names.event;
-    let no_events = when(plan.chart.declares_events() && plan.chart.events.is_empty(), || quote!(impl __fsm::NoEvents for #event {}));
+    let no_events = when(
+        plan.chart.declares_events() && plan.chart.events.is_empty(),
+        || quote!(impl __fsm::NoEvents for #event {}),
+    );
     let table = table::table_items(plan);
     let checks = constant_checks(plan);
     quote! {

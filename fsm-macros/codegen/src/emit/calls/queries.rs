@@ -13,7 +13,10 @@ use crate::emit::when;
 /// A frame with the top-level state behind the local `state`.
 fn reading<'p>(plan: &'p Plan<'p>) -> Frame<'p> {
     let mut frame = Frame::method(plan, Access::Read);
-    frame.put(Part::Slot(Slot::Child(ROOT)), Location::Behind(plan.names.slot_local(Slot::Child(ROOT))));
+    frame.put(
+        Part::Slot(Slot::Child(ROOT)),
+        Location::Behind(plan.names.slot_local(Slot::Child(ROOT))),
+    );
     frame
 }
 
@@ -36,8 +39,16 @@ pub fn machine_impl<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let (id, state) = (&plan.names.id, &plan.names.state);
     let header = plan.impl_header(Some(quote!(__fsm::Machine)));
     let tick = plan.tick().map(|tick| quote!(const TICK: __fsm::Option<__fsm::Duration> = __fsm::Some(__fsm::Duration::from_nanos(#tick));));
-    let starts_alone = when(!plan.chart.start_params().is_empty(), || quote!(const __STARTS_ALONE: bool = false;));
-    let has_can = when(plan.machine.attrs.can.is_some(), || quote!(const __HAS_CAN: bool = true;));
+    let starts_alone = when(!plan.chart.start_params().is_empty(), || {
+        quote!(
+            const __STARTS_ALONE: bool = false;
+        )
+    });
+    let has_can = when(plan.machine.attrs.can.is_some(), || {
+        quote!(
+            const __HAS_CAN: bool = true;
+        )
+    });
     let methods = [configuration(plan), paused(plan), time(plan), inner(plan)];
     let chart = chart_const(plan);
     quote! {
@@ -67,7 +78,10 @@ fn configuration<'p>(plan: &'p Plan<'p>) -> TokenStream {
         let tests = chart.ids().map(|state| frame.is_active(state));
         question(plan, quote!(is_in(&self, id: #id)), quote!(match id { #(#ids => #tests,)* }))
     });
-    for (head, test) in [(quote!(is_finished(&self)), frame.is_finished()), (quote!(is_accepting(&self)), accepts(frame, ROOT))] {
+    for (head, test) in [
+        (quote!(is_finished(&self)), frame.is_finished()),
+        (quote!(is_accepting(&self)), accepts(frame, ROOT)),
+    ] {
         methods.extend(when(!matches!(test, Test::No), || question(plan, head, quote!(#test))));
     }
     // Without regions the active states follow from the leaf, but a step that asks wants them at once.
@@ -126,7 +140,9 @@ fn paused<'p>(plan: &'p Plan<'p>) -> TokenStream {
 fn time<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let (layout, clocks) = (&plan.layout, &plan.names.clocks);
     let busy = busy(&reading(plan));
-    let mut methods = when(!busy.is_empty(), || question(plan, quote!(__is_busy(&self)), quote!({ #busy false })));
+    let mut methods = when(!busy.is_empty(), || {
+        question(plan, quote!(__is_busy(&self)), quote!({ #busy false }))
+    });
     if !layout.has_clocks() {
         return methods;
     }
@@ -150,15 +166,23 @@ fn time<'p>(plan: &'p Plan<'p>) -> TokenStream {
 /// Returns `true` if the frame's state or an active descendant has work in every frame.
 fn busy(frame: &Frame) -> TokenStream {
     let mut is_busy = is_busy(frame);
-    if let Some(field) = frame.plan.chart.inner_machine(frame.state).filter(|_| !matches!(is_busy, Test::Yes)) {
+    if let Some(field) =
+        frame.plan.chart.inner_machine(frame.state).filter(|_| !matches!(is_busy, Test::Yes))
+    {
         let inner = frame.receiver(Part::Field(field), Access::Read);
-        is_busy = is_busy.or(Test::If(quote!((!__fsm::Machine::is_finished(#inner) && __fsm::Machine::__is_busy(#inner)))));
+        is_busy = is_busy.or(Test::If(
+            quote!((!__fsm::Machine::is_finished(#inner) && __fsm::Machine::__is_busy(#inner))),
+        ));
     }
     match is_busy {
         // After a bare `return`, rustc might call the rest unreachable.
-        Test::Yes if frame.plan.has_hints => quote!(if true { return true; }),
+        Test::Yes if frame.plan.has_hints => quote!(if true {
+            return true;
+        }),
         Test::Yes => quote!(return true;),
-        is_busy => [is_busy.then(|| quote!(return true;)), frame.for_children(&mut busy)].into_iter().collect(),
+        is_busy => [is_busy.then(|| quote!(return true;)), frame.for_children(&mut busy)]
+            .into_iter()
+            .collect(),
     }
 }
 
@@ -167,5 +191,8 @@ fn inner<'p>(plan: &'p Plan<'p>) -> TokenStream {
         let position = plan.position(state);
         quote!(__fsm::InnerVisitor::visit(visitor, #position, #inner);)
     });
-    when(!visits.is_empty(), || quote!(fn visit_inner(&self, visitor: &mut impl __fsm::InnerVisitor) { #visits }))
+    when(
+        !visits.is_empty(),
+        || quote!(fn visit_inner(&self, visitor: &mut impl __fsm::InnerVisitor) { #visits }),
+    )
 }

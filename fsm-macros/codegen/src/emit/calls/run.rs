@@ -13,15 +13,15 @@ use crate::emit::when;
 
 /// Types that are known to hide no lifetime.
 const KNOWN: [&str; 30] = [
-    "Arc", "BTreeMap", "BTreeSet", "Box", "Cell", "HashMap", "HashSet", "Mutex", "Option", "Rc", "RefCell", "Result",
-    "RwLock", "String", "Vec", "VecDeque", "bool", "char", "f32", "f64", "i32", "i64", "str", "u8", "u16", "u32", "u64",
-    "usize", "i8", "i16",
+    "Arc", "BTreeMap", "BTreeSet", "Box", "Cell", "HashMap", "HashSet", "Mutex", "Option", "Rc",
+    "RefCell", "Result", "RwLock", "String", "Vec", "VecDeque", "bool", "char", "f32", "f64",
+    "i32", "i64", "str", "u8", "u16", "u32", "u64", "usize", "i8", "i16",
 ];
 
 /// The generic parameters and bounds of the impl.
 struct Header<'p> {
     plan: &'p Plan<'p>,
-    /// The type and const parameters of the methods, which the trait's arguments must name.
+    /// The parameters of the methods which the trait's arguments must name.
     needed: Chosen,
     named: Chosen,
     params: Vec<TokenStream>,
@@ -35,9 +35,12 @@ pub fn run_impl<'p>(plan: &'p Plan<'p>) -> Option<TokenStream> {
         return None;
     }
     let all = &generics.event_call | &generics.machine;
+    // The impl's error type can name only the lifetimes that its header does.
+    let in_error = generics.named_by(&machine.output);
+    let is_needed = |param: &usize| !generics.is_lifetime(*param) || in_error.contains(param);
     let mut header = Header {
         plan,
-        needed: generics.event_call.iter().copied().filter(|&param| !generics.is_lifetime(param)).collect(),
+        needed: generics.event_call.iter().copied().filter(is_needed).collect(),
         named: Chosen::new(),
         params: generics.declarations(&all).collect(),
         bounds: generics.predicates(&all).collect(),
@@ -60,14 +63,19 @@ pub fn run_impl<'p>(plan: &'p Plan<'p>) -> Option<TokenStream> {
         return None;
     }
 
-    let tuple = |types: &[TokenStream]| if let [one] = types { one.clone() } else { quote!((#(#types),*)) };
-    let (context, written) = (if context.is_empty() { quote!(_) } else { tuple(&context) }, tuple(&written));
+    let tuple =
+        |types: &[TokenStream]| if let [one] = types { one.clone() } else { quote!((#(#types),*)) };
+    let (context, written) =
+        (if context.is_empty() { quote!(_) } else { tuple(&context) }, tuple(&written));
     let time = when(plan.tick().is_some(), || quote!(, u32));
     let (ty, written_event) = (plan.machine_type(), plan.event_type());
     let output = machine.output.iter();
     let Header { params, bounds, .. } = header;
     let turbofish = generics.turbofish(&generics.event_call);
-    let rest = when(!bounds.is_empty() || !turbofish.is_empty(), || quote!(; with [#turbofish] where #(#bounds,)*));
+    let rest = when(
+        !bounds.is_empty() || !turbofish.is_empty(),
+        || quote!(; with [#turbofish] where #(#bounds,)*),
+    );
     Some(quote! {
         __fsm::impl_run!(impl[#(#params,)*] Run[#context, #event #time] for #ty as fn(#written, #written_event) #(-> #output)* #rest);
     })
@@ -78,6 +86,10 @@ impl Header<'_> {
     fn argument(&mut self, ty: &Type, purpose: &str) -> Option<(TokenStream, TokenStream)> {
         let is_generic = !self.plan.generics.named_by([ty]).is_disjoint(&self.needed);
         if is_generic || mentioned_names(ty.to_token_stream()).contains("impl") {
+            let generics = &self.plan.generics;
+            self.named.extend(
+                generics.named_by([ty]).into_iter().filter(|&param| generics.is_lifetime(param)),
+            );
             return self.spell(ty).map(|ty| (ty.clone(), ty));
         }
         Some((self.fresh_param(purpose), ty.to_token_stream()))
@@ -96,7 +108,9 @@ impl Header<'_> {
                 let elem = self.spell(elem)?;
                 quote!(&#lifetime #mutability #elem)
             }
-            Type::Paren(syn::TypeParen { elem, .. }) | Type::Group(syn::TypeGroup { elem, .. }) => self.spell(elem)?,
+            Type::Paren(syn::TypeParen { elem, .. }) | Type::Group(syn::TypeGroup { elem, .. }) => {
+                self.spell(elem)?
+            }
             Type::Slice(slice) => {
                 let elem = self.spell(&slice.elem)?;
                 quote!([#elem])
@@ -107,7 +121,8 @@ impl Header<'_> {
                 quote!([#elem; #len])
             }
             Type::Tuple(tuple) => {
-                let elems = tuple.elems.iter().map(|elem| self.spell(elem)).collect::<Option<Vec<_>>>()?;
+                let elems =
+                    tuple.elems.iter().map(|elem| self.spell(elem)).collect::<Option<Vec<_>>>()?;
                 quote!((#(#elems,)*))
             }
             Type::ImplTrait(syn::TypeImplTrait { bounds, .. }) => {
@@ -121,7 +136,8 @@ impl Header<'_> {
     }
 
     fn spell_path(&mut self, path: &syn::Path) -> Option<TokenStream> {
-        let first = path.segments.first().map(|first| self.plan.generics.named_by([&first.ident]))?;
+        let first =
+            path.segments.first().map(|first| self.plan.generics.named_by([&first.ident]))?;
         if !first.is_empty() {
             // `T::Item` does not tell what `T` is.
             self.named.extend(first.into_iter().filter(|_| path.segments.len() == 1));
@@ -133,10 +149,15 @@ impl Header<'_> {
         if let PathArguments::AngleBracketed(list) = &last.arguments {
             for argument in &list.args {
                 hides_none |= matches!(argument, GenericArgument::Lifetime(_));
-                arguments.push(if let GenericArgument::Type(ty) = argument { self.spell(ty)? } else { argument.to_token_stream() });
+                arguments.push(if let GenericArgument::Type(ty) = argument {
+                    self.spell(ty)?
+                } else {
+                    argument.to_token_stream()
+                });
             }
         }
-        let (colon, names) = (&path.leading_colon, path.segments.iter().map(|segment| &segment.ident));
+        let (colon, names) =
+            (&path.leading_colon, path.segments.iter().map(|segment| &segment.ident));
         let arguments = crate::emit::plan::angled(arguments.into_iter());
         hides_none.then(|| quote!(#colon #(#names)::* #arguments))
     }

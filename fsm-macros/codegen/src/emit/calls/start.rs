@@ -7,8 +7,8 @@ use quote::quote;
 use crate::emit::code::{Access, Frame, Location, Part};
 use crate::emit::plan::{Members, Plan};
 use crate::emit::step::{
-    Built, Chooser, EntryPlan, Passage, arrive, build, choose_top_level, inner_checks, make_fields, pass_slot,
-    runs_code_on_entry, settle, start_timers,
+    Built, Chooser, EntryPlan, Passage, arrive, build, choose_top_level, inner_checks, make_fields,
+    pass_slot, runs_code_on_entry, settle, start_timers,
 };
 use crate::emit::{ident, number, when};
 use crate::resolve::FieldId;
@@ -58,7 +58,8 @@ fn is_quiet(plan: &Plan, state: StateId, given: &[FieldId]) -> bool {
 
 fn start<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let given = plan.chart.start_params();
-    let is_quiet = plan.chart.start.entries().iter().all(|entry| is_quiet(plan, entry.state, &given));
+    let is_quiet =
+        plan.chart.start.entries().iter().all(|entry| is_quiet(plan, entry.state, &given));
     let how = EntryPlan { given: &given, chooser: Chooser::History(&[]) };
     let enter = &mut |frame: &Frame| build(frame, &plan.chart.start.children[0], how);
     let starter = Starter { name: "start", first: quote!(), given: given.clone(), is_quiet };
@@ -70,18 +71,34 @@ fn start<'p>(plan: &'p Plan<'p>) -> TokenStream {
 
     // An outer machine keeps an inner one whose start has failed, so it needs the two apart.
     let (body, settle) = (made(plan, &[], false, enter), settle(plan, quote!(machine)));
-    let inside = plan.private("__start", &plan.generics.call, quote!(), quote!(Self), quote!(#checks let mut machine = { #body }; #settle machine));
+    let inside = plan.private(
+        "__start",
+        &plan.generics.call,
+        quote!(),
+        quote!(Self),
+        quote!(#checks let mut machine = { #body }; #settle machine),
+    );
     let call = plan.call_private(quote!(Self::__start), &plan.generics.call, quote!());
     let step = new_step(plan);
-    let body = if is_quiet { starter.body(plan, enter) } else { quote!(#step let machine = #call; step.end(machine)) };
+    let body = if is_quiet {
+        starter.body(plan, enter)
+    } else {
+        quote!(#step let machine = #call; step.end(machine))
+    };
     let start = starter.function(plan, quote!(Self), body);
     quote!(#start #[inline] #inside)
 }
 
 fn start_in<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let (chart, given) = (plan.chart, own_values(plan));
-    let has_no_clocks = |state| plan.layout.timer_slots.of(state).len() + plan.layout.watch_slots.of(state).len() == 0;
-    let is_bare = |state| is_quiet(plan, state, &chart.fields_of(state).collect::<Vec<_>>()) && has_no_clocks(state) && !chart[state].has_machine;
+    let has_no_clocks = |state| {
+        plan.layout.timer_slots.of(state).len() + plan.layout.watch_slots.of(state).len() == 0
+    };
+    let is_bare = |state| {
+        is_quiet(plan, state, &chart.fields_of(state).collect::<Vec<_>>())
+            && has_no_clocks(state)
+            && !chart[state].has_machine
+    };
     let is_quiet = is_quiet(plan, ROOT, &given) && chart.ids().all(is_bare);
     let ty = plan.slot_type(Slot::Child(ROOT));
     let starter = Starter { name: "start_in", first: quote!(state: #ty,), given, is_quiet };
@@ -89,21 +106,41 @@ fn start_in<'p>(plan: &'p Plan<'p>) -> TokenStream {
         let mut frame = frame.clone();
         frame.put(Part::Slot(Slot::Child(ROOT)), Location::Place(quote!(state)));
         let enter = when(!is_quiet, || pass_slot(&frame, Passage::Enter, Slot::Child(ROOT)));
-        Built { statements: when(!enter.is_empty(), || quote!(let mut state = state; #enter)), value: quote!(state) }
+        Built {
+            statements: when(!enter.is_empty(), || quote!(let mut state = state; #enter)),
+            value: quote!(state),
+        }
     });
     starter.function(plan, quote!(Self), body)
 }
 
 fn start_at<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let id = &plan.names.id;
-    let starter = Starter { name: "start_at", first: quote!(id: #id,), given: own_values(plan), is_quiet: false };
-    let found = |machine: TokenStream| if plan.is_fallible() { quote!(#machine.map(__fsm::Some)) } else { quote!(__fsm::Some(#machine)) };
+    let starter = Starter {
+        name: "start_at",
+        first: quote!(id: #id,),
+        given: own_values(plan),
+        is_quiet: false,
+    };
+    let found = |machine: TokenStream| {
+        if plan.is_fallible() {
+            quote!(#machine.map(__fsm::Some))
+        } else {
+            quote!(__fsm::Some(#machine))
+        }
+    };
     let none = plan.ok(quote!(__fsm::None));
     let body = if plan.layout.lists_leaves() {
-        found(plan.call_public(quote!(Self::start_in), &plan.generics.call, quote!(Self::__state_at(id),)))
+        found(plan.call_public(
+            quote!(Self::start_in),
+            &plan.generics.call,
+            quote!(Self::__state_at(id),),
+        ))
     } else if let Some(entry) = any_entry(plan, ROOT) {
-        let lacking: Vec<_> = lacking_defaults(plan).into_iter().map(|state| plan.id(state)).collect();
-        let refusal = when(!lacking.is_empty(), || quote!(if let #(#lacking)|* = id { return #none; }));
+        let lacking: Vec<_> =
+            lacking_defaults(plan).into_iter().map(|state| plan.id(state)).collect();
+        let refusal =
+            when(!lacking.is_empty(), || quote!(if let #(#lacking)|* = id { return #none; }));
         let body = starter.body(plan, &mut |frame| {
             let state = choose_top_level(frame, &entry);
             Built { statements: quote!(let state = #state;), value: quote!(state) }
@@ -124,8 +161,10 @@ fn has_defaults(plan: &Plan, state: StateId) -> bool {
 fn any_entry(plan: &Plan, state: StateId) -> Option<Entry> {
     let node = &plan.chart[state];
     let from_history = node.kind == Kind::Compound;
-    let children: Vec<_> = node.children.iter().filter_map(|&child| any_entry(plan, child)).collect();
-    let has_enough = if from_history { !children.is_empty() } else { children.len() == node.children.len() };
+    let children: Vec<_> =
+        node.children.iter().filter_map(|&child| any_entry(plan, child)).collect();
+    let has_enough =
+        if from_history { !children.is_empty() } else { children.len() == node.children.len() };
     (has_enough && has_defaults(plan, state)).then_some(Entry { state, children, from_history })
 }
 
@@ -135,14 +174,25 @@ fn lacking_defaults(plan: &Plan) -> Vec<StateId> {
     let mut enters_by_default = vec![true; chart.states.len()];
     for state in chart.ids().rev() {
         let node = &chart[state];
-        let mut entered = node.children.iter().filter(|&&child| node.kind == Kind::Parallel || child == node.initial);
-        enters_by_default[state.index()] = has_defaults(plan, state) && entered.all(|child| enters_by_default[child.index()]);
+        let mut entered = node
+            .children
+            .iter()
+            .filter(|&&child| node.kind == Kind::Parallel || child == node.initial);
+        enters_by_default[state.index()] =
+            has_defaults(plan, state) && entered.all(|child| enters_by_default[child.index()]);
     }
     let can_pass = |state: StateId| {
-        let mut beside = chart[chart[state].parent].children.iter().filter(|&&other| other != state);
-        has_defaults(plan, state) && (state == ROOT || !chart.is_region(state) || beside.all(|other| enters_by_default[other.index()]))
+        let mut beside =
+            chart[chart[state].parent].children.iter().filter(|&&other| other != state);
+        has_defaults(plan, state)
+            && (state == ROOT
+                || !chart.is_region(state)
+                || beside.all(|other| enters_by_default[other.index()]))
     };
-    chart.ids().filter(|&state| !enters_by_default[state.index()] || !chart.lineage(state).all(can_pass)).collect()
+    chart
+        .ids()
+        .filter(|&state| !enters_by_default[state.index()] || !chart.lineage(state).all(can_pass))
+        .collect()
 }
 
 fn new_step(plan: &Plan) -> TokenStream {
@@ -152,13 +202,23 @@ fn new_step(plan: &Plan) -> TokenStream {
 
 impl Starter<'_> {
     /// Makes the machine, settles it, and gives it.
-    fn body<'p>(&self, plan: &'p Plan<'p>, enter: &mut dyn FnMut(&Frame<'p>) -> Built) -> TokenStream {
+    fn body<'p>(
+        &self,
+        plan: &'p Plan<'p>,
+        enter: &mut dyn FnMut(&Frame<'p>) -> Built,
+    ) -> TokenStream {
         let made = made(plan, &self.given, self.is_quiet, enter);
         if self.is_quiet {
             return if plan.is_fallible() { quote!(__fsm::Ok({ #made })) } else { made };
         }
         let settle = settle(plan, quote!(machine));
-        let step = when(plan.layout.settles() || plan.is_fallible() || plan.layout.has_marks || !plan.layout.holders.is_empty(), || new_step(plan));
+        let step = when(
+            plan.layout.settles()
+                || plan.is_fallible()
+                || plan.layout.has_marks
+                || !plan.layout.holders.is_empty(),
+            || new_step(plan),
+        );
         let result = if plan.is_fallible() { quote!(step.end(machine)) } else { quote!(machine) };
         match settle.is_empty() && !plan.is_fallible() {
             true => quote!(#step #made),
@@ -175,14 +235,24 @@ impl Starter<'_> {
             return quote!(#must_use #function);
         }
         let (vis, context, uses) = (&plan.machine.vis, plan.context_params(), plan.use_context());
-        let head = plan.function(&ident(self.name), &plan.generics.call, quote!(#first #values #context), plan.result(value));
+        let head = plan.function(
+            &ident(self.name),
+            &plan.generics.call,
+            quote!(#first #values #context),
+            plan.result(value),
+        );
         let errors = plan.errors_doc();
         quote!(#errors #must_use #[inline] #vis const #head { #uses #body })
     }
 }
 
 /// Enters the machine itself and runs `enter`, with everything in locals, and then makes `Self`.
-fn made<'p>(plan: &'p Plan<'p>, given: &[FieldId], is_const: bool, enter: &mut dyn FnMut(&Frame<'p>) -> Built) -> TokenStream {
+fn made<'p>(
+    plan: &'p Plan<'p>,
+    given: &[FieldId],
+    is_const: bool,
+    enter: &mut dyn FnMut(&Frame<'p>) -> Built,
+) -> TokenStream {
     let layout = &plan.layout;
     let mut frame = Frame::empty(plan, ROOT, Access::Write);
     frame.is_const = is_const;
@@ -191,12 +261,16 @@ fn made<'p>(plan: &'p Plan<'p>, given: &[FieldId], is_const: bool, enter: &mut d
     let clocks = plan.clocks_type(&quote!(__fsm));
     let clocks = when(layout.has_clocks(), || quote!(let mut clocks = <#clocks>::STOPPED;));
     let count = number(layout.remembered.len());
-    let history = when(!layout.remembered.is_empty(), || quote!(let history = [__fsm::None; #count];));
+    let history =
+        when(!layout.remembered.is_empty(), || quote!(let history = [__fsm::None; #count];));
 
     let Built { statements, value } = make_fields(&frame, ROOT, given, &mut |frame, fields| {
         let own = [arrive(frame), start_timers(frame)];
         let Built { statements, value } = enter(frame);
-        Built { statements: quote!(#(#own)* #statements), value: machine_value(plan, fields.clone(), value) }
+        Built {
+            statements: quote!(#(#own)* #statements),
+            value: machine_value(plan, fields.clone(), value),
+        }
     });
     quote!(#clocks #history #statements #value)
 }
@@ -207,9 +281,12 @@ pub fn machine_value(plan: &Plan, mut members: Members, state: TokenStream) -> T
     let (names, layout) = (&plan.names, &plan.layout);
     members.push((names.state.clone(), quote!(__fsm::Running(#state))));
     members.extend(layout.has_clocks().then(|| (names.clocks.clone(), quote!(clocks))));
-    members.extend((!layout.remembered.is_empty()).then(|| (names.history.clone(), quote!(history))));
+    members
+        .extend((!layout.remembered.is_empty()).then(|| (names.history.clone(), quote!(history))));
     members.extend(layout.defers.then(|| (names.deferred.clone(), quote!(__fsm::Queue::EMPTY))));
-    members.extend(layout.stacks.iter().map(|&parent| (names.stack(parent), quote!(__fsm::Stack::EMPTY))));
+    members.extend(
+        layout.stacks.iter().map(|&parent| (names.stack(parent), quote!(__fsm::Stack::EMPTY))),
+    );
     let members = plan.member_list(&members);
     quote!(Self { #members })
 }

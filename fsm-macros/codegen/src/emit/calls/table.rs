@@ -27,9 +27,13 @@ impl Table {
     /// The machine's table, if it can have one.
     fn of(plan: &Plan) -> Option<Self> {
         let (chart, machine) = (plan.chart, plan.machine);
-        let is_quiet = |row: &fsm_syntax::Row| row.deciding_code().is_empty() && row.action.is_none();
+        let is_quiet =
+            |row: &fsm_syntax::Row| row.deciding_code().is_empty() && row.action.is_none();
         let is_bare = is_listed_with_numbers(plan)
-            && !(plan.options.traces || plan.layout.settles() || plan.is_fallible() || machine.is_async)
+            && !(plan.options.traces
+                || plan.layout.settles()
+                || plan.is_fallible()
+                || machine.is_async)
             && machine.observers.is_empty()
             && chart.internal_events.is_empty()
             && !chart.has_gaps
@@ -46,7 +50,8 @@ impl Table {
 
     /// A cell: the number of the next leaf, or why there is no transition.
     fn cell(&self, (leaf, outcome): (StateId, Outcome)) -> TokenStream {
-        let next = Literal::u16_suffixed(self.leaves.partition_point(|&earlier| earlier < leaf) as u16);
+        let next =
+            Literal::u16_suffixed(self.leaves.partition_point(|&earlier| earlier < leaf) as u16);
         match outcome {
             Outcome::Transitioned => quote!(#next),
             Outcome::Handled => quote!(__HANDLED),
@@ -117,10 +122,17 @@ pub fn table_items(plan: &Plan) -> TokenStream {
         return TokenStream::new();
     };
     let (states, events) = (number(table.leaves.len()), number(table.events));
-    let steps = if plan.chart.declares_events() { declared_steps(plan, &table) } else { byte_steps(plan, &table) };
+    let steps = if plan.chart.declares_events() {
+        declared_steps(plan, &table)
+    } else {
+        byte_steps(plan, &table)
+    };
     let ty = plan.slot_type(Slot::Child(ROOT));
     let values = table.leaves.iter().map(|&leaf| plan.pattern(Slot::Child(ROOT), leaf));
-    let packed = when(table.is_packed(), || quote!(static __PACKED: __fsm::Packed<#events> = __fsm::Packed::new(&__STEPS);));
+    let packed = when(
+        table.is_packed(),
+        || quote!(static __PACKED: __fsm::Packed<#events> = __fsm::Packed::new(&__STEPS);),
+    );
     quote! {
         const __STEPS: __fsm::Steps<#states, #events> = {
             use __fsm::{HANDLED as __HANDLED, IGNORED as __IGNORED};

@@ -57,7 +57,9 @@ pub fn expand(code: &Code, site: &Site) -> (TokenStream, TokenStream) {
             let length = super::routines::as_length(length, span);
             quote_spanned!(at(span)=> { let length = #length; #set })
         }
-        Builtin::Restart { span, timer, .. } => timer_call(site, span, &timer, "postpone", quote!()),
+        Builtin::Restart { span, timer, .. } => {
+            timer_call(site, span, &timer, "postpone", quote!())
+        }
         Builtin::Cancel(span, timer) => timer_call(site, span, &timer, "cancel", quote!()),
         Builtin::TimeLeft(span, timer) => timer_call(site, span, &timer, "left", quote!()),
         Builtin::Broken(error) => {
@@ -111,7 +113,8 @@ fn is_in(Site { frame, role }: &Site, name: &Ident) -> TokenStream {
 fn raise(Site { frame, role }: &Site, span: Span, event: TokenStream) -> TokenStream {
     let chart = frame.plan.chart;
     let name = chart.raised_name(&event);
-    if *role == Role::Deciding || name.as_ref().is_some_and(|name| chart.find_event(name).is_none()) {
+    if *role == Role::Deciding || name.as_ref().is_some_and(|name| chart.find_event(name).is_none())
+    {
         return quote!(__fsm::missing::<()>());
     }
     let step = frame.step();
@@ -120,7 +123,13 @@ fn raise(Site { frame, role }: &Site, span: Span, event: TokenStream) -> TokenSt
 }
 
 /// Calls a method of the clocks for the timer of this name.
-fn timer_call(site: &Site, span: Span, timer: &Ident, method: &str, more: TokenStream) -> TokenStream {
+fn timer_call(
+    site: &Site,
+    span: Span,
+    timer: &Ident,
+    method: &str,
+    more: TokenStream,
+) -> TokenStream {
     let plan = site.frame.plan;
     let access = if method == "left" { Access::Read } else { Access::Write };
     let row = plan.chart.find_timer(site.frame.state, timer);

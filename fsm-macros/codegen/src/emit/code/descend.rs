@@ -53,7 +53,9 @@ impl<'p> Frame<'p> {
         let cases = arms.iter().map(|Arm { pattern, body, .. }| quote!(#pattern => { #body }));
         when(!arms.is_empty(), || {
             self.with_slot(Slot::Child(self.state), &arms, |child| match &arms[..] {
-                [Arm { pattern, body, .. }] if !rest.is_empty() => quote!(if let #pattern = #child { #body }),
+                [Arm { pattern, body, .. }] if !rest.is_empty() => {
+                    quote!(if let #pattern = #child { #body })
+                }
                 _ => quote!(match #child { #(#cases)* #rest }),
             })
         })
@@ -110,7 +112,12 @@ impl<'p> Frame<'p> {
     }
 
     /// The code that `write` makes of a reference to what stands in a slot.
-    fn with_slot(&self, slot: Slot, arms: &[Arm], write: impl FnOnce(TokenStream) -> TokenStream) -> TokenStream {
+    fn with_slot(
+        &self,
+        slot: Slot,
+        arms: &[Arm],
+        write: impl FnOnce(TokenStream) -> TokenStream,
+    ) -> TokenStream {
         let access = arms.iter().filter_map(|arm| arm.access).max().unwrap_or(Access::Read);
         let (loans, mut references) = self.borrow(&[(Part::Slot(slot), access)]);
         loans.around(write(references.remove(0)))
@@ -140,7 +147,8 @@ impl<'p> Frame<'p> {
             let uses = plan.hint(|| quote!(#(let _ = &#locals;)*));
             body = quote!(#uses #body);
         }
-        let members: Members = members.into_iter().map(|(member, local, _)| (member, quote!(#local))).collect();
+        let members: Members =
+            members.into_iter().map(|(member, local, _)| (member, quote!(#local))).collect();
         Arm { pattern: plan.shape(state, members), body, access }
     }
 }

@@ -142,7 +142,9 @@ impl<'p> Frame<'p> {
     /// A region that is only a choice of children is the same value as its child.
     pub fn canonical(&self, part: Part) -> Part {
         match part {
-            Part::Slot(Slot::Region(region)) if self.plan.is_bare_region(region) => Part::Slot(Slot::Child(region)),
+            Part::Slot(Slot::Region(region)) if self.plan.is_bare_region(region) => {
+                Part::Slot(Slot::Child(region))
+            }
             _ => part,
         }
     }
@@ -194,10 +196,11 @@ impl<'p> Frame<'p> {
 
     /// The innermost slot at hand that contains a state, and its place.
     fn holder(&self, state: StateId, access: Access) -> Option<(Slot, &Location)> {
-        let (slot, location, usage) = self.parts.iter().rev().find_map(|(part, location, usage)| {
-            let Part::Slot(slot) = *part else { return None };
-            self.plan.chart.within(slot).contains(state).then_some((slot, location, usage))
-        })?;
+        let (slot, location, usage) =
+            self.parts.iter().rev().find_map(|(part, location, usage)| {
+                let Part::Slot(slot) = *part else { return None };
+                self.plan.chart.within(slot).contains(state).then_some((slot, location, usage))
+            })?;
         usage.set(usage.get().max(Some(access)));
         Some((slot, location))
     }
@@ -267,8 +270,12 @@ impl<'p> Frame<'p> {
         let mut innermost = None;
         for (part, access, name) in wanted {
             let (owner, inside, member) = match self.canonical(*part) {
-                Part::Field(field) => (field.owner, field.owner, generated(&chart.field(field).name)),
-                Part::Slot(slot) => (chart.owner_of(slot), chart.within(slot).start, plan.member_of(slot)),
+                Part::Field(field) => {
+                    (field.owner, field.owner, generated(&chart.field(field).name))
+                }
+                Part::Slot(slot) => {
+                    (chart.owner_of(slot), chart.within(slot).start, plan.member_of(slot))
+                }
                 _ => continue,
             };
             let mutable = when(*access == Access::Write, || quote!(mut));
@@ -285,7 +292,11 @@ impl<'p> Frame<'p> {
             let own = members.iter().filter(|(owner, ..)| *owner == state);
             own.map(|(_, member, binding)| (member.clone(), binding.clone())).collect()
         });
-        Loans(vec![Loan { pattern: location.wrap(pattern), value: location.place(access), is_refutable: true }])
+        Loans(vec![Loan {
+            pattern: location.wrap(pattern),
+            value: location.place(access),
+            is_refutable: true,
+        }])
     }
 }
 
@@ -338,7 +349,11 @@ impl Test {
     }
 
     /// One of two lists of statements.
-    pub fn choose(self, yes: impl FnOnce() -> TokenStream, no: impl FnOnce() -> TokenStream) -> TokenStream {
+    pub fn choose(
+        self,
+        yes: impl FnOnce() -> TokenStream,
+        no: impl FnOnce() -> TokenStream,
+    ) -> TokenStream {
         let test = match self {
             Self::Yes => return yes(),
             Self::No => return no(),

@@ -46,7 +46,7 @@ pub fn use_bindings(plan: &Plan, bindings: &[Binding]) -> TokenStream {
 /// An expression after which rustc takes the next statement to be reachable, even if it is `todo!()`.
 pub(super) fn may_diverge(plan: &Plan, value: TokenStream) -> TokenStream {
     match plan.has_hints {
-        true => quote!(if true { #value } else { __fsm::interrupted() }),
+        true => quote!(if true { #value } else { __fsm::missing() }),
         false => value,
     }
 }
@@ -71,10 +71,18 @@ pub fn offers(frame: &Frame, lending: &Lending) -> TokenStream {
     let mut offers = TokenStream::new();
     for (part, name, ty) in names {
         // An offer must not hide a local that generated code uses.
-        let is_taken = frame.is_bound_as(part, name) || lending.bound.contains(name) || lending.code.iter().any(|code| code.mentions(name));
-        let is_missed = || lending.code.iter().any(|code| nearest(&plain(name), code.names()).is_some());
-        if !is_taken && (plan.options.for_editor || is_missed()) && !mentioned_names(ty.clone()).contains("impl") {
-            offers.extend(quote!(let #name: #ty; if false { #name = __fsm::missing(); let _ = &#name; }));
+        let is_taken = frame.is_bound_as(part, name)
+            || lending.bound.contains(name)
+            || lending.code.iter().any(|code| code.mentions(name));
+        let is_missed =
+            || lending.code.iter().any(|code| nearest(&plain(name), code.names()).is_some());
+        if !is_taken
+            && (plan.options.for_editor || is_missed())
+            && !mentioned_names(ty.clone()).contains("impl")
+        {
+            offers.extend(
+                quote!(let #name: #ty; if false { #name = __fsm::missing(); let _ = &#name; }),
+            );
         }
     }
     offers
@@ -98,12 +106,16 @@ pub fn field_links(plan: &Plan) -> TokenStream {
         for value in row.values.iter().flatten() {
             links.extend(link(plan, value.field, value.name));
         }
-        hidden.extend(row.syntax.bindings().into_iter().map(|binding| (chart[id].source, binding.name)));
+        hidden.extend(
+            row.syntax.bindings().into_iter().map(|binding| (chart[id].source, binding.name)),
+        );
     }
     for (state, code) in chart.deciding_code().into_iter().chain(chart.running_code()) {
         for field in chart.visible_fields(state) {
             for name in code.uses(&chart.field(field).name) {
-                links.extend(when(!hidden.contains(&(state, name.clone())), || link(plan, field, name)));
+                links.extend(when(!hidden.contains(&(state, name.clone())), || {
+                    link(plan, field, name)
+                }));
             }
         }
     }

@@ -43,12 +43,18 @@ pub fn lend<'p>(frame: &Frame<'p>, lending: &Lending) -> Lent<'p> {
     let is_wanted = |name: &Ident| {
         lending.code.iter().any(|code| code.mentions(name)) && !lending.bound.contains(name)
     };
-    let mut lent = Lent { loans: Loans::default(), names: Vec::new(), unique: Vec::new(), frame: frame.clone() };
+    let mut lent = Lent {
+        loans: Loans::default(),
+        names: Vec::new(),
+        unique: Vec::new(),
+        frame: frame.clone(),
+    };
     let mut unreached = Vec::new();
     for &field in lending.fields.iter().filter(|&&field| is_wanted(&chart.field(field).name)) {
         let (name, access) = (&chart.field(field).name, lending.fields_access);
         match frame.locate(Part::Field(field), access) {
-            Some(Location::Behind(local)) if local == name && access == frame.access && !lending.goes_on => {}
+            Some(Location::Behind(local))
+                if local == name && access == frame.access && !lending.goes_on => {}
             Some(location) => lent.loans.bind(name, location.reference(access)),
             None => unreached.push((Part::Field(field), access, name.clone())),
         }
@@ -60,7 +66,8 @@ pub fn lend<'p>(frame: &Frame<'p>, lending: &Lending) -> Lent<'p> {
 
     for (position, param) in plan.machine.params.iter().enumerate() {
         let name = &param.name;
-        if !is_wanted(name) || lending.fields.iter().any(|&field| chart.field(field).name == *name) {
+        if !is_wanted(name) || lending.fields.iter().any(|&field| chart.field(field).name == *name)
+        {
             continue;
         }
         let outer = frame.context(position);
@@ -78,14 +85,17 @@ pub fn lend<'p>(frame: &Frame<'p>, lending: &Lending) -> Lent<'p> {
 }
 
 impl Lent<'_> {
-    /// The bindings as statements, with the hints that go with them.
+    /// The bindings as statements.
+    pub fn bindings(&self) -> TokenStream {
+        let (loans, names) = (self.loans.statements(), &self.names);
+        let uses =
+            when(!loans.is_empty(), || self.frame.plan.hint(|| quote!(#(let _ = &#names;)*)));
+        quote!(#loans #uses)
+    }
+
+    /// The bindings, and the offers of the names that are not bound.
     pub fn statements(&self, lending: &Lending) -> TokenStream {
-        let plan = self.frame.plan;
-        let loans = self.loans.statements();
-        let names = &self.names;
-        let uses = when(!self.loans.is_empty(), || plan.hint(|| quote!(#(let _ = &#names;)*)));
-        let offers = offers(&self.frame, lending);
-        quote!(#loans #uses #offers)
+        [self.bindings(), offers(&self.frame, lending)].into_iter().collect()
     }
 
     /// The same as links before a guard.
@@ -104,10 +114,13 @@ impl Lent<'_> {
 fn row_lending<'l>(frame: &Frame, id: RowId, code: &'l [&'l Code]) -> Lending<'l> {
     let chart = frame.plan.chart;
     let tokens = chart.row(id);
-    let mut bound: Vec<_> = tokens.syntax.bindings().into_iter().map(|binding| binding.name).collect();
+    let mut bound: Vec<_> =
+        tokens.syntax.bindings().into_iter().map(|binding| binding.name).collect();
     bound.extend(tokens.moved.iter().map(|&(_, name)| name.clone()));
     // Code that hands a `&mut` to a generic function must not take it from the hooks that follow.
-    let goes_on = !chart[id].transitions.is_empty() || chart[id].is_concurrent || chart[frame.state].has_machine;
+    let goes_on = !chart[id].transitions.is_empty()
+        || chart[id].is_concurrent
+        || chart[frame.state].has_machine;
     // What a guard binds may still borrow from the context.
     let guard_binds = tokens.syntax.guard.as_ref().is_some_and(|guard| !guard.bindings.is_empty());
     Lending {
@@ -179,7 +192,8 @@ pub fn action(frame: &Frame, id: RowId) -> TokenStream {
 /// A block that only reads through a `&mut` would capture it as a shared reference, and be `Send`
 /// only if the value is `Sync`. So the block borrows each such name mutably.
 fn awaited(lent: &Lent, lending: &Lending, code: TokenStream) -> TokenStream {
-    let unique = lent.unique.iter().filter(|_| lending.context_access.is_some() || !lending.goes_on);
+    let unique =
+        lent.unique.iter().filter(|_| lending.context_access.is_some() || !lending.goes_on);
     let wait = lent.frame.wait(true);
     quote!(async { #(let _ = &mut *#unique;)* #code } #wait)
 }

@@ -11,6 +11,6 @@ mod routines;
 pub use builtins::{Role, Site, duration, expand};
 pub use frame::{Access, Frame, Location, Part, Test};
 pub use hints::{field_links, offers, quiet_lints, use_bindings};
-pub use inline::{Lending, action, lend, value};
+pub use inline::{Lending, Lent, action, lend, value};
 pub use outline::{Function, Outlined, outline};
 pub use routines::{default, hook, length, observer, outlined_functions};

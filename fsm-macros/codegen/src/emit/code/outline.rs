@@ -84,7 +84,8 @@ fn full_frame<'p>(plan: &'p Plan<'p>, state: StateId) -> Frame<'p> {
     let fields = plan.chart.visible_fields(state).map(Part::Field);
     let stacks = plan.layout.stacks.iter().copied().map(Part::Stack);
     let context = (0..plan.machine.params.len()).map(Part::Context);
-    for part in fields.chain(stacks).chain(context).chain([Part::Clocks, Part::History, Part::Step]) {
+    for part in fields.chain(stacks).chain(context).chain([Part::Clocks, Part::History, Part::Step])
+    {
         frame.put(part, Location::Behind(param_name(plan, part)));
     }
     frame

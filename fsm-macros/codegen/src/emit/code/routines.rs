@@ -76,7 +76,10 @@ fn block_function(frame: &Frame, hook: &Hook, param_type: TokenStream) -> Functi
     let code = [&hook.body];
     let lending = Lending {
         code: &code,
-        fields: chart.visible_fields(frame.state).filter(|&field| Some(field) != unstarted).collect(),
+        fields: chart
+            .visible_fields(frame.state)
+            .filter(|&field| Some(field) != unstarted)
+            .collect(),
         bound: hook.params.clone(),
         fields_access: Access::Write,
         context_access: None,
@@ -121,7 +124,8 @@ pub fn default(frame: &Frame, field: FieldId) -> TokenStream {
 }
 
 fn default_function<'p>(plan: &'p Plan<'p>, field: FieldId, code: &Code) -> Option<Rc<Callee>> {
-    let name = plan.names.about(&plan.names.owned_field("__default", field).to_string(), field.owner);
+    let name =
+        plan.names.about(&plan.names.owned_field("__default", field).to_string(), field.owner);
     outline(plan, name, field.owner, |frame| {
         // A default sees the fields that were made before its own.
         let earlier = plan.chart.visible_fields(field.owner).filter(|other| *other < field);
@@ -138,7 +142,8 @@ pub fn length(frame: &Frame, id: RowId) -> TokenStream {
     let Some(timer) = chart.row(id).syntax.timer() else {
         return quote!(__fsm::None);
     };
-    let position = chart.rows_of(source).filter(|(other, row)| *other < id && row.timer().is_some());
+    let position =
+        chart.rows_of(source).filter(|(other, row)| *other < id && row.timer().is_some());
     let name = plan.names.about(&format!("__length_{}", position.count()), source);
     let callee = outline(plan, name, source, |frame| {
         let fields = chart.visible_fields(source).collect();
@@ -150,7 +155,8 @@ pub fn length(frame: &Frame, id: RowId) -> TokenStream {
 }
 
 fn call(frame: &Frame, callee: Option<Rc<Callee>>) -> TokenStream {
-    callee.map_or_else(|| quote!(__fsm::missing()), |callee| frame.call(&callee, TokenStream::new()))
+    callee
+        .map_or_else(|| quote!(__fsm::missing()), |callee| frame.call(&callee, TokenStream::new()))
 }
 
 /// The body of a function that only reads fields.
@@ -193,9 +199,11 @@ fn needs_inference(value: &TokenStream) -> bool {
     let is_unwrap = |name: &Ident| name == "expect" || name.to_string().starts_with("unwrap");
     let tokens: Vec<_> = value.clone().into_iter().collect();
     let mut rest = &tokens[..];
-    while let [before @ .., TokenTree::Punct(_), TokenTree::Ident(name), TokenTree::Group(_)] = rest {
+    while let [before @ .., TokenTree::Punct(_), TokenTree::Ident(name), TokenTree::Group(_)] = rest
+    {
         if !is_unwrap(name) {
-            let is_default = matches!(before, [.., TokenTree::Ident(owner), _] if owner == "Default");
+            let is_default =
+                matches!(before, [.., TokenTree::Ident(owner), _] if owner == "Default");
             return is_default || OPEN.iter().any(|open| name == open);
         }
         rest = before;

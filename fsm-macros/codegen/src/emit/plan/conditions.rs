@@ -50,7 +50,8 @@ impl Conditions {
         let is_reentered = reentered_by_conditions(chart);
         for state in chart.subtree(ROOT).iter() {
             for (id, row) in chart.rows_of(state).filter(|(_, row)| row.is_condition()) {
-                let leaves_for_good = chart.always_exits(row, state) && !is_reentered[state.index()];
+                let leaves_for_good =
+                    chart.always_exits(row, state) && !is_reentered[state.index()];
                 let condition = Condition {
                     number: conditions.count,
                     // An `error` row can lead anywhere between two polls.
@@ -79,7 +80,8 @@ impl Conditions {
 
         // The list is still in the order of states, so a state's and its descendants' are together.
         let first = self.list.partition_point(|(row, _)| chart[*row].source < later.source);
-        let end = self.list.partition_point(|(row, _)| chart[*row].source < chart[later.source].end);
+        let end =
+            self.list.partition_point(|(row, _)| chart[*row].source < chart[later.source].end);
         for (other, condition) in &mut self.list[first..end] {
             let earlier = &chart[*other];
             let is_sibling = earlier.source == later.source;
@@ -105,7 +107,8 @@ impl Conditions {
         (own.holders, own.spent) = (holders, spent);
         if own.has_else {
             own.is_tested_when_spent |= own.can_recur;
-            own.is_tested_when_arrived |= later.transitions.iter().any(|held| chart.can_hold(later, held));
+            own.is_tested_when_arrived |=
+                later.transitions.iter().any(|held| chart.can_hold(later, held));
         }
     }
 

@@ -243,7 +243,9 @@ fn code_without_event<'a>(chart: &Resolved<'a>) -> Vec<&'a Code> {
         }
     }
     for observer in &chart.machine.observers {
-        code.extend((observer.name != "ignored" && observer.name != "event").then_some(&observer.body));
+        code.extend(
+            (observer.name != "ignored" && observer.name != "event").then_some(&observer.body),
+        );
     }
     code
 }

@@ -58,6 +58,16 @@ impl Names {
         for row in &machine.rows {
             bound.extend(row.bindings().iter().map(|binding| plain(&binding.name)));
         }
+        // A guard with `let` keeps its shared loans in scope for the rest of its row.
+        let (mut is_read, mut is_polled) = (HashSet::new(), HashSet::new());
+        for id in chart.row_ids() {
+            for guard in chart.row(id).syntax.guard.iter().filter(|guard| guard.has_let) {
+                is_read.extend(guard.code.names().map(str::to_owned));
+                is_polled.extend(
+                    guard.code.names().filter(|_| chart[id].is_condition()).map(str::to_owned),
+                );
+            }
+        }
         let mut owners: HashMap<String, usize> = HashMap::new();
         for state in chart.subtree(ROOT).iter() {
             for hook in chart.state(state).hooks {
@@ -71,8 +81,13 @@ impl Names {
         let mut context = Vec::new();
         for param in &machine.params {
             let name = plain(&param.name);
-            let is_hidden = bound.contains(&name) || owners.contains_key(&name);
-            context.push(if is_hidden { ident(&format!("{name}_context")) } else { param.name.clone() });
+            let is_hidden =
+                bound.contains(&name) || is_polled.contains(&name) || owners.contains_key(&name);
+            context.push(if is_hidden {
+                ident(&format!("{name}_context"))
+            } else {
+                param.name.clone()
+            });
         }
 
         let mut names = Self {
@@ -100,7 +115,8 @@ impl Names {
             let member = match chart[parent].kind {
                 _ if parent == ROOT => names.state.clone(),
                 Kind::Parallel => free_name(&snake, |name| {
-                    has_field(chart, parent, name) || !region_members.insert((parent, name.to_owned()))
+                    has_field(chart, parent, name)
+                        || !region_members.insert((parent, name.to_owned()))
                 }),
                 _ => free_name("child", |name| has_field(chart, parent, name)),
             };
@@ -113,7 +129,7 @@ impl Names {
                 let name = plain(&field.name);
                 let is_shared = owners[&name] > 1 && chart.enclosing_region(state) != ROOT;
                 fields.push(FieldNames {
-                    borrowed: match bound.contains(&name) {
+                    borrowed: match bound.contains(&name) || is_read.contains(&name) {
                         true => ident(&format!("{name}_field")),
                         false => field.name.clone(),
                     },

@@ -126,10 +126,13 @@ impl Plan<'_> {
     /// The name of a slot's type, and its generic parameters.
     pub fn slot_name(&self, slot: Slot) -> (Ident, Chosen) {
         let name = match slot {
-            Slot::Region(region) if !self.is_bare_region(region) => self.names.region_struct(region),
+            Slot::Region(region) if !self.is_bare_region(region) => {
+                self.names.region_struct(region)
+            }
             Slot::Region(state) | Slot::Child(state) => self.names.children_enum(state).clone(),
         };
-        let fields = self.chart.within(slot).iter().flat_map(|state| &self.chart.state(state).fields);
+        let fields =
+            self.chart.within(slot).iter().flat_map(|state| &self.chart.state(state).fields);
         (name, self.generics.named_by(fields.map(|field| &field.ty)))
     }
 

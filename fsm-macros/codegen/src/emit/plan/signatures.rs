@@ -46,7 +46,8 @@ impl Plan<'_> {
         let asyncness = self.asyncness();
         let context = self.context_params();
         let output = self.result(value);
-        let head = self.function(&ident(name), &self.generics.call, quote!(#params #context), output);
+        let head =
+            self.function(&ident(name), &self.generics.call, quote!(#params #context), output);
         let errors = self.errors_doc();
         let uses = self.use_context();
         quote!(#errors #[inline] #vis #asyncness #head { #uses #body })
@@ -77,12 +78,22 @@ impl Plan<'_> {
     }
 
     /// A call to a [`private`](Self::private) method, whose `path` ends in its name.
-    pub fn call_private(&self, path: TokenStream, generics: &Chosen, arguments: TokenStream) -> TokenStream {
+    pub fn call_private(
+        &self,
+        path: TokenStream,
+        generics: &Chosen,
+        arguments: TokenStream,
+    ) -> TokenStream {
         self.call_public(path, generics, quote!(#arguments step,))
     }
 
     /// A call to a [`public`](Self::public) function, whose `path` ends in its name.
-    pub fn call_public(&self, path: TokenStream, generics: &Chosen, arguments: TokenStream) -> TokenStream {
+    pub fn call_public(
+        &self,
+        path: TokenStream,
+        generics: &Chosen,
+        arguments: TokenStream,
+    ) -> TokenStream {
         let turbofish = self.generics.turbofish(generics);
         let context = (0..self.machine.params.len()).map(|param| self.context_argument(param));
         let wait = self.wait();
@@ -160,7 +171,8 @@ impl Plan<'_> {
     fn has_step_alias(&self) -> bool {
         let layout = &self.layout;
         let is_long = layout.has_signals() || layout.defers || layout.has_marks;
-        let names_event = layout.raises && (!self.chart.declares_events() || !self.generics.event.is_empty());
+        let names_event =
+            layout.raises && (!self.chart.declares_events() || !self.generics.event.is_empty());
         is_long && !names_event && !self.is_fallible()
     }
 
@@ -208,7 +220,8 @@ impl Plan<'_> {
         let mut most = vec![0; chart.states.len()];
         for state in chart.subtree(fsm_model::ROOT).iter().rev() {
             let inside = chart[state].children.iter().map(|child| most[child.index()]);
-            let are_all_active = chart[state].kind == fsm_model::Kind::Parallel || self.layout.has_stack(state);
+            let are_all_active =
+                chart[state].kind == fsm_model::Kind::Parallel || self.layout.has_stack(state);
             let inside = if are_all_active { inside.sum() } else { inside.max().unwrap_or(0) };
             let action = usize::from(state == fsm_model::ROOT || chart.is_region(state));
             let own = chart.state(state).hooks.len() + usize::from(chart[state].has_machine);

@@ -21,7 +21,13 @@ impl Slots {
         slots
     }
 
-    fn assign(&mut self, chart: &Chart, state: StateId, first: usize, count: &dyn Fn(StateId) -> usize) {
+    fn assign(
+        &mut self,
+        chart: &Chart,
+        state: StateId,
+        first: usize,
+        count: &dyn Fn(StateId) -> usize,
+    ) {
         let after_own = first + count(state);
         let mut end = after_own;
         for &child in &chart[state].children {

@@ -1,12 +1,14 @@
 //! What decides whether one row matches, and how a state's rows are laid out.
 
 use fsm_model::{RowId, Target, TransitionKind, Trigger};
-use fsm_syntax::Code;
+use fsm_syntax::{Binding, Code};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::transition::Way;
-use crate::emit::code::{Access, Frame, Lending, Part, Role, Site, Test, expand, lend, offers};
+use crate::emit::code::{
+    Access, Frame, Lending, Lent, Part, Role, Site, Test, expand, lend, offers,
+};
 use crate::emit::plan::Plan;
 use crate::emit::types::qualified;
 use crate::emit::{at, number, when};
@@ -46,50 +48,60 @@ pub fn is_possible(frame: &Frame, id: RowId) -> Test {
     }
 }
 
-/// The links that run some of a row's deciding code. With `is_shared`, the code cannot change the
-/// context, and so takes nothing that could be thrown away.
-fn lent_links<'p>(frame: &Frame<'p>, id: RowId, code: &[&Code], is_shared: bool) -> (Vec<TokenStream>, Frame<'p>) {
-    let chart = frame.plan.chart;
+/// Lends deciding code what it names, except the `bound` names. With `is_shared`, the code cannot
+/// change the context, and so takes nothing that could be thrown away.
+fn lend_to_read<'p>(
+    frame: &Frame<'p>,
+    code: &[&Code],
+    bound: Vec<Binding>,
+    is_shared: bool,
+) -> Lent<'p> {
     let lending = Lending {
         code,
-        fields: chart.visible_fields(frame.state).collect(),
-        // A guard's own `let`s come after the loans.
-        bound: chart.row(id).syntax.trigger_bindings().into_iter().map(|binding| binding.name).collect(),
+        fields: frame.plan.chart.visible_fields(frame.state).collect(),
+        bound: bound.into_iter().map(|binding| binding.name).collect(),
         fields_access: Access::Read,
         context_access: is_shared.then_some(Access::Read),
         goes_on: false,
     };
-    let lent = lend(frame, &lending);
-    (lent.links(), lent.frame)
+    lend(frame, &lending)
 }
 
 /// The links of a row's guard alone.
 pub fn guard_links(frame: &Frame, id: RowId, is_shared: bool) -> Vec<TokenStream> {
-    let Some(guard) = &frame.plan.chart.row(id).syntax.guard else {
+    let syntax = frame.plan.chart.row(id).syntax;
+    let Some(guard) = &syntax.guard else {
         return Vec::new();
     };
-    let (mut links, frame) = lent_links(frame, id, &[&guard.code], is_shared);
-    links.push(guard_link(&frame, guard));
-    links
-}
-
-fn guard_link(frame: &Frame, guard: &fsm_syntax::Guard) -> TokenStream {
-    let (_, code) = expand(&guard.code, &Site { frame, role: Role::Deciding });
+    let lent = lend_to_read(frame, &[&guard.code], syntax.trigger_bindings(), is_shared);
+    let (_, code) = expand(&guard.code, &Site { frame: &lent.frame, role: Role::Deciding });
+    if guard.has_let {
+        // What the guard binds may borrow from the loans, so they last as long.
+        let links = lent.links().into_iter().chain([code]);
+        // rustc warns about a guard that is only a `let` which cannot fail, as in `let () = f()?`.
+        return links.chain(frame.plan.has_hints.then(|| quote!(true))).collect();
+    }
+    let loans = lent.bindings();
     // `||`, a range and a closure bind more loosely than the `&&` between links.
     let is_loose = |token| matches!(token, TokenTree::Punct(punct) if punct.as_char() == '|');
     let needs_brackets = frame.plan.has_hints || code.clone().into_iter().any(is_loose);
-    if guard.has_let || !needs_brackets { code } else { quote!((#code)) }
+    vec![match (loans.is_empty(), needs_brackets) {
+        (false, _) => quote!({ #loans #code }),
+        (true, true) => quote!((#code)),
+        (true, false) => code,
+    }]
 }
 
 /// The links of a row's guard and of its choice, which binds `choice`.
 pub fn deciding_links(frame: &Frame, id: RowId, is_shared: bool) -> Vec<TokenStream> {
     let (plan, syntax) = (frame.plan, frame.plan.chart.row(id).syntax);
-    let (mut links, inside) = lent_links(frame, id, &syntax.deciding_code(), is_shared);
-    links.extend(syntax.guard.as_ref().map(|guard| guard_link(&inside, guard)));
+    let mut links = guard_links(frame, id, is_shared);
     let fsm_syntax::Target::Choice { roll, options } = &syntax.target else {
         return links;
     };
-    let write = |code| expand(code, &Site { frame: &inside, role: Role::Deciding }).1;
+    let code: Vec<_> = roll.iter().chain(options.iter().map(|(score, _)| score)).collect();
+    let lent = lend_to_read(frame, &code, syntax.bindings(), is_shared);
+    let write = |code| expand(code, &Site { frame: &lent.frame, role: Role::Deciding }).1;
     let scores = options.iter().map(|(score, _)| write(score));
     let winner = match roll {
         Some(roll) => {
@@ -99,9 +111,12 @@ pub fn deciding_links(frame: &Frame, id: RowId, is_shared: bool) -> Vec<TokenStr
         None => quote!(__fsm::best(&[#(#scores),*])),
     };
     // The block ends the temporaries of the scores, such as a lock, before the transition.
-    links.push(quote!(let __fsm::Some(choice) = { #winner }));
+    let loans = lent.bindings();
+    links.push(quote!(let __fsm::Some(choice) = { #loans #winner }));
     let row = &plan.chart[id];
-    for way in Way::all(plan, id).filter(|way| row.target == Target::Best && !plan.chart.can_hold(row, way.transition)) {
+    for way in Way::all(plan, id)
+        .filter(|way| row.target == Target::Best && !plan.chart.can_hold(row, way.transition))
+    {
         let choice = number(way.choice);
         let is_active = frame.are_active(way.transition.targets());
         require(&mut links, Test::If(quote!((choice == #choice))).and(is_active).not());
@@ -112,7 +127,8 @@ pub fn deciding_links(frame: &Frame, id: RowId, is_shared: bool) -> Vec<TokenStr
 /// The statements that try a state's rows in order. Their guards are offered its fields.
 pub fn try_in_order(frame: &Frame, arms: &[Arm]) -> TokenStream {
     let chart = frame.plan.chart;
-    let code: Vec<_> = arms.iter().flat_map(|arm| chart.row(arm.row).syntax.deciding_code()).collect();
+    let code: Vec<_> =
+        arms.iter().flat_map(|arm| chart.row(arm.row).syntax.deciding_code()).collect();
     let lending = Lending {
         code: &code,
         fields: chart.visible_fields(frame.state).collect(),
@@ -138,7 +154,8 @@ fn lay_out(plan: &Plan, arms: &[Arm]) -> TokenStream {
         _ => return arms.iter().map(|arm| as_if(plan, arm)).collect(),
     };
     // rustc calls a pattern that an earlier one covers unreachable, which is for the lints to judge.
-    let may_overlap = plan.has_hints && arms.len() > 1 && arms.iter().any(|arm| !is_one_variant(plan, arm.row));
+    let may_overlap =
+        plan.has_hints && arms.len() > 1 && arms.iter().any(|arm| !is_one_variant(plan, arm.row));
     let mut cases = TokenStream::new();
     for Arm { row, links, body } in arms {
         let syntax = plan.chart.row(*row).syntax;
@@ -148,7 +165,11 @@ fn lay_out(plan: &Plan, arms: &[Arm]) -> TokenStream {
             fsm_syntax::Trigger::Error(pattern) => pattern.to_token_stream(),
             _ => quote!(()),
         };
-        let guard = if links.is_empty() { when(may_overlap, || quote!(if true)) } else { quote!(if #(#links)&&*) };
+        let guard = if links.is_empty() {
+            when(may_overlap, || quote!(if true))
+        } else {
+            quote!(if #(#links)&&*)
+        };
         cases.extend(quote!(#(#attrs)* #pattern #guard => { #body }));
     }
     quote!(match #subject { #cases _ => {} })
@@ -163,7 +184,8 @@ fn as_if(plan: &Plan, Arm { row, links, body }: &Arm) -> TokenStream {
 
 /// A `match` guard allows a struct's value, and a chain of `let`s in any edition; an `if` does not.
 fn needs_match(plan: &Plan, id: RowId) -> bool {
-    let is_block = |token| matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace);
+    let is_block =
+        |token| matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace);
     let guard = plan.chart.row(id).syntax.guard.as_ref();
     guard.is_some_and(|guard| guard.has_let || guard.code.tokens.clone().into_iter().any(is_block))
 }

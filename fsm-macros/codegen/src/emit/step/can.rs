@@ -19,7 +19,12 @@ pub fn function<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let trying = is_heeded(&frame).then(|| frame.if_running(&mut try_state));
     let (event, context) = (plan.event_type(), plan.context_params());
     let params = quote!(&self, mut event: #event, sender: __fsm::Sender<'_, #event>, #context);
-    let head = plan.function(&ident("__can"), &plan.generics.event_call, params, plan.result(quote!(bool)));
+    let head = plan.function(
+        &ident("__can"),
+        &plan.generics.event_call,
+        params,
+        plan.result(quote!(bool)),
+    );
     let (asyncness, uses, no) = (plan.asyncness(), plan.use_context(), plan.ok(quote!(false)));
     let state = &plan.names.state;
     quote!(#[inline] #asyncness #head { #uses self.#state.running(); #trying sender.give_back(event); #no })
@@ -30,7 +35,9 @@ fn try_state(frame: &Frame) -> TokenStream {
     let mut statements = frame.for_children(&mut try_state);
     statements.extend(inner::can(frame));
     let mut arms = Vec::new();
-    for (id, row) in plan.chart.rows_of(frame.state).filter(|(_, row)| matches!(row.trigger, Trigger::Event(_))) {
+    for (id, row) in
+        plan.chart.rows_of(frame.state).filter(|(_, row)| matches!(row.trigger, Trigger::Event(_)))
+    {
         let mut links = Vec::new();
         require(&mut links, is_possible(frame, id));
         links.extend(deciding_links(frame, id, false));
@@ -42,7 +49,8 @@ fn try_state(frame: &Frame) -> TokenStream {
                 _ => links.push(deferral::has_room(plan)),
             }
         }
-        let (uses, verdict) = (use_bindings(plan, &plan.chart.row(id).syntax.bindings()), plan.ok(verdict));
+        let (uses, verdict) =
+            (use_bindings(plan, &plan.chart.row(id).syntax.bindings()), plan.ok(verdict));
         arms.push(Arm { row: id, links, body: quote!(#uses return #verdict;) });
     }
     statements.extend(try_in_order(frame, &arms));

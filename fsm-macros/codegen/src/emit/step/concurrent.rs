@@ -24,8 +24,11 @@ struct Pick<'p> {
 
 impl<'p> Pick<'p> {
     fn all(plan: &'p Plan<'p>, row: RowId) -> Vec<Self> {
-        let mut picks: Vec<_> = Way::all(plan, row).map(|way| Self { row, way: Some(way) }).collect();
-        picks.extend((picks.is_empty() && !plan.chart[row].defers()).then_some(Self { row, way: None }));
+        let mut picks: Vec<_> =
+            Way::all(plan, row).map(|way| Self { row, way: Some(way) }).collect();
+        picks.extend(
+            (picks.is_empty() && !plan.chart[row].defers()).then_some(Self { row, way: None }),
+        );
         picks
     }
 
@@ -33,8 +36,13 @@ impl<'p> Pick<'p> {
     fn name(self, plan: &Plan) -> Ident {
         let row = &plan.chart[self.row];
         let position = plan.chart[row.source].rows.partition_point(|&earlier| earlier <= self.row);
-        let option = self.way.filter(|_| row.chooses()).map(|way| format!("Option{}", way.choice + 1));
-        ident(&format!("{}Row{position}{}", plain(plan.names.of(row.source)), option.unwrap_or_default()))
+        let option =
+            self.way.filter(|_| row.chooses()).map(|way| format!("Option{}", way.choice + 1));
+        ident(&format!(
+            "{}Row{position}{}",
+            plain(plan.names.of(row.source)),
+            option.unwrap_or_default()
+        ))
     }
 
     fn carrier(self, plan: &Plan, what: &str) -> Ident {
@@ -53,7 +61,9 @@ fn carried(plan: &Plan, row: RowId) -> Vec<Binding> {
     let code = syntax.running_code();
     let mut bindings = syntax.bindings();
     // What a guard binds lives until the action even if it is unused, as a lock must.
-    bindings.retain(|Binding { name, .. }| is_from_guard(plan, row, name) || code.iter().any(|code| code.mentions(name)));
+    bindings.retain(|Binding { name, .. }| {
+        is_from_guard(plan, row, name) || code.iter().any(|code| code.mentions(name))
+    });
     bindings
 }
 
@@ -87,7 +97,8 @@ pub fn note<'p>(plan: &'p Plan<'p>, id: RowId) -> TokenStream {
         values.push(if is_from_guard(plan, id, &name) { quote!(#name) } else { copy });
     }
     let win = |pick: Pick| {
-        let (winner, name, bindings) = (winner(plan, id), pick.name(plan), pick.carrier(plan, "bindings"));
+        let (winner, name, bindings) =
+            (winner(plan, id), pick.name(plan), pick.carrier(plan, "bindings"));
         let carry = when(!values.is_empty(), || quote!(#bindings = __fsm::Some((#(#values,)*));));
         let fired = conditions::note_fired(plan, id);
         quote!(#winner = __fsm::Some(__Pick::#name); #carry #fired)
@@ -128,10 +139,13 @@ pub fn around(frame: &Frame, rows: &[RowId], has_inner: bool, picking: TokenStre
         let outcome = plan.ok(quote!(picks.inner));
         quote!(if !__fsm::matches!(picks.inner, __fsm::Outcome::Ignored) { return #outcome; })
     });
-    let defer = when(plan.layout.defers && rows.iter().any(|&row| plan.chart[row].defers()), || {
-        let (has_room, defer) = (deferral::has_room(plan), deferral::defer(plan));
-        quote!(if __fsm::matches!(picks.outcome, __fsm::Outcome::Deferred) && #has_room { #defer })
-    });
+    let defer = when(
+        plan.layout.defers && rows.iter().any(|&row| plan.chart[row].defers()),
+        || {
+            let (has_room, defer) = (deferral::has_room(plan), deferral::defer(plan));
+            quote!(if __fsm::matches!(picks.outcome, __fsm::Outcome::Deferred) && #has_room { #defer })
+        },
+    );
     quote! {
         #declared
         let mut picks = __fsm::Picks::NONE;
@@ -153,11 +167,14 @@ fn phases<'p>(frame: &Frame<'p>, picks: &[Pick<'p>], regions: &[&[Pick<'p>]]) ->
 
     let mut statements = TokenStream::new();
     for picks in regions.iter().rev() {
-        let exit = |pick: Pick| pick.way.map(|way| exits(&frame.at(source(pick)), way)).unwrap_or_default();
+        let exit = |pick: Pick| {
+            pick.way.map(|way| exits(&frame.at(source(pick)), way)).unwrap_or_default()
+        };
         statements.extend(phase(plan, picks, exit));
     }
     statements.extend(opened.as_ref().map(Opened::open));
-    for pick in picks.iter().filter(|pick| pick.way.is_some_and(|way| !way.given(plan).is_empty())) {
+    for pick in picks.iter().filter(|pick| pick.way.is_some_and(|way| !way.given(plan).is_empty()))
+    {
         let values = pick.carrier(plan, "values");
         statements.extend(quote!(let mut #values = __fsm::None;));
     }
@@ -168,8 +185,13 @@ fn phases<'p>(frame: &Frame<'p>, picks: &[Pick<'p>], regions: &[&[Pick<'p>]]) ->
         statements.extend(phase(plan, picks, |pick| {
             let Some(way) = pick.way else { return TokenStream::new() };
             let (locals, values) = (way.value_locals(plan), pick.carrier(plan, "values"));
-            let take = when(!locals.is_empty(), || quote!(let (#(#locals,)*) = __fsm::present(#values.take());));
-            let enter = opened.as_ref().map_or_else(|| enter(&frame.at(source(pick)), way), |opened| opened.enter(way));
+            let take = when(
+                !locals.is_empty(),
+                || quote!(let (#(#locals,)*) = __fsm::present(#values.take());),
+            );
+            let enter = opened
+                .as_ref()
+                .map_or_else(|| enter(&frame.at(source(pick)), way), |opened| opened.enter(way));
             quote!(#take #enter)
         }));
     }
@@ -178,12 +200,19 @@ fn phases<'p>(frame: &Frame<'p>, picks: &[Pick<'p>], regions: &[&[Pick<'p>]]) ->
 }
 
 /// Runs `write`'s statements for the pick that won in one region.
-fn phase<'p>(plan: &Plan, picks: &[Pick<'p>], write: impl Fn(Pick<'p>) -> TokenStream) -> TokenStream {
+fn phase<'p>(
+    plan: &Plan,
+    picks: &[Pick<'p>],
+    write: impl Fn(Pick<'p>) -> TokenStream,
+) -> TokenStream {
     let mut arms = TokenStream::new();
     for &pick in picks {
         let (name, body) = (pick.name(plan), write(pick));
         let attrs = plan.chart.row(pick.row).syntax.attrs.except(&["doc"]);
-        arms.extend(when(!body.is_empty(), || quote!(#(#attrs)* __fsm::Some(__Pick::#name) => { #body })));
+        arms.extend(when(
+            !body.is_empty(),
+            || quote!(#(#attrs)* __fsm::Some(__Pick::#name) => { #body }),
+        ));
     }
     let winner = winner(plan, picks[0].row);
     when(!arms.is_empty(), || quote!(match #winner { #arms _ => {} }))
@@ -194,7 +223,9 @@ fn act(frame: &Frame, pick: Pick) -> TokenStream {
     let plan = frame.plan;
     let carried = carried(plan, pick.row);
     let mut statements = when(!carried.is_empty(), || {
-        let names = carried.iter().map(|Binding { name, is_mut }| if *is_mut { quote!(mut #name) } else { quote!(#name) });
+        let names = carried.iter().map(
+            |Binding { name, is_mut }| if *is_mut { quote!(mut #name) } else { quote!(#name) },
+        );
         let (bindings, uses) = (pick.carrier(plan, "bindings"), use_bindings(plan, &carried));
         quote!(let (#(#names,)*) = __fsm::present(#bindings.take()); #uses)
     });

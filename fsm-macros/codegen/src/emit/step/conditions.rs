@@ -83,7 +83,11 @@ fn can_fire(frame: &Frame, id: RowId, own: &Condition) -> Test {
     let mut arrivals = arrivals(frame, id);
     let chooses = frame.plan.chart[id].chooses();
     if !own.is_tested() {
-        let has_fired = if own.can_recur { Test::If(quote!(conditions.has_fired(#own_number))) } else { Test::No };
+        let has_fired = if own.can_recur {
+            Test::If(quote!(conditions.has_fired(#own_number)))
+        } else {
+            Test::No
+        };
         let has_arrived = arrivals.pop().filter(|_| !chooses).unwrap_or(Test::No);
         return has_fired.not().and(has_arrived.not());
     }
@@ -104,11 +108,18 @@ fn can_fire(frame: &Frame, id: RowId, own: &Condition) -> Test {
 
 /// Whether a condition before this one hides it, if any can.
 fn is_hidden(frame: &Frame, own: &Condition) -> Option<TokenStream> {
-    let mut tests: Vec<_> = own.holders.iter().map(|holders| any_is_true(frame, holders, &own.spent)).collect();
+    let mut tests: Vec<_> =
+        own.holders.iter().map(|holders| any_is_true(frame, holders, &own.spent)).collect();
     let last = tests.pop().unwrap_or_else(|| any_is_true(frame, &[], &own.spent));
     let choices = (0..tests.len()).map(number);
     let can_be = !own.spent.is_empty() || own.holders.iter().any(|holders| !holders.is_empty());
-    can_be.then(|| if tests.is_empty() { last } else { quote!((match choice { #(#choices => #tests,)* _ => #last })) })
+    can_be.then(|| {
+        if tests.is_empty() {
+            last
+        } else {
+            quote!((match choice { #(#choices => #tests,)* _ => #last }))
+        }
+    })
 }
 
 /// Whether any of the conditions that were passed over, for either reason, is true.
@@ -120,7 +131,8 @@ fn any_is_true(frame: &Frame, arrived: &[Range<usize>], spent: &[Range<usize>]) 
         let ends = ranges.iter().map(|range| number(range.end));
         (!ranges.is_empty()).then(|| quote!(conditions.#kind(&[#(#starts..#ends),*])))
     };
-    let sets: Vec<_> = [among("arrived", arrived), among("spent", spent)].into_iter().flatten().collect();
+    let sets: Vec<_> =
+        [among("arrived", arrived), among("spent", spent)].into_iter().flatten().collect();
     if sets.is_empty() {
         return quote!(false);
     }
@@ -142,7 +154,9 @@ fn tested_guards<'p>(plan: &'p Plan) -> impl Iterator<Item = &'p Code> {
 /// The context parameters that those guards name.
 fn tested_context(plan: &Plan) -> impl Iterator<Item = usize> {
     let params = plan.machine.params.iter().enumerate();
-    params.filter(|(_, param)| tested_guards(plan).any(|code| code.mentions(&param.name))).map(|(position, _)| position)
+    params
+        .filter(|(_, param)| tested_guards(plan).any(|code| code.mentions(&param.name)))
+        .map(|(position, _)| position)
 }
 
 fn is_test_async(plan: &Plan) -> bool {
@@ -154,8 +168,10 @@ pub fn test_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let mut arms = TokenStream::new();
     for (id, own) in plan.conditions.tested() {
         let row = &plan.chart[id];
-        let (first, last) = (number(own.number), number(own.number + row.transitions.len().max(1) - 1));
-        let pattern = if row.transitions.len() > 1 { quote!(#first..=#last) } else { quote!(#first) };
+        let (first, last) =
+            (number(own.number), number(own.number + row.transitions.len().max(1) - 1));
+        let pattern =
+            if row.transitions.len() > 1 { quote!(#first..=#last) } else { quote!(#first) };
         let Some(guard) = &plan.chart.row(id).syntax.guard else {
             arms.extend(quote!(#pattern => true,));
             continue;
@@ -165,7 +181,8 @@ pub fn test_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
             arms.extend(quote!(#pattern if conditions.has_fired(#first) => true,));
         }
         if own.is_tested_when_arrived || !guard.has_let {
-            let links = guard_links(&Frame::method(plan, Access::Read).at(row.source), id, guard.has_let);
+            let links =
+                guard_links(&Frame::method(plan, Access::Read).at(row.source), id, guard.has_let);
             let uses = use_bindings(plan, &guard.bindings);
             let attrs = plan.chart.row(id).syntax.attrs.except(&["doc"]);
             arms.extend(quote!(#(#attrs)* #pattern if #(#links)&&* => { #uses true }));
@@ -178,7 +195,12 @@ pub fn test_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let names: Vec<_> = tested_context(plan).map(|param| &plan.names.context[param]).collect();
     let types = tested_context(plan).map(|param| &plan.machine.params[param].ty);
     let params = quote!(&self, among: __fsm::Set<#words>, #conditions #(#names: #types),*);
-    let head = plan.function(&ident("__any_is_true"), &plan.generics.call, params, plan.result(quote!(bool)));
+    let head = plan.function(
+        &ident("__any_is_true"),
+        &plan.generics.call,
+        params,
+        plan.result(quote!(bool)),
+    );
     let asyncness = when(is_test_async(plan), || quote!(async));
     let uses = plan.hint(|| quote!(#(let _ = &#names;)*));
     let begin = when(plan.layout.catches, || quote!(conditions.begin_guard(condition);));
@@ -205,8 +227,11 @@ pub fn is_busy(frame: &Frame) -> Test {
     if chart.state(frame.state).hook("update").is_some() {
         return Test::Yes;
     }
-    let firsts = chart.rows_of(frame.state).filter(|(_, row)| row.is_condition() && row.else_of.is_none());
-    firsts.fold(Test::No, |any, (first, _)| any.or(might_fire(frame, &chart.chain(first).collect::<Vec<_>>())))
+    let firsts =
+        chart.rows_of(frame.state).filter(|(_, row)| row.is_condition() && row.else_of.is_none());
+    firsts.fold(Test::No, |any, (first, _)| {
+        any.or(might_fire(frame, &chart.chain(first).collect::<Vec<_>>()))
+    })
 }
 
 /// Whether a poll might fire a row of a chain.
@@ -218,14 +243,15 @@ fn might_fire(frame: &Frame, chain: &[RowId]) -> Test {
     let chooses = plan.chart[*id].chooses();
     let is_away = arrivals(frame, *id).pop().filter(|_| !chooses).unwrap_or(Test::No).not();
     let guard = plan.chart.row(*id).syntax.guard.as_ref();
-    let is_known = !chooses && guard.is_none_or(|guard| !guard.has_let && is_pure(frame, &guard.code));
+    let is_known =
+        !chooses && guard.is_none_or(|guard| !guard.has_let && is_pure(frame, &guard.code));
     let mut matches = is_possible(frame, *id);
     if !is_known {
         return matches.and(is_away).or(might_fire(frame, rest));
     }
     if guard.is_some() {
         let links = guard_links(frame, *id, true);
-        matches = matches.and(Test::If(quote!(__fsm::matches!((), () if #(#links)&&*))));
+        matches = matches.and(Test::If(quote!((#(#links)&&*))));
     }
     match (matches, might_fire(frame, rest)) {
         (Test::If(matches), otherwise @ (Test::Yes | Test::If(_))) => {
@@ -242,9 +268,14 @@ fn is_pure(frame: &Frame, code: &Code) -> bool {
     fn has_only(tokens: TokenStream, is_known: &dyn Fn(&proc_macro2::Ident) -> bool) -> bool {
         let mut follows_name = false;
         tokens.into_iter().all(|token| {
-            let is_call = std::mem::replace(&mut follows_name, matches!(token, TokenTree::Ident(_)));
+            let is_call =
+                std::mem::replace(&mut follows_name, matches!(token, TokenTree::Ident(_)));
             match token {
-                TokenTree::Group(group) => !is_call && group.delimiter() == Delimiter::Parenthesis && has_only(group.stream(), is_known),
+                TokenTree::Group(group) => {
+                    !is_call
+                        && group.delimiter() == Delimiter::Parenthesis
+                        && has_only(group.stream(), is_known)
+                }
                 TokenTree::Ident(name) => is_known(&name),
                 TokenTree::Punct(punct) => !matches!(punct.as_char(), '.' | '?' | ':'),
                 TokenTree::Literal(_) => true,
@@ -256,6 +287,8 @@ fn is_pure(frame: &Frame, code: &Code) -> bool {
         Builtin::IsIn(_) | Builtin::Time(..) => quote!(true),
         _ => quote!(?),
     });
-    let is_field = |name: &proc_macro2::Ident| chart.visible_fields(frame.state).any(|field| chart.field(field).name == *name);
+    let is_field = |name: &proc_macro2::Ident| {
+        chart.visible_fields(frame.state).any(|field| chart.field(field).name == *name)
+    };
     has_only(tokens, &|name| name == "true" || name == "false" || is_field(name))
 }

@@ -34,7 +34,8 @@ pub fn defer(plan: &Plan) -> TokenStream {
 /// In the loop that settles: runs `offer` with `event`, if a deferred one is to be offered again.
 pub fn offer_next(plan: &Plan, offer: TokenStream) -> TokenStream {
     let (queue, event) = (&plan.names.deferred, from_deferred(plan));
-    let would_defer_all = if sure_to_defer(plan).is_empty() { quote!(false) } else { quote!(self.__defers_all()) };
+    let would_defer_all =
+        if sure_to_defer(plan).is_empty() { quote!(false) } else { quote!(self.__defers_all()) };
     let begin_chain = when(plan.layout.has_signals(), || quote!(step.signals.begin_chain();));
     quote! {
         if step.take_has_moved() {
@@ -92,8 +93,13 @@ fn sure_to_defer(plan: &Plan) -> Vec<StateId> {
                 rows.iter().find(matches).is_some_and(|&row| chart[row].defers() && always_takes(plan, row, event))
             })
     };
-    let is_sure = |rows: &[RowId]| if chart.declares_events() { defers_each(rows) } else { are_alike };
-    deferring.iter().filter(|(leaf, rows)| is_alone(*leaf) && is_sure(rows)).map(|(leaf, _)| *leaf).collect()
+    let is_sure =
+        |rows: &[RowId]| if chart.declares_events() { defers_each(rows) } else { are_alike };
+    deferring
+        .iter()
+        .filter(|(leaf, rows)| is_alone(*leaf) && is_sure(rows))
+        .map(|(leaf, _)| *leaf)
+        .collect()
 }
 
 /// Whether a row takes an event whatever its payload.
@@ -103,6 +109,7 @@ fn always_takes(plan: &Plan, row: RowId, event: EventId) -> bool {
         // A chart with errors has no facts.
         return false;
     };
-    let is_whole_event = |&case: &CaseId| facts[case].event == Some(event) && facts.plain_case(case) == case;
+    let is_whole_event =
+        |&case: &CaseId| facts[case].event == Some(event) && facts.plain_case(case) == case;
     own.guard.is_none() && (own.is_catch_all || own.cases.iter().any(is_whole_event))
 }

@@ -43,12 +43,17 @@ pub fn functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
         let ignored = plan.ok(quote!(__fsm::Outcome::Ignored));
         let output = plan.result(quote!(__fsm::Outcome));
         let body = quote!(#picking #unpicked #ignored);
-        let function = plan.private(name, &plan.generics.call, quote!(&mut self, #params), output, body);
+        let function =
+            plan.private(name, &plan.generics.call, quote!(&mut self, #params), output, body);
         quote!(#[inline] #function)
     };
     let (id, error) = (&plan.names.id, plan.error_type());
-    let poll = when(layout.has_conditions, || function("__poll", conditions::param(plan), Subject::Condition, quote!()));
-    let complete = when(layout.has_done, || function("__complete", quote!(done: #id,), Subject::Done, quote!()));
+    let poll = when(layout.has_conditions, || {
+        function("__poll", conditions::param(plan), Subject::Condition, quote!())
+    });
+    let complete = when(layout.has_done, || {
+        function("__complete", quote!(done: #id,), Subject::Done, quote!())
+    });
     let recover = when(layout.catches, || {
         function("__recover", quote!(error: #error,), Subject::Error, quote!(step.give_up(error);))
     });
@@ -71,10 +76,16 @@ pub fn dispatch<'p>(plan: &'p Plan<'p>) -> TokenStream {
 pub fn is_heeded(frame: &Frame) -> Test {
     let plan = frame.plan;
     let owner = &plan.names.event;
-    let names = plan.chart.internal_events.iter().map(|event| generated(&plan.chart.events[event.index()].ident));
+    let names = plan
+        .chart
+        .internal_events
+        .iter()
+        .map(|event| generated(&plan.chart.events[event.index()].ident));
     let is_forged = match plan.chart.internal_events.is_empty() {
         true => Test::No,
-        false => Test::If(quote!((sender.is_outside() && __fsm::matches!(event, #(#owner::#names { .. })|*)))),
+        false => Test::If(quote!(
+            (sender.is_outside() && __fsm::matches!(event, #(#owner::#names { .. })|*))
+        )),
     };
     frame.is_finished().or(is_forged).not()
 }
@@ -125,14 +136,17 @@ impl Descent {
         let beside = std::mem::take(&mut self.may_be_closed);
         let is_unbound = self.is_unbound;
         let visit = &mut |child: &Frame<'p>| self.state(child);
-        let mut statements = if is_unbound { frame.for_children_unbound(visit) } else { frame.for_children(visit) };
+        let mut statements =
+            if is_unbound { frame.for_children_unbound(visit) } else { frame.for_children(visit) };
         if self.subject == Subject::Event {
             statements.extend(inner::offer(frame));
             self.may_be_closed |= inner::shares_events(plan, frame.state);
         }
 
         let mut arms = Vec::new();
-        for (id, row) in plan.chart.rows_of(frame.state).filter(|(_, row)| self.subject.triggers(&row.trigger)) {
+        for (id, row) in
+            plan.chart.rows_of(frame.state).filter(|(_, row)| self.subject.triggers(&row.trigger))
+        {
             let mut links = Vec::new();
             if row.trigger == Trigger::Done {
                 let state = plan.id(row.source);
@@ -159,7 +173,9 @@ fn reborrowing(plan: &Plan, statements: TokenStream) -> TokenStream {
     }
     let mut loans = TokenStream::new();
     for (param, name) in plan.machine.params.iter().zip(&plan.names.context) {
-        if let syn::Type::Reference(syn::TypeReference { mutability, lifetime: None, .. }) = &param.ty {
+        if let syn::Type::Reference(syn::TypeReference { mutability, lifetime: None, .. }) =
+            &param.ty
+        {
             loans.extend(quote!(let #name = &#mutability *#name; let _ = &#name;));
         }
     }
@@ -167,7 +183,12 @@ fn reborrowing(plan: &Plan, statements: TokenStream) -> TokenStream {
 }
 
 /// A row's arm after these first `links`, and one more to tell that its guard has failed.
-pub fn row_arms(frame: &Frame, id: RowId, mut links: Vec<TokenStream>, may_be_closed: bool) -> Vec<Arm> {
+pub fn row_arms(
+    frame: &Frame,
+    id: RowId,
+    mut links: Vec<TokenStream>,
+    may_be_closed: bool,
+) -> Vec<Arm> {
     let (plan, row) = (frame.plan, &frame.plan.chart[id]);
     let syntax = plan.chart.row(id).syntax;
     let is_noted = is_noted(plan, id);
@@ -188,7 +209,8 @@ pub fn row_arms(frame: &Frame, id: RowId, mut links: Vec<TokenStream>, may_be_cl
     } else if row.defers() {
         deferral::defer(plan)
     } else {
-        let outcome = if row.transitions.is_empty() { quote!(Handled) } else { quote!(Transitioned) };
+        let outcome =
+            if row.transitions.is_empty() { quote!(Handled) } else { quote!(Transitioned) };
         let outcome = plan.ok(quote!(__fsm::Outcome::#outcome));
         let (fired, run) = (conditions::note_fired(plan, id), run_row(frame, id));
         quote!(#fired #run return #outcome;)

@@ -40,11 +40,16 @@ pub enum Chooser<'e> {
 /// Whether entering a state runs any of the user's code but literals.
 pub fn runs_code_on_entry(plan: &Plan, state: StateId, given: &[FieldId]) -> bool {
     let chart = plan.chart;
-    let computes = |field| !given.contains(&field) && !chart.field(field).default.as_ref().is_some_and(|code| code.is_literal());
+    let computes = |field| {
+        !given.contains(&field)
+            && !chart.field(field).default.as_ref().is_some_and(|code| code.is_literal())
+    };
     chart.state(state).hook("enter").is_some()
         || plan.machine.observer("enter").is_some()
         || chart.fields_of(state).any(computes)
-        || chart.rows_of(state).any(|(_, row)| row.timer().is_some_and(|timer| timer.length.is_none()))
+        || chart
+            .rows_of(state)
+            .any(|(_, row)| row.timer().is_some_and(|timer| timer.length.is_none()))
 }
 
 /// [`build`] for a row, through a shared function if the entry is large.
@@ -187,7 +192,8 @@ fn forget_if_finished(frame: &mut Frame, entry: &Entry, chooser: Chooser) -> Tok
     let Some(had_finished) = is_named.then(|| had_finished(frame, entry)).flatten() else {
         return TokenStream::new();
     };
-    let history = frame.locate(Part::History, Access::Read).map(|history| history.place(Access::Read));
+    let history =
+        frame.locate(Part::History, Access::Read).map(|history| history.place(Access::Read));
     let count = number(frame.plan.layout.remembered.len());
     let local = ident("remembered");
     frame.put(Part::History, Location::Place(quote!(#local)));

@@ -16,7 +16,9 @@ use quote::{ToTokens, quote, quote_spanned};
 
 use super::concurrent::close;
 use super::passage::{Passage, send_done};
-use crate::emit::code::{Access, Frame, Function, Lending, Part, Role, Site, expand, lend, outline};
+use crate::emit::code::{
+    Access, Frame, Function, Lending, Part, Role, Site, expand, lend, outline,
+};
 use crate::emit::plan::Plan;
 use crate::emit::{at, option, when};
 use crate::resolve::FieldId;
@@ -50,15 +52,24 @@ impl<'p> Inner<'p> {
         let code: Vec<_> = self.machine.arguments.iter().collect();
         let lending = Lending {
             code: &code,
-            fields: frame.plan.chart.visible_fields(frame.state).filter(|&field| field != self.field).collect(),
+            fields: frame
+                .plan
+                .chart
+                .visible_fields(frame.state)
+                .filter(|&field| field != self.field)
+                .collect(),
             bound: Vec::new(),
             fields_access: frame.access,
             context_access: None,
             goes_on: false,
         };
         let lent = lend(frame, &lending);
-        let site = Site { frame: &lent.frame, role: if frame.access == Access::Read { Role::Deciding } else { Role::Running } };
-        let (items, arguments): (Vec<_>, Vec<_>) = code.iter().map(|code| expand(code, &site)).unzip();
+        let site = Site {
+            frame: &lent.frame,
+            role: if frame.access == Access::Read { Role::Deciding } else { Role::Running },
+        };
+        let (items, arguments): (Vec<_>, Vec<_>) =
+            code.iter().map(|code| expand(code, &site)).unzip();
         let loans = lent.statements(&lending);
         let (ty, span) = (&self.declared.ty, at(self.declared.name.span()));
         let wait = frame.wait(self.machine.is_async);
@@ -116,7 +127,8 @@ pub fn notify(frame: &Frame, passage: Passage) -> TokenStream {
     };
     let call = inner.call(frame, "notify", quote!(__fsm::Notice::#notice,), |frame| {
         let local = inner.local(frame);
-        let (step, result) = (frame.step(), inner.serve(frame, quote!(Notify(&mut *#local, notice))));
+        let (step, result) =
+            (frame.step(), inner.serve(frame, quote!(Notify(&mut *#local, notice))));
         let body = quote!(let result = #result; #step.check(result.map(|_| ())););
         Function { params: quote!(notice: __fsm::Notice,), body, ..Function::default() }
     });
@@ -158,8 +170,12 @@ fn offer_call<'p>(frame: &Frame<'p>, inner: &Inner<'p>, event: TokenStream) -> T
 pub fn shares_events(plan: &Plan, state: StateId) -> bool {
     let chart = plan.chart;
     let takes_events = |state| Inner::of(plan, state).is_some_and(|inner| inner.takes_events(plan));
-    let listens = |other| takes_events(other) || chart.rows_of(other).any(|(_, row)| matches!(row.trigger, Trigger::Event(_)));
-    takes_events(state) && chart.ids().any(|other| chart.are_orthogonal(state, other) && listens(other))
+    let listens = |other| {
+        takes_events(other)
+            || chart.rows_of(other).any(|(_, row)| matches!(row.trigger, Trigger::Event(_)))
+    };
+    takes_events(state)
+        && chart.ids().any(|other| chart.are_orthogonal(state, other) && listens(other))
 }
 
 pub fn any_shares_events(plan: &Plan) -> bool {
@@ -173,7 +189,8 @@ pub fn offer(frame: &Frame) -> TokenStream {
         return TokenStream::new();
     };
     if shares_events(plan, frame.state) {
-        let (is_taken, close) = (plan.names.about("is_taken_in", frame.state), close(plan, frame.state));
+        let (is_taken, close) =
+            (plan.names.about("is_taken_in", frame.state), close(plan, frame.state));
         return quote!(if #is_taken { #close });
     }
     let (call, outcome) = (offer_call(frame, &inner, quote!(event)), plan.ok(quote!(outcome)));
@@ -221,7 +238,8 @@ pub fn can(frame: &Frame) -> TokenStream {
 
 /// Whether the inner machine of the frame's state has finished.
 pub fn is_finished(frame: &Frame) -> TokenStream {
-    let fields = frame.plan.chart.inner_machine(frame.state).map(|field| (Part::Field(field), Access::Read));
+    let fields =
+        frame.plan.chart.inner_machine(frame.state).map(|field| (Part::Field(field), Access::Read));
     let (loans, machine) = frame.borrow(fields.as_slice());
     let test = loans.around(quote!(__fsm::Machine::is_finished(#(&*#machine)*)));
     if loans.is_empty() { test } else { quote!((#test)) }
@@ -240,7 +258,9 @@ fn noticing_done(frame: &Frame, statements: TokenStream) -> TokenStream {
 /// The statements that run the user's `code`, which may drive the inner machine to its end.
 pub fn watching(frame: &Frame, code: Option<&Code>, statements: TokenStream) -> TokenStream {
     match (Inner::of(frame.plan, frame.state), code) {
-        (Some(inner), Some(code)) if code.mentions(&inner.declared.name) => noticing_done(frame, statements),
+        (Some(inner), Some(code)) if code.mentions(&inner.declared.name) => {
+            noticing_done(frame, statements)
+        }
         _ => statements,
     }
 }
@@ -265,7 +285,9 @@ fn may_drive(code: TokenStream, machine: &Ident) -> bool {
     let tokens: Vec<_> = code.into_iter().collect();
     (0..tokens.len()).any(|at| match &tokens[at..] {
         [TokenTree::Group(group), ..] => may_drive(group.stream(), machine),
-        [TokenTree::Ident(name), TokenTree::Punct(dot), TokenTree::Ident(member), ..] if name == machine && dot.as_char() == '.' => {
+        [TokenTree::Ident(name), TokenTree::Punct(dot), TokenTree::Ident(member), ..]
+            if name == machine && dot.as_char() == '.' =>
+        {
             RUNNING.iter().any(|call| member == call)
         }
         [TokenTree::Ident(name), ..] => name == machine,
@@ -274,13 +296,21 @@ fn may_drive(code: TokenStream, machine: &Ident) -> bool {
 }
 
 /// `write`'s statements for the inner machine of each active state, given a reference to it.
-pub fn for_each_inner(frame: &Frame, write: &mut dyn FnMut(StateId, TokenStream) -> TokenStream) -> TokenStream {
+pub fn for_each_inner(
+    frame: &Frame,
+    write: &mut dyn FnMut(StateId, TokenStream) -> TokenStream,
+) -> TokenStream {
     let plan = frame.plan;
     when(!plan.layout.holders.is_empty(), || {
         frame.if_running(&mut |frame| {
             frame.for_active(&mut |frame| {
-                let location = plan.chart.inner_machine(frame.state).and_then(|field| frame.locate(Part::Field(field), frame.access));
-                location.map(|machine| write(frame.state, machine.reference(frame.access))).unwrap_or_default()
+                let location = plan
+                    .chart
+                    .inner_machine(frame.state)
+                    .and_then(|field| frame.locate(Part::Field(field), frame.access));
+                location
+                    .map(|machine| write(frame.state, machine.reference(frame.access)))
+                    .unwrap_or_default()
             })
         })
     })
@@ -288,9 +318,10 @@ pub fn for_each_inner(frame: &Frame, write: &mut dyn FnMut(StateId, TokenStream)
 
 /// `__inner_deadline`: the time until a timer of an inner machine is due.
 pub fn deadline_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
-    let search = for_each_inner(&Frame::method(plan, Access::Read), &mut |_, inner| {
-        quote!(if !__fsm::Machine::is_finished(#inner) { earliest = __fsm::earlier(earliest, __fsm::Machine::__deadline(#inner)); })
-    });
+    let search = for_each_inner(
+        &Frame::method(plan, Access::Read),
+        &mut |_, inner| quote!(if !__fsm::Machine::is_finished(#inner) { earliest = __fsm::earlier(earliest, __fsm::Machine::__deadline(#inner)); }),
+    );
     quote!(#[inline] fn __inner_deadline(&self) -> __fsm::Option<__fsm::Duration> { let mut earliest = __fsm::None; #search earliest })
 }
 
@@ -298,22 +329,38 @@ pub fn deadline_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
 pub fn inner_checks(plan: &Plan) -> TokenStream {
     let outer_tick = option(plan.tick().map(|tick| quote!(__fsm::Duration::from_nanos(#tick))));
     let mut checks = TokenStream::new();
-    for inner in plan.layout.holders.iter().filter_map(|&state| Inner::of(plan, state)).filter(|_| plan.has_hints) {
+    for inner in plan
+        .layout
+        .holders
+        .iter()
+        .filter_map(|&state| Inner::of(plan, state))
+        .filter(|_| plan.has_hints)
+    {
         let (name, ty) = (&inner.declared.name, &inner.declared.ty);
         let machine = quote!(<#ty as __fsm::Machine>);
         let mut require = |test: TokenStream, message: String| {
-            checks.extend(quote_spanned!(name.span()=> const { ::core::assert!(#test, #message) };));
+            checks
+                .extend(quote_spanned!(name.span()=> const { ::core::assert!(#test, #message) };));
         };
         require(
             quote!(#machine::__STARTS_ALONE),
-            format!("`{name}` cannot be an inner machine, because its `start` takes values; give those fields defaults, which can read its context"),
+            format!(
+                "`{name}` cannot be an inner machine, because its `start` takes values; give those fields defaults, which can read its context"
+            ),
         );
         require(
             quote!(__fsm::ticks_fit(#outer_tick, #machine::TICK)),
-            format!("`{name}` counts in ticks, so the outer machine needs `#[fsm(tick = …)]` with the same tick or a multiple of it"),
+            format!(
+                "`{name}` counts in ticks, so the outer machine needs `#[fsm(tick = …)]` with the same tick or a multiple of it"
+            ),
         );
         if plan.machine.attrs.can.is_some() && inner.takes_events(plan) {
-            require(quote!(#machine::__HAS_CAN), format!("`can` asks the inner machine `{name}` too; put `#[fsm(can)]` on that machine"));
+            require(
+                quote!(#machine::__HAS_CAN),
+                format!(
+                    "`can` asks the inner machine `{name}` too; put `#[fsm(can)]` on that machine"
+                ),
+            );
         }
     }
     checks

@@ -26,7 +26,9 @@ use quote::quote;
 
 use super::plan::Plan;
 pub use conditions::is_busy;
-pub use entry::{Built, Chooser, EntryPlan, build, choose_top_level, make_fields, runs_code_on_entry};
+pub use entry::{
+    Built, Chooser, EntryPlan, build, choose_top_level, make_fields, runs_code_on_entry,
+};
 pub use inner::{for_each_inner, inner_checks};
 pub use passage::{Passage, arrive};
 pub use settle::settle;

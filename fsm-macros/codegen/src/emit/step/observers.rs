@@ -46,7 +46,10 @@ pub fn transition(frame: &Frame, transition: &Transition) -> TokenStream {
     } else {
         plan.id(frame.state)
     };
-    let target = transition.targets().next().map_or_else(|| resumed(frame, transition.slot), |state| plan.id(state));
+    let target = transition
+        .targets()
+        .next()
+        .map_or_else(|| resumed(frame, transition.slot), |state| plan.id(state));
     let tell = tell(frame, "transition", quote!(source, target), quote!(source, target,));
     quote!(let (source, target) = (#source, #target); #tell)
 }
@@ -63,7 +66,9 @@ fn resumed(frame: &Frame, slot: Slot) -> TokenStream {
 
 /// `event` is about to be offered to the rows.
 pub fn event(frame: &Frame) -> TokenStream {
-    when(frame.plan.is_observed("event"), || tell(frame, "event", event_name(frame.plan), quote!(&event,)))
+    when(frame.plan.is_observed("event"), || {
+        tell(frame, "event", event_name(frame.plan), quote!(&event,))
+    })
 }
 
 /// No row took `event`. An outer machine gets it back, and otherwise the observer gets it.

@@ -52,8 +52,12 @@ impl<'p> Opened<'p> {
         for &state in &self.states {
             let members = members(plan, state);
             let locals: Vec<_> = members.iter().map(|(.., local)| local).collect();
-            let pattern = plan.shape(state, members.iter().map(|(_, name, local)| (name.clone(), quote!(#local))).collect());
-            let (is_open, holder) = (self.is_open(state), slot_local(plan, plan.chart.slot_of(state)));
+            let pattern = plan.shape(
+                state,
+                members.iter().map(|(_, name, local)| (name.clone(), quote!(#local))).collect(),
+            );
+            let (is_open, holder) =
+                (self.is_open(state), slot_local(plan, plan.chart.slot_of(state)));
             let nones = locals.iter().map(|_| quote!(__fsm::None));
             statements.extend(quote! {
                 let (mut #is_open, #(mut #locals,)*) = match #holder.take() {
@@ -69,12 +73,19 @@ impl<'p> Opened<'p> {
     fn close(&self, slot: Slot) -> TokenStream {
         let plan = self.frame.plan;
         let mut statements = TokenStream::new();
-        for &state in self.states.iter().rev().filter(|&&state| plan.chart.within(slot).contains(state)) {
+        for &state in
+            self.states.iter().rev().filter(|&&state| plan.chart.within(slot).contains(state))
+        {
             let pieces = members(plan, state).into_iter();
-            let pieces: Members = pieces.map(|(_, name, local)| (name, quote!(__fsm::present(#local.take())))).collect();
+            let pieces: Members = pieces
+                .map(|(_, name, local)| (name, quote!(__fsm::present(#local.take()))))
+                .collect();
             let whole = plan.shape(state, pieces);
-            let (is_open, holder) = (self.is_open(state), slot_local(plan, plan.chart.slot_of(state)));
-            statements.extend(quote!(if __fsm::replace(&mut #is_open, false) { #holder = __fsm::Some(#whole); }));
+            let (is_open, holder) =
+                (self.is_open(state), slot_local(plan, plan.chart.slot_of(state)));
+            statements.extend(
+                quote!(if __fsm::replace(&mut #is_open, false) { #holder = __fsm::Some(#whole); }),
+            );
         }
         statements
     }
@@ -104,7 +115,9 @@ impl<'p> Opened<'p> {
         }
 
         let mut statements = TokenStream::new();
-        for &state in self.states.iter().rev().filter(|&&state| plan.chart.within(slot).contains(state)) {
+        for &state in
+            self.states.iter().rev().filter(|&&state| plan.chart.within(slot).contains(state))
+        {
             let locals = members(plan, state).into_iter().rev().map(|(.., local)| local);
             let is_open = self.is_open(state);
             statements.extend(quote!(#is_open = false; #(__fsm::discard(#locals.take());)*));

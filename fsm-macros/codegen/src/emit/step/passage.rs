@@ -38,7 +38,9 @@ impl Passage {
 /// The frame's state alone, with all its fields in place.
 pub fn pass(frame: &Frame, passage: Passage) -> TokenStream {
     match passage {
-        Passage::Enter => [arrive(frame), timers::start_all(frame), complete(frame)].into_iter().collect(),
+        Passage::Enter => {
+            [arrive(frame), timers::start_all(frame), complete(frame)].into_iter().collect()
+        }
         Passage::Resume => resume(frame),
         Passage::Exit | Passage::Pause => leave(frame, passage),
     }
@@ -125,7 +127,8 @@ pub fn send_done(frame: &Frame, completed: StateId) -> TokenStream {
         let step = frame.step();
         statements.extend(quote!(#step.active.insert(#finished);));
     }
-    let parallels = chart.lineage(completed).skip(1).take_while(|&state| chart[state].kind == Kind::Parallel);
+    let parallels =
+        chart.lineage(completed).skip(1).take_while(|&state| chart[state].kind == Kind::Parallel);
     for state in [completed].into_iter().chain(parallels) {
         if state == ROOT || !plan.layout.sends_done[state.index()] {
             continue;
@@ -144,6 +147,10 @@ fn is_done(plan: &Plan, state: StateId) -> TokenStream {
         let regions = plan.chart[state].children.iter().map(|&region| is_done(plan, region));
         return quote!(#(#regions)&&*);
     }
-    let marks = plan.chart.finals(state).map(|child| plan.position(child)).chain(finished_mark(plan, state));
+    let marks = plan
+        .chart
+        .finals(state)
+        .map(|child| plan.position(child))
+        .chain(finished_mark(plan, state));
     quote!((#(step.active.contains(#marks))||*))
 }

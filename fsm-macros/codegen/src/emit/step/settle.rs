@@ -21,10 +21,13 @@ pub fn settle(plan: &Plan, machine: TokenStream) -> TokenStream {
 /// The statements that tell a new step which states are active, if its code asks.
 pub fn marks<'p>(plan: &'p Plan<'p>) -> TokenStream {
     when(plan.layout.has_marks, || {
-        let finished = inner::for_each_inner(&Frame::method(plan, Access::Read), &mut |state, inner| {
-            let mark = finished_mark(plan, state);
-            mark.map(|mark| quote!(if __fsm::Machine::is_finished(#inner) { step.active.insert(#mark); })).unwrap_or_default()
-        });
+        let finished = inner::for_each_inner(
+            &Frame::method(plan, Access::Read),
+            &mut |state, inner| {
+                let mark = finished_mark(plan, state);
+                mark.map(|mark| quote!(if __fsm::Machine::is_finished(#inner) { step.active.insert(#mark); })).unwrap_or_default()
+            },
+        );
         quote! {
             __fsm::Machine::__visit_active(self, |id| step.active.insert(id as usize));
             #finished
@@ -47,9 +50,16 @@ pub fn handle_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
         let handle = plan.private("__handle", generics, params, outcome, picking);
         return quote!(#[inline] #handle);
     }
-    let call = plan.record(plan.call_private(quote!(self.__dispatch), generics, quote!(event, sender,)));
+    let call =
+        plan.record(plan.call_private(quote!(self.__dispatch), generics, quote!(event, sender,)));
     let settle = settle(plan, quote!(self));
-    let handle = plan.private("__handle", generics, params.clone(), outcome.clone(), quote!(#before #call #settle outcome));
+    let handle = plan.private(
+        "__handle",
+        generics,
+        params.clone(),
+        outcome.clone(),
+        quote!(#before #call #settle outcome),
+    );
     let dispatch = plan.private("__dispatch", generics, params, plan.result(outcome), picking);
     quote!(#[inline] #handle #[inline] #dispatch)
 }
@@ -67,7 +77,8 @@ pub fn settle_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
     };
 
     let errors = when(layout.catches, || {
-        let recover = plan.record(plan.call_private(quote!(self.__recover), &generics.call, quote!(error,)));
+        let recover =
+            plan.record(plan.call_private(quote!(self.__recover), &generics.call, quote!(error,)));
         quote! {
             if let __fsm::Some(error) = __fsm::Errors::next(&mut step.caught) {
                 step.caught.is_recovering = true;
@@ -79,7 +90,9 @@ pub fn settle_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
     });
     let signals = when(layout.has_signals(), || {
         let raised = when(layout.raises, || dispatch(quote!(Itself)));
-        let done = when(layout.has_done, || plan.record(plan.call_private(quote!(self.__complete), &generics.call, quote!(state,))));
+        let done = when(layout.has_done, || {
+            plan.record(plan.call_private(quote!(self.__complete), &generics.call, quote!(state,)))
+        });
         quote! {
             if let __fsm::Some(signal) = step.signals.next(self) {
                 match signal {
@@ -94,7 +107,10 @@ pub fn settle_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let deferred = when(layout.defers, || {
         let offer = dispatch(quote!(Queue));
         // An event that is only deferred again must not let two conditions take turns for ever.
-        let forget_fired = when(are_tracked, || quote!(if !__fsm::matches!(outcome, __fsm::Outcome::Deferred) { #forget_fired }));
+        let forget_fired = when(
+            are_tracked,
+            || quote!(if !__fsm::matches!(outcome, __fsm::Outcome::Deferred) { #forget_fired }),
+        );
         deferral::offer_next(plan, quote!(#offer #forget_fired continue;))
     });
 
@@ -112,7 +128,11 @@ fn poll(plan: &Plan) -> TokenStream {
     let call = plan.call_private(quote!(self.__poll), &plan.generics.call, conditions);
     // A guard that fails counts as fired, so that an `error` row cannot bring it round for ever.
     let failure = when(plan.layout.catches, || {
-        quote!(if outcome.is_err() { conditions.give_up(); step.try_record(outcome); continue; })
+        quote!(if outcome.is_err() {
+            conditions.give_up();
+            step.try_record(outcome);
+            continue;
+        })
     });
     let record = if plan.is_fallible() { quote!(try_record) } else { quote!(record) };
     quote! {

@@ -35,10 +35,14 @@ pub fn must_vacate(frame: &Frame, way: Way) -> bool {
     if !plan.layout.has_data[chart.owner_of(way.transition.slot).index()] {
         return false;
     }
-    let dropping = |state| chart.state(state).fields.iter().filter(|field| may_drop(&field.ty)).count();
-    let known: usize = chart.lineage(frame.state).filter(|&state| exited.contains(state)).map(dropping).sum();
+    let dropping =
+        |state| chart.state(state).fields.iter().filter(|field| may_drop(&field.ty)).count();
+    let known: usize =
+        chart.lineage(frame.state).filter(|&state| exited.contains(state)).map(dropping).sum();
     let mut others = chart.lineage(frame.state).flat_map(|state| {
-        let is_open = move |slot: &Slot| !chart.within(*slot).contains(frame.state) && exited.contains(chart.within(*slot).start);
+        let is_open = move |slot: &Slot| {
+            !chart.within(*slot).contains(frame.state) && exited.contains(chart.within(*slot).start)
+        };
         chart.slots_of(state).into_iter().filter(is_open)
     });
     let unknown = others.any(|slot| chart.within(slot).iter().any(|state| dropping(state) > 0));
@@ -49,14 +53,16 @@ pub fn must_vacate(frame: &Frame, way: Way) -> bool {
 /// Whether dropping a value of this type may run code, as far as its spelling tells.
 fn may_drop(ty: &syn::Type) -> bool {
     const PLAIN: [&str; 17] = [
-        "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128",
-        "usize", "Duration",
+        "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16",
+        "u32", "u64", "u128", "usize", "Duration",
     ];
     match ty {
         syn::Type::Reference(_) => false,
         syn::Type::Array(array) => may_drop(&array.elem),
         syn::Type::Tuple(tuple) => tuple.elems.iter().any(may_drop),
-        syn::Type::Path(ty) => !ty.path.get_ident().is_some_and(|name| PLAIN.iter().any(|plain| name == plain)),
+        syn::Type::Path(ty) => {
+            !ty.path.get_ident().is_some_and(|name| PLAIN.iter().any(|plain| name == plain))
+        }
         _ => true,
     }
 }
@@ -67,7 +73,11 @@ pub fn members(plan: &Plan, state: StateId) -> Vec<(Part, Ident, Ident)> {
     let mut members = Vec::new();
     // The machine's own fields stay where they are.
     for field in chart.fields_of(state).filter(|_| state != ROOT) {
-        members.push((Part::Field(field), generated(&chart.field(field).name), plan.names.owned_field("old", field)));
+        members.push((
+            Part::Field(field),
+            generated(&chart.field(field).name),
+            plan.names.owned_field("old", field),
+        ));
     }
     for slot in chart.slots_of(state) {
         members.push((Part::Slot(slot), plan.member_of(slot), slot_local(plan, slot)));
@@ -78,7 +88,9 @@ pub fn members(plan: &Plan, state: StateId) -> Vec<(Part, Ident, Ident)> {
 /// The local that owns what stands in a slot.
 pub fn slot_local(plan: &Plan, slot: Slot) -> Ident {
     match slot {
-        Slot::Region(region) if plan.is_bare_region(region) => slot_local(plan, Slot::Child(region)),
+        Slot::Region(region) if plan.is_bare_region(region) => {
+            slot_local(plan, Slot::Child(region))
+        }
         _ => ident(&format!("old_{}", plan.names.slot_local(slot))),
     }
 }

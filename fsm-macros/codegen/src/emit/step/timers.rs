@@ -17,7 +17,9 @@ const FEW_TIMERS: usize = 200;
 /// The timers of the frame's state, each with its slot.
 fn own_timers<'p>(frame: &Frame<'p>) -> impl Iterator<Item = (RowId, Literal)> + use<'p> {
     let plan = frame.plan;
-    plan.chart.rows_of(frame.state).filter_map(|(id, _)| Some((id, number(plan.layout.timer(id)?.1))))
+    plan.chart
+        .rows_of(frame.state)
+        .filter_map(|(id, _)| Some((id, number(plan.layout.timer(id)?.1))))
 }
 
 fn clocks(frame: &Frame) -> TokenStream {
@@ -53,7 +55,10 @@ fn is_set_by_hook(frame: &Frame, id: RowId) -> bool {
         let named = builtin.timer().and_then(|name| chart.find_timer(frame.state, name));
         named == Some(id) && !matches!(builtin, Builtin::TimeLeft(..))
     };
-    chart.state(frame.state).hook("enter").is_some_and(|hook| hook.body.builtins.iter().any(changes))
+    chart
+        .state(frame.state)
+        .hook("enter")
+        .is_some_and(|hook| hook.body.builtins.iter().any(changes))
 }
 
 /// Marks the timers that start after the `enter` hook unless it has set them.
@@ -68,7 +73,13 @@ pub fn before_enter_hook(frame: &Frame) -> TokenStream {
 
 /// Starts the timers of a state that is being entered.
 pub fn start_all(frame: &Frame) -> TokenStream {
-    let start = |(id, slot)| if is_set_by_hook(frame, id) { start_if_postponed(frame, id, slot) } else { start_timer(frame, id) };
+    let start = |(id, slot)| {
+        if is_set_by_hook(frame, id) {
+            start_if_postponed(frame, id, slot)
+        } else {
+            start_timer(frame, id)
+        }
+    };
     own_timers(frame).map(start).collect()
 }
 
@@ -80,7 +91,8 @@ fn start_if_postponed(frame: &Frame, id: RowId, slot: Literal) -> TokenStream {
 /// Whether a machine can come from a save or a number that lacks some timer.
 fn can_lack_timers(plan: &Plan) -> bool {
     let loads = plan.machine.attrs.derives.iter().any(|derive| derive.is_any_of(&["Deserialize"]));
-    !plan.layout.timers.is_empty() && loads || plan.layout.is_countable() && plan.layout.computes_lengths
+    !plan.layout.timers.is_empty() && loads
+        || plan.layout.is_countable() && plan.layout.computes_lengths
 }
 
 /// Whether some `every` evaluates its next length, which it does after its row has run.
@@ -91,7 +103,8 @@ fn rewinds_late(plan: &Plan) -> bool {
 
 /// Starts those timers of the frame's state that wait for their lengths.
 pub fn start_postponed(frame: &Frame) -> TokenStream {
-    let timers = own_timers(frame).filter(|_| can_lack_timers(frame.plan) || rewinds_late(frame.plan));
+    let timers =
+        own_timers(frame).filter(|_| can_lack_timers(frame.plan) || rewinds_late(frame.plan));
     timers.map(|(id, slot)| start_if_postponed(frame, id, slot)).collect()
 }
 
@@ -116,7 +129,8 @@ pub fn clear(frame: &Frame, slot: Slot) -> TokenStream {
     let layout = &frame.plan.layout;
     let (timers, watches) = (layout.timer_slots.within(slot), layout.watch_slots.within(slot));
     when(frame.plan.has_clocks_in(slot), || {
-        let [first_timer, timers_end, first_watch, watches_end] = [timers.start, timers.end, watches.start, watches.end].map(number);
+        let [first_timer, timers_end, first_watch, watches_end] =
+            [timers.start, timers.end, watches.start, watches.end].map(number);
         let clocks = clocks(frame);
         quote!(#clocks.clear(#first_timer..#timers_end, #first_watch..#watches_end);)
     })
@@ -158,7 +172,8 @@ pub fn functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let generics = &plan.generics.call;
     let postponed = when(can_lack_timers(plan) || rewinds_late(plan), || {
         let body = frame.if_running(&mut |frame| frame.for_active(&mut start_postponed));
-        let function = plan.private("__start_postponed", generics, quote!(&mut self,), quote!(), body);
+        let function =
+            plan.private("__start_postponed", generics, quote!(&mut self,), quote!(), body);
         quote!(#[inline(never)] #function)
     });
 
@@ -168,7 +183,13 @@ pub fn functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let ignored = plan.ok(quote!(__fsm::Outcome::Ignored));
     let fired = fired_param(plan);
     let output = plan.result(quote!(__fsm::Outcome));
-    let fire = plan.private("__fire_timer", generics, quote!(&mut self, #fired), output, quote!(#first_due #firing #ignored));
+    let fire = plan.private(
+        "__fire_timer",
+        generics,
+        quote!(&mut self, #fired),
+        output,
+        quote!(#first_due #firing #ignored),
+    );
     quote!(#[inline] #fire #postponed)
 }
 
@@ -182,7 +203,10 @@ fn descent_is_in_table_order(plan: &Plan) -> bool {
     let has_no_rivals = plan.layout.timer_slots.total() == 1;
     has_no_rivals
         || timers.len() <= FEW_TIMERS
-            && timers.iter().enumerate().all(|(rank, &(a, _))| timers[rank + 1..].iter().all(|&(b, _)| is_met_first(a, b)))
+            && timers
+                .iter()
+                .enumerate()
+                .all(|(rank, &(a, _))| timers[rank + 1..].iter().all(|&(b, _)| is_met_first(a, b)))
 }
 
 /// `let first_due = …;`: the place among the timers of the first that is due.
@@ -207,16 +231,19 @@ fn fire_in(frame: &Frame, is_in_order: bool) -> TokenStream {
             continue;
         };
         let (rank, slot, clocks) = (number(rank), number(slot), clocks(frame));
-        let is_first = if is_in_order { quote!(#clocks.is_due(#slot)) } else { quote!(first_due == #rank) };
-        let park = when(plan.layout.has_instant_timers, || {
-            quote!(if !fired.insert_new(#rank) { #clocks.park(#slot); return #ignored; })
-        });
+        let is_first =
+            if is_in_order { quote!(#clocks.is_due(#slot)) } else { quote!(first_due == #rank) };
+        let park = when(
+            plan.layout.has_instant_timers,
+            || quote!(if !fired.insert_new(#rank) { #clocks.park(#slot); return #ignored; }),
+        );
         let spend = match (timer.repeats, timer.length) {
             (false, _) => quote!(#clocks.cancel(#slot);),
             (true, Some(_)) => start_timer(frame, id),
             (true, None) => quote!(#clocks.postpone(#slot);),
         };
-        let mut arms: Vec<_> = plan.chart.chain(id).flat_map(|row| row_arms(frame, row, Vec::new(), false)).collect();
+        let mut arms: Vec<_> =
+            plan.chart.chain(id).flat_map(|row| row_arms(frame, row, Vec::new(), false)).collect();
         let has_attrs = |row| plan.chart.row(row).syntax.attrs.except(&["doc"]).next().is_some();
         let last = match arms.pop_if(|arm| arm.links.is_empty() && !has_attrs(arm.row)) {
             Some(unguarded) => unguarded.body,

@@ -47,7 +47,11 @@ impl<'p> Way<'p> {
         let given = self.given(plan);
         self.transition.kind == TransitionKind::Pop
             || plan.options.traces
-            || self.transition.entries().iter().any(|entry| runs_code_on_entry(plan, entry.state, &given))
+            || self
+                .transition
+                .entries()
+                .iter()
+                .any(|entry| runs_code_on_entry(plan, entry.state, &given))
     }
 
     /// Whether the outermost state that it enters is active already.
@@ -63,8 +67,13 @@ pub fn run_row(frame: &Frame, id: RowId) -> TokenStream {
         return stay(frame, id);
     }
     // Such a row borrows the parallel state whole, which ends the loans of the way down to it.
-    let leaves_many = Way::all(plan, id).any(|way| widest_exit(frame, way.transition.slot).is_some());
-    let frame = &if leaves_many { Frame::method(plan, Access::Write).at(frame.state) } else { frame.clone() };
+    let leaves_many =
+        Way::all(plan, id).any(|way| widest_exit(frame, way.transition.slot).is_some());
+    let frame = &if leaves_many {
+        Frame::method(plan, Access::Write).at(frame.state)
+    } else {
+        frame.clone()
+    };
 
     let exits = for_choice(plan, id, &mut |way| {
         let mut statements = exits(frame, way);
@@ -77,7 +86,9 @@ pub fn run_row(frame: &Frame, id: RowId) -> TokenStream {
     } else {
         let taken = Taken::new(frame, id);
         let old = |field| plan.names.owned_field("old", field).into_token_stream();
-        let enter = &mut |way| [act_with_moved(&taken.frame, way, &old), taken.enter(way)].into_iter().collect();
+        let enter = &mut |way| {
+            [act_with_moved(&taken.frame, way, &old), taken.enter(way)].into_iter().collect()
+        };
         (taken.take.clone(), for_choice(plan, id, enter))
     };
 
@@ -98,7 +109,11 @@ pub fn stay(frame: &Frame, id: RowId) -> TokenStream {
 }
 
 /// `write`'s statements for the transition that the row's choice has picked.
-pub fn for_choice<'p>(plan: &'p Plan<'p>, id: RowId, write: &mut dyn FnMut(Way<'p>) -> TokenStream) -> TokenStream {
+pub fn for_choice<'p>(
+    plan: &'p Plan<'p>,
+    id: RowId,
+    write: &mut dyn FnMut(Way<'p>) -> TokenStream,
+) -> TokenStream {
     let mut bodies: Vec<_> = Way::all(plan, id).map(write).collect();
     let last = bodies.pop().unwrap_or_default();
     let text = if bodies.is_empty() { String::new() } else { last.to_string() };
@@ -127,7 +142,9 @@ pub fn exits(frame: &Frame, way: Way) -> TokenStream {
         statements
     };
     match (kind, slot) {
-        (TransitionKind::Push, _) => way.enters_same_child(frame).choose(exit, || pass_slot(walking, Passage::Pause, slot)),
+        (TransitionKind::Push, _) => {
+            way.enters_same_child(frame).choose(exit, || pass_slot(walking, Passage::Pause, slot))
+        }
         (TransitionKind::Replace, Slot::Child(parent)) if frame.plan.layout.has_stack(parent) => {
             let paused = way.enters_same_child(frame).not().then(|| exit_paused(frame, parent));
             [exit(), paused].into_iter().collect()
@@ -138,7 +155,9 @@ pub fn exits(frame: &Frame, way: Way) -> TokenStream {
 
 /// Tells the observers, between the exits and the action.
 pub fn announce(frame: &Frame, way: Way) -> TokenStream {
-    [observers::row(frame, "row", way.row), observers::transition(frame, way.transition)].into_iter().collect()
+    [observers::row(frame, "row", way.row), observers::transition(frame, way.transition)]
+        .into_iter()
+        .collect()
 }
 
 /// A local for each of the target's values.
@@ -156,7 +175,11 @@ pub fn values(frame: &Frame, way: Way) -> TokenStream {
 
 /// The action and the values of a row that takes fields, each of which `take` writes. They are in
 /// a block, so that a field that the row does not hand on is dropped before the entry.
-pub fn act_with_moved(frame: &Frame, way: Way, take: &dyn Fn(FieldId) -> TokenStream) -> TokenStream {
+pub fn act_with_moved(
+    frame: &Frame,
+    way: Way,
+    take: &dyn Fn(FieldId) -> TokenStream,
+) -> TokenStream {
     let plan = frame.plan;
     let tokens = plan.chart.row(way.row);
     let bindings = tokens.syntax.bindings();
@@ -216,7 +239,8 @@ pub fn push(frame: &Frame, way: Way) -> TokenStream {
     let Built { statements, value } = build_shared(frame, entry, places, &way.given(frame.plan));
     let stack = frame.receiver(Part::Stack(frame.plan.chart.owner_of(*slot)), Access::Write);
     let (loans, child) = frame.borrow(&[(Part::Slot(*slot), Access::Write)]);
-    let keep = loans.around(quote!(#stack.push(__fsm::replace(#(#child)*, #value), stopped_clocks);));
+    let keep =
+        loans.around(quote!(#stack.push(__fsm::replace(#(#child)*, #value), stopped_clocks);));
     quote!(let stopped_clocks = #clocks; #statements #keep)
 }
 

@@ -22,23 +22,29 @@ pub fn functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
 
     let advance = if cuts {
         let length = as_duration(plan);
-        let inner_is_due = when(has_inner, || quote!(self.__inner_deadline().is_some_and(|left| left <= #length) ||));
-        let in_pieces = plan.call_private(quote!(self.__update_in_pieces), &plan.generics.call, quote!(dt,));
+        let inner_is_due = when(
+            has_inner,
+            || quote!(self.__inner_deadline().is_some_and(|left| left <= #length) ||),
+        );
+        let in_pieces =
+            plan.call_private(quote!(self.__update_in_pieces), &plan.generics.call, quote!(dt,));
         quote!(if #inner_is_due !self.#clocks.pass_quietly(dt) { return #in_pieces; })
     } else {
         when(layout.has_clocks(), || quote!(self.#clocks.cut(&mut { dt });))
     };
     // Settling may start a timer that has no length, or resume one that was due.
-    let may_be_due = has_timers && (layout.has_instant_timers || !layout.stacks.is_empty()) && layout.settles();
+    let may_be_due =
+        has_timers && (layout.has_instant_timers || !layout.stacks.is_empty()) && layout.settles();
     let fire = when(may_be_due, || {
         let fired = when(layout.has_instant_timers, || quote!(&mut { __fsm::Set::EMPTY },));
         let fire = plan.call_private(quote!(self.__fire_due_timers), &plan.generics.call, fired);
         quote!(#fire;)
     });
     let unpark = unpark(plan);
-    let after_settling = when(may_be_due || has_inner, || {
-        quote!(if !__fsm::matches!(step.outcome, __fsm::Outcome::Ignored) { #fire #unpark })
-    });
+    let after_settling = when(
+        may_be_due || has_inner,
+        || quote!(if !__fsm::matches!(step.outcome, __fsm::Outcome::Ignored) { #fire #unpark }),
+    );
 
     let stop = Frame::method(plan, Access::Read).is_finished().then(|| quote!(return;));
     let (marks, piece) = (marks(plan), piece(plan));
@@ -46,7 +52,13 @@ pub fn functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let in_pieces = when(cuts, || in_pieces(plan, may_be_due));
     let fire_due = when(may_be_due, || {
         let (fired, body) = (timers::fired_param(plan), fire_due(plan));
-        plan.private("__fire_due_timers", &plan.generics.call, quote!(&mut self, #fired), quote!(), body)
+        plan.private(
+            "__fire_due_timers",
+            &plan.generics.call,
+            quote!(&mut self, #fired),
+            quote!(),
+            body,
+        )
     });
     let run_hooks = when(cuts && has_hooks(plan), || {
         let function = timed(plan, "__run_update_hooks", hooks(plan));
@@ -91,7 +103,8 @@ fn hooks<'p>(plan: &'p Plan<'p>) -> TokenStream {
 fn piece<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let is_written_twice = !plan.layout.timers.is_empty() || !plan.layout.holders.is_empty();
     let hooks = if is_written_twice && has_hooks(plan) {
-        let call = plan.call_private(quote!(self.__run_update_hooks), &plan.generics.call, quote!(dt,));
+        let call =
+            plan.call_private(quote!(self.__run_update_hooks), &plan.generics.call, quote!(dt,));
         quote!(#call;)
     } else {
         hooks(plan)
@@ -102,7 +115,11 @@ fn piece<'p>(plan: &'p Plan<'p>) -> TokenStream {
 /// Ends a frame: timers that were due twice at one instant may fire again.
 fn unpark(plan: &Plan) -> TokenStream {
     let may_park = plan.layout.has_instant_timers || !plan.layout.holders.is_empty();
-    when(may_park, || quote!(if !step.is_piece { __fsm::Machine::__unpark(self); }))
+    when(may_park, || {
+        quote!(if !step.is_piece {
+            __fsm::Machine::__unpark(self);
+        })
+    })
 }
 
 fn begin_step(plan: &Plan) -> TokenStream {
@@ -114,18 +131,23 @@ fn fire_due<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let clocks = &plan.names.clocks;
     let stop = Frame::method(plan, Access::Read).is_finished().then(|| quote!(break;));
     let fired = when(plan.layout.has_instant_timers, || quote!(fired,));
-    let fire = plan.record(plan.call_private(quote!(self.__fire_timer), &plan.generics.call, fired));
-    let (begin, rewind, settle) = (begin_step(plan), timers::rewind(plan), settle(plan, quote!(self)));
+    let fire =
+        plan.record(plan.call_private(quote!(self.__fire_timer), &plan.generics.call, fired));
+    let (begin, rewind, settle) =
+        (begin_step(plan), timers::rewind(plan), settle(plan, quote!(self)));
     quote!(while self.#clocks.any_due() { #stop #begin #fire #rewind #settle })
 }
 
 /// `update` for a frame with a deadline in it. Few have one, so this stays out of the caller's loop.
 fn in_pieces<'p>(plan: &'p Plan<'p>, has_fire_function: bool) -> TokenStream {
     let (layout, clocks) = (&plan.layout, &plan.names.clocks);
-    let is_zero = |time: TokenStream| if plan.tick().is_some() { quote!(#time == 0) } else { quote!(#time.is_zero()) };
+    let is_zero = |time: TokenStream| {
+        if plan.tick().is_some() { quote!(#time == 0) } else { quote!(#time.is_zero()) }
+    };
     let (is_empty, is_over) = (is_zero(quote!(dt)), is_zero(quote!(left)));
 
-    let (mut locals, mut cut) = (quote!(let mut left = dt;), quote!(let dt = self.#clocks.cut(&mut left);));
+    let (mut locals, mut cut) =
+        (quote!(let mut left = dt;), quote!(let dt = self.#clocks.cut(&mut left);));
     if !layout.holders.is_empty() {
         // Inner machines that finish at once and start each other must not keep time from passing.
         let holders = number(layout.holders.len());
@@ -149,7 +171,8 @@ fn in_pieces<'p>(plan: &'p Plan<'p>, has_fire_function: bool) -> TokenStream {
     };
     let is_finished = Frame::method(plan, Access::Read).is_finished();
     let ends = crate::emit::code::Test::If(is_over).or(is_finished);
-    let (late, piece, begin, unpark) = (timers::start_late(plan), piece(plan), begin_step(plan), unpark(plan));
+    let (late, piece, begin, unpark) =
+        (timers::start_late(plan), piece(plan), begin_step(plan), unpark(plan));
     let body = quote!(step.commit(); #late #locals loop { #cut #piece #fire if #ends { break; } #begin } #unpark);
     let function = timed(plan, "__update_in_pieces", body);
     quote!(#[cold] #function)

@@ -30,7 +30,9 @@ impl Walk {
             Slot::Region(region) => self.state(&frame.at(region)),
             Slot::Child(parent) => match frame.plan.chart.child_towards(parent, self.known) {
                 Some(child) => self.state(&frame.at(child)),
-                None if self.is_inline => frame.at(parent).for_children(&mut |child| self.state(child)),
+                None if self.is_inline => {
+                    frame.at(parent).for_children(&mut |child| self.state(child))
+                }
                 None => self.call(frame, parent),
             },
         }
@@ -44,7 +46,8 @@ impl Walk {
             statements.extend(slots.into_iter().map(|slot| self.slot(frame, slot)));
         } else {
             statements.extend(slots.into_iter().rev().map(|slot| self.slot(frame, slot)));
-            statements.extend(when(self.passage == Passage::Exit, || exit_paused(frame, frame.state)));
+            statements
+                .extend(when(self.passage == Passage::Exit, || exit_paused(frame, frame.state)));
             statements.extend(pass(frame, self.passage));
         }
         statements
@@ -59,7 +62,10 @@ impl Walk {
             inside.take_slot(Slot::Child(parent));
             // rustc refuses futures that nest as deep as states may.
             let walk = Self { known: parent, is_inline: plan.machine.is_async, ..self };
-            Function { body: inside.for_children(&mut |child| walk.state(child)), ..Function::default() }
+            Function {
+                body: inside.for_children(&mut |child| walk.state(child)),
+                ..Function::default()
+            }
         });
         let call = callee.map(|callee| frame.call(&callee, TokenStream::new()));
         call.map(|call| quote!(#call;)).unwrap_or_default()
@@ -92,14 +98,20 @@ pub fn exit_paused(frame: &Frame, parent: StateId) -> TokenStream {
 
 /// What stopping, pausing and resuming the whole machine run.
 fn notices<'p>(plan: &'p Plan<'p>) -> Vec<(Passage, TokenStream)> {
-    let has_hook = |name| plan.chart.subtree(ROOT).iter().any(|state| plan.chart.state(state).hook(name).is_some());
-    let is_heard = |name| has_hook(name) || plan.is_observed(name) || !plan.layout.holders.is_empty();
+    let has_hook = |name| {
+        plan.chart.subtree(ROOT).iter().any(|state| plan.chart.state(state).hook(name).is_some())
+    };
+    let is_heard =
+        |name| has_hook(name) || plan.is_observed(name) || !plan.layout.holders.is_empty();
     let mut notices = Vec::new();
     for passage in [Passage::Exit, Passage::Pause, Passage::Resume] {
         // Stopping also drops what is paused.
         if is_heard(passage.name()) || passage == Passage::Exit && !plan.layout.stacks.is_empty() {
             let walk = Walk { passage, known: ROOT, is_inline: false };
-            notices.push((passage, Frame::method(plan, Access::Write).if_running(&mut |frame| walk.state(frame))));
+            notices.push((
+                passage,
+                Frame::method(plan, Access::Write).if_running(&mut |frame| walk.state(frame)),
+            ));
         }
     }
     notices

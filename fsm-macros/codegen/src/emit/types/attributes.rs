@@ -41,7 +41,11 @@ impl Contents {
 }
 
 /// The `derive` attribute of a type.
-pub fn derives<'d>(plan: &Plan, asked: impl IntoIterator<Item = &'d Derive>, contents: Contents) -> TokenStream {
+pub fn derives<'d>(
+    plan: &Plan,
+    asked: impl IntoIterator<Item = &'d Derive>,
+    contents: Contents,
+) -> TokenStream {
     let mut names = Vec::new();
     let mut paths = Vec::new();
     for (name, module, _) in STANDARD.into_iter().filter(|(.., least)| contents >= *least) {
@@ -52,7 +56,8 @@ pub fn derives<'d>(plan: &Plan, asked: impl IntoIterator<Item = &'d Derive>, con
     }
     for Derive { path } in asked {
         let name = path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default();
-        let is_known = STANDARD.iter().any(|(standard, ..)| name == *standard) || SERDE.contains(&&*name);
+        let is_known =
+            STANDARD.iter().any(|(standard, ..)| name == *standard) || SERDE.contains(&&*name);
         if !(is_known && names.contains(&name)) {
             paths.push(quote!(#path));
             names.push(name);
@@ -63,12 +68,18 @@ pub fn derives<'d>(plan: &Plan, asked: impl IntoIterator<Item = &'d Derive>, con
 
 /// The machine's derives that reach its parts.
 pub fn inherited<'p>(plan: &Plan<'p>) -> impl Iterator<Item = &'p Derive> {
-    let is_inherited = |derive: &&Derive| derive.is_any_of(&SERDE) || derive.is_any_of(&STANDARD.map(|(name, ..)| name));
+    let is_inherited = |derive: &&Derive| {
+        derive.is_any_of(&SERDE) || derive.is_any_of(&STANDARD.map(|(name, ..)| name))
+    };
     plan.machine.attrs.derives.iter().filter(is_inherited)
 }
 
 /// A doc comment for something public that has none, since `missing_docs` may be forbidden.
-pub fn doc_if_missing(plan: &Plan, attrs: &[Attribute], text: impl FnOnce() -> String) -> TokenStream {
+pub fn doc_if_missing(
+    plan: &Plan,
+    attrs: &[Attribute],
+    text: impl FnOnce() -> String,
+) -> TokenStream {
     let is_public = matches!(plan.machine.vis, Visibility::Public(_));
     when(plan.has_hints && is_public && !attrs.iter().any(|attr| is_named(attr, "doc")), || {
         let text = format!(" {}", text());

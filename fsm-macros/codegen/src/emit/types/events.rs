@@ -6,7 +6,9 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Fields, Pat, Variant};
 
-use super::attributes::{Contents, SERDE, declared_name, derives, doc_if_missing, inherited, keyword};
+use super::attributes::{
+    Contents, SERDE, declared_name, derives, doc_if_missing, inherited, keyword,
+};
 use crate::emit::plan::{Chosen, Plan, generated, plain};
 use crate::emit::{at, number, when};
 
@@ -51,7 +53,9 @@ fn variant(plan: &Plan, event: &Variant, keeps_serde: bool) -> TokenStream {
     let is_kept = |attr: &&syn::Attribute| keeps_serde || !is_named(attr, "serde");
     let mut fields = TokenStream::new();
     for syn::Field { attrs, ident, ty, .. } in &event.fields {
-        let doc = ident.as_ref().map(|name| doc_if_missing(plan, attrs, || format!("The event's `{}`.", plain(name))));
+        let doc = ident
+            .as_ref()
+            .map(|name| doc_if_missing(plan, attrs, || format!("The event's `{}`.", plain(name))));
         let attrs = attrs.iter().filter(is_kept);
         fields.extend(match ident.as_ref().map(|name| declared_name(plan, name)) {
             Some(name) => quote!(#doc #(#attrs)* #name: #ty,),
@@ -67,7 +71,8 @@ fn variant(plan: &Plan, event: &Variant, keeps_serde: bool) -> TokenStream {
         Fields::Unit => fields,
     };
     let attrs = event.attrs.iter().filter(is_kept);
-    let doc = doc_if_missing(plan, &event.attrs, || format!("The event `{}`.", plain(&event.ident)));
+    let doc =
+        doc_if_missing(plan, &event.attrs, || format!("The event `{}`.", plain(&event.ident)));
     let name = declared_name(plan, &event.ident);
     let discriminant = event.discriminant.iter().map(|(_, value)| value);
     quote!(#doc #(#attrs)* #name #payload #(= #discriminant)*)
@@ -90,7 +95,8 @@ fn deferred_enum(plan: &Plan) -> TokenStream {
         (event.ident, event.discriminant) = (generated(&event.ident), None);
         event
     });
-    let own_derives = plan.machine.attrs.derives.iter().filter(|derive| derive.is_any_of(&["Format"]));
+    let own_derives =
+        plan.machine.attrs.derives.iter().filter(|derive| derive.is_any_of(&["Format"]));
     let inherited = inherited(plan).filter(|derive| !derive.is_any_of(&SERDE));
     let derives = derives(plan, inherited.chain(own_derives), Contents::of(defers_user_data(plan)));
     let shared = plan.machine.attrs.named(&["allow"]);
@@ -102,7 +108,8 @@ fn deferred_enum(plan: &Plan) -> TokenStream {
 pub fn defers_user_data(plan: &Plan) -> bool {
     // The other events of the queue have every trait that the machine has without them.
     let has_payload = |event: &EventId| !plan.chart.events[event.index()].fields.is_empty();
-    plan.layout.defers && (!plan.chart.declares_events() || plan.layout.deferred_events.iter().any(has_payload))
+    plan.layout.defers
+        && (!plan.chart.declares_events() || plan.layout.deferred_events.iter().any(has_payload))
 }
 
 /// The type that deferred events are stored as.
@@ -164,14 +171,17 @@ pub fn qualified(plan: &Plan, pattern: &Pat) -> TokenStream {
             let inner = qualified(plan, &paren.pat);
             return quote!((#inner));
         }
-        Pat::Ident(syn::PatIdent { by_ref, mutability, ident, subpat: Some((at, inner)), .. }) => {
+        Pat::Ident(syn::PatIdent {
+            by_ref, mutability, ident, subpat: Some((at, inner)), ..
+        }) => {
             let inner = qualified(plan, inner);
             return quote!(#by_ref #mutability #ident #at #inner);
         }
-        Pat::Ident(name) if !binds(&name.ident) => (Some(&name.ident), &name.ident as &dyn ToTokens),
-        Pat::TupleStruct(syn::PatTupleStruct { path, .. }) | Pat::Struct(syn::PatStruct { path, .. }) => {
-            (path.get_ident(), pattern as &dyn ToTokens)
+        Pat::Ident(name) if !binds(&name.ident) => {
+            (Some(&name.ident), &name.ident as &dyn ToTokens)
         }
+        Pat::TupleStruct(syn::PatTupleStruct { path, .. })
+        | Pat::Struct(syn::PatStruct { path, .. }) => (path.get_ident(), pattern as &dyn ToTokens),
         _ => (None, pattern as &dyn ToTokens),
     };
     let owner = path.map(|name| event_enum_at(plan, name.span())).into_iter();

@@ -14,7 +14,10 @@ use quote::quote;
 use super::plan::{Plan, plain};
 use super::{ident, when};
 pub use attributes::{Contents, SERDE, declared_name, derives, doc_if_missing, keyword};
-pub use events::{constant_checks, deferred_type, event_enum_at, from_deferred, qualified, queue_type, to_deferred};
+pub use events::{
+    constant_checks, deferred_type, event_enum_at, from_deferred, qualified, queue_type,
+    to_deferred,
+};
 pub use typestate::typestate_impls;
 
 /// Every type that a machine declares.
@@ -41,7 +44,8 @@ fn machine_struct(plan: &Plan) -> TokenStream {
     let mut members = TokenStream::new();
     for field in &plan.chart.state(ROOT).fields {
         let fsm_syntax::Field { attrs, vis, name, ty, .. } = field;
-        let doc = doc_if_missing(plan, &attrs.plain, || format!("The machine's `{}`.", plain(name)));
+        let doc =
+            doc_if_missing(plan, &attrs.plain, || format!("The machine's `{}`.", plain(name)));
         let attrs = attrs.except(&["serde"]);
         let name = declared_name(plan, name);
         members.extend(quote!(#doc #(#attrs)* #vis #name: #ty,));
@@ -78,7 +82,9 @@ fn id_enum(plan: &Plan) -> TokenStream {
     let machine = plan.machine;
     let mut variants = TokenStream::new();
     for state in plan.chart.ids().map(|state| plan.chart.state(state)) {
-        let doc = doc_if_missing(plan, &state.attrs.plain, || format!("The state `{}`.", plain(&state.name)));
+        let doc = doc_if_missing(plan, &state.attrs.plain, || {
+            format!("The state `{}`.", plain(&state.name))
+        });
         let attrs = state.attrs.named(&["doc", "allow", "serde"]);
         let name = declared_name(plan, &state.name);
         variants.extend(quote!(#doc #(#attrs)* #name,));
@@ -115,7 +121,9 @@ fn timer_enum(plan: &Plan) -> TokenStream {
     when(!variants.is_empty(), || {
         let doc = format!(" A named timer of `{}`.", plain(&plan.machine.name));
         let derives = derives(plan, [], Contents::Ordered);
-        let docs = variants.iter().map(|variant| doc_if_missing(plan, &[], || format!("The timer `{variant}`.")));
+        let docs = variants
+            .iter()
+            .map(|variant| doc_if_missing(plan, &[], || format!("The timer `{variant}`.")));
         let (vis, name) = (&plan.machine.vis, &plan.names.timer);
         quote!(#[doc = #doc] #derives #vis enum #name { #(#docs #variants,)* })
     })

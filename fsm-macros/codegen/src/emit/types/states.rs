@@ -59,7 +59,8 @@ fn region_struct(plan: &Plan, region: StateId) -> TokenStream {
 fn head(plan: &Plan, slot: Slot, kind: &str, skipped: &[&str]) -> TokenStream {
     let machine = plan.machine;
     let has_data = plan.chart.within(slot).iter().any(|state| plan.layout.has_data[state.index()]);
-    let derives = derives(plan, inherited(plan).chain(&machine.state_attrs.derives), Contents::of(has_data));
+    let derives =
+        derives(plan, inherited(plan).chain(&machine.state_attrs.derives), Contents::of(has_data));
     let shared = machine.attrs.named(&["serde", "allow"]);
     let own = machine.state_attrs.except(skipped);
     let keyword = keyword(&machine.vis, kind, machine.keyword);

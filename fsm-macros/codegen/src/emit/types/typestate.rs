@@ -19,7 +19,9 @@ pub fn typestate_impls(plan: &Plan) -> TokenStream {
     let mut taken = HashSet::from(["into_inner".to_owned()]);
     let mut names = Vec::new();
     for event in &plan.chart.events {
-        names.push(free_name(&snake_case(&plain(&event.ident)), |name| !taken.insert(name.to_owned())));
+        names.push(free_name(&snake_case(&plain(&event.ident)), |name| {
+            !taken.insert(name.to_owned())
+        }));
     }
     let mut impls = typed_impls(plan);
     for state in plan.chart.ids() {
@@ -51,8 +53,7 @@ fn typed_in(plan: &Plan, state: StateId) -> TokenStream {
 }
 
 fn any_type(plan: &Plan) -> TokenStream {
-    let (name, arguments) =
-        (typed_name(plan, "Any"), plan.generics.apply(&plan.generics.machine));
+    let (name, arguments) = (typed_name(plan, "Any"), plan.generics.apply(&plan.generics.machine));
     quote!(#name #arguments)
 }
 
@@ -81,7 +82,10 @@ pub fn typestate_types(plan: &Plan) -> TokenStream {
     let (derived, marker_derives) =
         (derives(plan, asked, machine_contents(plan)), derives(plan, [], Contents::Plain));
     let states: Vec<_> = plan.chart.ids().map(|state| plan.names.of(state)).collect();
-    let state_docs: Vec<_> = states.iter().map(|state| doc_if_missing(plan, &[], || format!("In the state `{}`.", plain(state)))).collect();
+    let state_docs: Vec<_> = states
+        .iter()
+        .map(|state| doc_if_missing(plan, &[], || format!("In the state `{}`.", plain(state))))
+        .collect();
     let wrappers = plan.chart.ids().map(|state| typed_in(plan, state));
     let docs = [
         format!(" The states of `{name}` as types, for `{typed}`."),
@@ -123,7 +127,8 @@ fn typed_impls(plan: &Plan) -> TokenStream {
     let (values, locals) = start_values(plan, &plan.chart.start_params());
     let start = plan.call_public(quote!(Self::start), &plan.generics.call, quote!(#(#locals,)*));
     let (or_fail, started) = (when(plan.is_fallible(), || quote!(?)), plan.ok(wrapped));
-    let start_typed = plan.public("start_typed", values, output, quote!(let inner = #start #or_fail; #started));
+    let start_typed =
+        plan.public("start_typed", values, output, quote!(let inner = #start #or_fail; #started));
     quote! {
         #header {
             /// Starts a machine whose state is in its type.
@@ -150,15 +155,16 @@ fn typed_impls(plan: &Plan) -> TokenStream {
 fn wrapped_in(plan: &Plan, target: Option<StateId>) -> (TokenStream, TokenStream) {
     let typed = typed_name(plan, "Typed");
     match target {
-        Some(state) => (
-            typed_in(plan, state),
-            quote!(#typed { inner, in_state: ::core::marker::PhantomData }),
-        ),
+        Some(state) => {
+            (typed_in(plan, state), quote!(#typed { inner, in_state: ::core::marker::PhantomData }))
+        }
         None => (any_type(plan), quote!(::core::convert::From::from(inner))),
     }
 }
 
-fn typed_methods(plan: &Plan, state: StateId,
+fn typed_methods(
+    plan: &Plan,
+    state: StateId,
     names: &[Ident],
     targets: Vec<(EventId, Option<StateId>)>,
 ) -> TokenStream {
@@ -170,12 +176,14 @@ fn typed_methods(plan: &Plan, state: StateId,
     quote!(impl #params #typed #bounds { #(#methods)* })
 }
 
-fn typed_method(plan: &Plan, name: &Ident, event: &syn::Variant, target: Option<StateId>) -> TokenStream {
-    let (vis, generics, owner, variant) = (&plan.machine.vis,
-        &plan.generics.event_call,
-        &plan.names.event,
-        generated(&event.ident),
-    );
+fn typed_method(
+    plan: &Plan,
+    name: &Ident,
+    event: &syn::Variant,
+    target: Option<StateId>,
+) -> TokenStream {
+    let (vis, generics, owner, variant) =
+        (&plan.machine.vis, &plan.generics.event_call, &plan.names.event, generated(&event.ident));
     let values: Vec<_> = (event.fields.iter().enumerate())
         .map(|(position, field)| {
             field.ident.as_ref().map_or_else(|| format_ident!("value{position}"), generated)
@@ -194,8 +202,7 @@ fn typed_method(plan: &Plan, name: &Ident, event: &syn::Variant, target: Option<
     }
     let (asyncness, context) = (plan.asyncness(), plan.context_params());
     let quiet = plan.hint(|| quote!(#[allow(clippy::style, clippy::result_large_err)]));
-    let head =
-        plan.function(name, generics, quote!(self, #(#values: #types,)* #context), output);
+    let head = plan.function(name, generics, quote!(self, #(#values: #types,)* #context), output);
     quote! {
         #[doc = #doc]
         #[inline]

@@ -200,7 +200,7 @@ fn a_step_that_does_not_end_panics_naming_the_states() {
     }
     assert!(
         panic_message(|| _ = Ring::start().handle(RingEvent::Shout))
-            .contains("10,000 rounds at one instant, and is in Echo, Loud")
+            .contains("a chain of 10,000 events in one step, and is in Echo, Loud")
     );
     let mut ring = Ring::start();
     ring.handle(RingEvent::Spin);

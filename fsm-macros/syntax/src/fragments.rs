@@ -4,7 +4,7 @@
 //! rustc ignores them once a procedural macro has handed them on, so `$sum * 2` would multiply only
 //! the last term. So they become parentheses where those matter, and are removed elsewhere.
 
-use proc_macro2::{Delimiter, Group, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Punct, Spacing, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::Parser;
 use syn::{Expr, Path, PathArguments, Type};
@@ -63,6 +63,9 @@ fn reveal_in(tokens: &TokenStream, in_macro: bool) -> Option<TokenStream> {
         } else if in_macro {
             // Another macro may take the fragment as one token.
             output.push(regroup(group, inside));
+        } else if needs_semicolon(&inside, &output, after) {
+            output.extend(inside);
+            output.push(Punct::new(';', Spacing::Alone).into());
         } else if matches!(after.first(), Some(TokenTree::Group(_))) {
             output.extend(with_turbofish(inside));
         } else {
@@ -106,8 +109,6 @@ fn needs_parentheses(fragment: &TokenStream, before: &[TokenTree], after: &[Toke
         | Expr::Closure(_)
         | Expr::Range(_)
         | Expr::Return(_) => is_operand || precedes_block,
-        // At the start of a statement these would end it.
-        Expr::If(_) | Expr::Loop(_) | Expr::Match(_) | Expr::Unsafe(_) => precedes_operator,
         Expr::Struct(_) | Expr::MethodCall(_) => {
             let is_tested = ["if", "while", "match", "in"]
                 .iter()
@@ -116,6 +117,26 @@ fn needs_parentheses(fragment: &TokenStream, before: &[TokenTree], after: &[Toke
         }
         _ => false,
     }
+}
+
+/// Whether a fragment is a statement that only its invisible brackets end, as in `$($statement)*`.
+fn needs_semicolon(fragment: &TokenStream, before: &[TokenTree], after: &[TokenTree]) -> bool {
+    let next = after.first();
+    if fragment.clone().into_iter().next().is_some_and(|first| is_word(&first, "let")) {
+        return !next.is_some_and(|next| is_punct(next, ';'));
+    }
+    let starts_statement = before.last().is_none_or(|last| is_punct(last, ';') || is_block(last));
+    let precedes_statement = match next {
+        // `if` may start the guard of an arm, after a pattern.
+        Some(TokenTree::Ident(word)) => word != "as" && word != "if",
+        Some(TokenTree::Group(group)) => group.delimiter() == Delimiter::None,
+        _ => false,
+    };
+    let ends_in_block = fragment.clone().into_iter().last().is_some_and(|last| is_block(&last));
+    starts_statement
+        && precedes_statement
+        && !ends_in_block
+        && depth::parse::<Expr>.parse2(fragment.clone()).is_ok()
 }
 
 /// Whether the tokens end in an operator that binds tighter than an assignment.

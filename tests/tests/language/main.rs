@@ -1,9 +1,11 @@
 //! The rules of the language, one module for each topic.
 
+mod cfg;
 mod choices;
 mod expansion;
 mod failures;
 mod fields;
+mod fragments;
 mod generated;
 mod generics;
 mod large;

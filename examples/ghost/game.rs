@@ -23,12 +23,9 @@ pub struct Haunter {
 }
 
 impl Haunter {
-    /// What it is doing: the wave while it hunts, and else its own state.
+    /// What it is doing.
     pub fn mood(&self) -> &'static str {
-        match self.machine.leaf() {
-            GhostId::Hunting => self.machine.waves.leaf().name(),
-            state => state.name(),
-        }
+        self.machine.leaf().name()
     }
 }
 

@@ -1,25 +1,9 @@
-//! The two machines. A timer that pauses is a machine inside another, updated only in some states.
+//! The machine. `push` pauses the hunt with its timers, and `pop` lets it go on.
 
-use fsm_runtime::{Outcome, fsm};
+use fsm_runtime::fsm;
 use glam::IVec2;
 
 use crate::maze::{self, Walker};
-
-fsm! {
-    /// The rhythm of the hunt: four breathers, and then a chase that never ends.
-    #[fsm(deny(all))]
-    pub machine Waves {
-        states {
-            wave: u32 = 1,
-            Scatter,
-            Chase,
-        }
-        transitions {
-            Scatter + after(if *wave <= 2 { 7s } else { 5s }) => Chase;
-            Chase + after(20s) if *wave < 4                   => Scatter do { *wave += 1; };
-        }
-    }
-}
 
 /// Where a ghost heads for in each kind of wave.
 #[derive(Clone, Copy)]
@@ -28,47 +12,33 @@ pub struct Aims {
     pub prey: IVec2,
 }
 
-impl Aims {
-    fn during(self, waves: &Waves) -> IVec2 {
-        match waves.state() {
-            WavesState::Scatter => self.corner,
-            WavesState::Chase => self.prey,
-        }
-    }
-}
-
 fsm! {
     /// Hunts in waves, flees after a power pellet, and goes home when eaten.
     #[fsm(deny(all))]
     pub machine Ghost(body: &mut Walker, aims: Aims) {
         states {
-            pub waves: Waves = Waves::start(),
-            Hunting {
-                // No other state has this hook, so the waves' clock stands still in them.
-                update(dt) {
-                    if waves.update(dt) == Outcome::Transitioned {
-                        body.turn_round();
-                    }
-                }
+            /// Four breathers, and then a chase that never ends.
+            Hunting { wave: u32 = 1, Scatter, Chase },
+            Harmless {
+                Frightened { enter { body.turn_round(); } Blue, Flashing },
+                Eaten,
             },
-            Frightened {
-                enter { body.turn_round(); }
-                Blue,
-                Flashing,
-            },
-            Eaten,
         }
         events { PowerPellet, Touched }
         transitions {
-            Hunting + every(200ms)    do { body.step_towards(aims.during(waves)); };
+            Hunting + every(200ms)    do { body.step_towards(if is_in!(Chase) { aims.prey } else { aims.corner }); };
             Frightened + every(350ms) do { body.step_at_random(); };
             Eaten + every(100ms)      do { body.step_home(); };
 
-            Hunting | Frightened + PowerPellet => Frightened;
-            Blue + after(4s)                   => Flashing;
-            Flashing + after(2s)               => Hunting;
-            Frightened + Touched               => Eaten;
-            Eaten if body.cell == maze::HOME   => Hunting;
+            Scatter + after(if *wave <= 2 { 7s } else { 5s }) => Chase do { body.turn_round(); };
+            Chase + after(20s) if *wave < 4                   => Scatter do { body.turn_round(); *wave += 1; };
+
+            Hunting + PowerPellet            => push Harmless;
+            Frightened + PowerPellet         => Frightened;
+            Blue + after(4s)                 => Flashing;
+            Flashing + after(2s)             => pop;
+            Frightened + Touched             => Eaten;
+            Eaten if body.cell == maze::HOME => pop;
         }
     }
 }
@@ -78,6 +48,7 @@ mod tests {
     use std::time::Duration;
 
     use examples::Dice;
+    use fsm_runtime::Outcome;
 
     use super::GhostEvent::*;
     use super::*;
@@ -104,10 +75,10 @@ mod tests {
 
     #[test]
     fn the_fourth_chase_never_ends() {
-        let mut waves = Waves::start();
+        let (mut ghost, mut body) = start();
         let mut changes = Vec::new();
-        for second in 1..1000 {
-            if waves.update(Duration::from_secs(1)) == Outcome::Transitioned {
+        for second in 1..200 {
+            if ghost.update(Duration::from_secs(1), &mut body, AIMS) == Outcome::Transitioned {
                 changes.push(second);
             }
         }
@@ -123,9 +94,9 @@ mod tests {
         assert!(ghost.is_in(GhostId::Flashing));
         // One more second of fright, and then the two that were left of the wave.
         wait(&mut ghost, &mut body, 2_999);
-        assert!(ghost.is_in(GhostId::Hunting) && ghost.waves.is_in(WavesId::Scatter));
+        assert!(ghost.is_in(GhostId::Scatter));
         wait(&mut ghost, &mut body, 1);
-        assert!(ghost.waves.is_in(WavesId::Chase));
+        assert!(ghost.is_in(GhostId::Chase));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! A maze game's ghosts: waves of scatter and chase, whose clock pauses while they are frightened.
 //!
-//! The machines are in `ghost.rs`. The game plays itself, and any key ends it. Without a terminal
+//! The machine is in `ghost.rs`. The game plays itself, and any key ends it. Without a terminal
 //! it prints what the ghosts do.
 
 mod game;
@@ -64,10 +64,9 @@ fn draw(game: &Game, frame: &mut Frame) {
     frame.render_widget(text, left);
 
     let red = &game.ghosts[0].machine;
-    let [title, outer, inner] = right.layout(&Layout::vertical([Length(1), Length(12), Fill(1)]));
-    frame.render_widget("The red ghost, and its waves".fg(COLOURS[0]), title);
-    frame.render_widget(Outline(&Inspection::of(red)), outer);
-    frame.render_widget(Outline(&Inspection::of(&red.waves)), inner);
+    let [title, chart] = right.layout(&Layout::vertical([Length(1), Fill(1)]));
+    frame.render_widget("The red ghost".fg(COLOURS[0]), title);
+    frame.render_widget(Outline(&Inspection::of(red)), chart);
 }
 
 fn glyph(game: &Game, cell: IVec2) -> Span<'static> {

@@ -3,6 +3,7 @@
 pub mod agents;
 pub mod blocks;
 mod dice;
+pub mod dungeon;
 mod lawn;
 mod outline;
 pub mod village;

@@ -1,26 +1,17 @@
 //! The compiler behind `fsm!` must end without a panic, whatever tokens it is given.
 
 #![no_main]
-// The macro's Cargo features are all off here.
-#![allow(dead_code, unexpected_cfgs)]
 
-// A procedural macro cannot be a dependency, so its modules are built again.
-#[path = "../../fsm-macros/src/chart/mod.rs"]
-mod chart;
-#[path = "../../fsm-macros/src/check/mod.rs"]
-mod check;
-#[path = "../../fsm-macros/src/compiler.rs"]
-mod compiler;
-#[path = "../../fsm-macros/src/emit/mod.rs"]
-mod emit;
-#[path = "../../fsm-macros/src/errors.rs"]
-mod errors;
-#[path = "../../fsm-macros/src/syntax/mod.rs"]
-mod syntax;
+use fsm_codegen::{Options, compile};
+use proc_macro2::TokenStream;
 
 libfuzzer_sys::fuzz_target!(|machine: &str| {
-    if let Ok(tokens) = format!("runtime; {machine}").parse() {
-        compiler::compile(tokens);
+    if let Ok(tokens) = format!("runtime; {machine}").parse::<TokenStream>() {
+        // With an open `#[cfg]`, the first call only asks rustc about it.
+        compile(tokens.clone(), Options::default());
+        let options =
+            Options { has_alloc: true, has_serde: true, traces: true, ..Options::default() };
+        compile(fsm_syntax::cfg::assume(tokens, true), options);
     }
     // Otherwise the text of every input would be kept for its spans.
     proc_macro2::extra::invalidate_current_thread_spans();

@@ -142,6 +142,13 @@ pub trait Machine {
         None
     }
 
+    /// False only if [`__deadline`](Self::__deadline) lies beyond `dt`, and cheaper to ask.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __may_be_due(&self, _dt: Duration) -> bool {
+        false
+    }
+
     /// The time left in a slot of the clocks.
     #[doc(hidden)]
     fn __time_left(&self, _slot: usize) -> Option<Duration> {

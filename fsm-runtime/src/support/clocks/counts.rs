@@ -198,9 +198,9 @@ macro_rules! counters {
                 self.advance_watches(dt);
             }
 
-            /// Lets time pass if no timer needs anything in it, and says whether it did.
+            /// Whether no timer needs anything in this time.
             #[inline(always)]
-            pub(super) fn advance_if_clear(&mut self, dt: $Count) -> bool {
+            pub(super) fn is_clear(&self, dt: $Count) -> bool {
                 let mut timer = 0;
                 while timer < TIMERS {
                     if self.timers[timer] <= dt.wrapping_add(Self::DUE) {
@@ -208,7 +208,16 @@ macro_rules! counters {
                     }
                     timer += 1;
                 }
-                timer = 0;
+                true
+            }
+
+            /// Lets time pass if no timer needs anything in it, and says whether it did.
+            #[inline(always)]
+            pub(super) fn advance_if_clear(&mut self, dt: $Count) -> bool {
+                if !self.is_clear(dt) {
+                    return false;
+                }
+                let mut timer = 0;
                 while timer < TIMERS {
                     let left = self.timers[timer];
                     self.timers[timer] =

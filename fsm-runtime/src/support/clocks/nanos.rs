@@ -38,6 +38,12 @@ impl<const TICK: u64, const TIMERS: usize, const WATCHES: usize>
         dt.as_secs() == 0 && self.advance_if_clear(dt.subsec_nanos() as u64)
     }
 
+    /// Whether `dt` is longer than a frame, or some timer needs something in it.
+    #[inline(always)]
+    pub fn may_be_due(&self, dt: Duration) -> bool {
+        dt.as_secs() > 0 || !self.is_clear(dt.subsec_nanos() as u64)
+    }
+
     /// Takes from `dt` the piece up to the next deadline, and lets it pass.
     #[inline(always)]
     pub fn cut(&mut self, dt: &mut Duration) -> Duration {

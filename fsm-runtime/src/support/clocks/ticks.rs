@@ -43,6 +43,12 @@ impl<const TICK: u64, const TIMERS: usize, const WATCHES: usize>
         dt <= Self::LONGEST && self.advance_if_clear(dt)
     }
 
+    /// Whether some timer is due within `dt`.
+    #[inline]
+    pub fn may_be_due(&self, dt: Duration) -> bool {
+        self.deadline().is_some_and(|left| left <= dt)
+    }
+
     /// Takes from `dt` the piece up to the next deadline, and lets it pass.
     #[inline(always)]
     pub fn cut(&mut self, dt: &mut u32) -> u32 {

@@ -126,6 +126,11 @@ macro_rules! __clocks {
             self.$clocks.deadline()
         }
 
+        #[inline(always)]
+        fn __may_be_due(&self, dt: ::core::time::Duration) -> bool {
+            self.$clocks.may_be_due(dt)
+        }
+
         #[inline]
         fn __unpark(&mut self) {
             self.$clocks.unpark();

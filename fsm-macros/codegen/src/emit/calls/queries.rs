@@ -158,6 +158,8 @@ fn time<'p>(plan: &'p Plan<'p>) -> TokenStream {
         fn skip(&mut self, dt: __fsm::Duration) { if !self.is_finished() { self.#clocks.skip(dt); #skip } }
         #[inline]
         fn __deadline(&self) -> __fsm::Option<__fsm::Duration> { __fsm::earlier(self.#clocks.deadline(), self.__inner_deadline()) }
+        #[inline(always)]
+        fn __may_be_due(&self, dt: __fsm::Duration) -> bool { self.#clocks.may_be_due(dt) || self.__inner_may_be_due(dt) }
         fn __unpark(&mut self) { self.#clocks.unpark(); #unpark }
     });
     methods

@@ -316,13 +316,22 @@ pub fn for_each_inner(
     })
 }
 
-/// `__inner_deadline`: the time until a timer of an inner machine is due.
-pub fn deadline_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
-    let search = for_each_inner(
-        &Frame::method(plan, Access::Read),
-        &mut |_, inner| quote!(if !__fsm::Machine::is_finished(#inner) { earliest = __fsm::earlier(earliest, __fsm::Machine::__deadline(#inner)); }),
-    );
-    quote!(#[inline] fn __inner_deadline(&self) -> __fsm::Option<__fsm::Duration> { let mut earliest = __fsm::None; #search earliest })
+/// `__inner_deadline`, the time until a timer of an inner machine is due, and `__inner_may_be_due`,
+/// which is all that most frames need to know.
+pub fn deadline_functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
+    let frame = &Frame::method(plan, Access::Read);
+    let search = for_each_inner(frame, &mut |_, inner| {
+        quote!(if !__fsm::Machine::is_finished(#inner) { earliest = __fsm::earlier(earliest, __fsm::Machine::__deadline(#inner)); })
+    });
+    let tests = for_each_inner(frame, &mut |_, inner| {
+        quote!(if __fsm::Machine::__may_be_due(#inner, dt) && !__fsm::Machine::is_finished(#inner) { return true; })
+    });
+    quote! {
+        #[inline]
+        fn __inner_deadline(&self) -> __fsm::Option<__fsm::Duration> { let mut earliest = __fsm::None; #search earliest }
+        #[inline(always)]
+        fn __inner_may_be_due(&self, dt: __fsm::Duration) -> bool { #tests false }
+    }
 }
 
 /// Refuses inner machines that cannot work here, which only rustc knows.

@@ -24,7 +24,7 @@ pub fn functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
         let length = as_duration(plan);
         let inner_is_due = when(
             has_inner,
-            || quote!(self.__inner_deadline().is_some_and(|left| left <= #length) ||),
+            || quote!(self.__inner_may_be_due(#length) ||),
         );
         let in_pieces =
             plan.call_private(quote!(self.__update_in_pieces), &plan.generics.call, quote!(dt,));
@@ -65,7 +65,7 @@ pub fn functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
         quote!(#[inline(always)] #function)
     });
     let timers = when(has_timers, || timers::functions(plan));
-    let deadline = when(has_inner, || inner::deadline_function(plan));
+    let deadline = when(has_inner, || inner::deadline_functions(plan));
     quote!(#[inline(always)] #update #in_pieces #run_hooks #fire_due #timers #deadline)
 }
 

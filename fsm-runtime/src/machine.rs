@@ -149,6 +149,18 @@ pub trait Machine {
         false
     }
 
+    /// Lets a frame pass if neither the machine nor any inside it has work in it, and says whether
+    /// it did. This spares a machine with inner ones a step for each of them.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __pass_idly(&mut self, dt: Duration) -> bool {
+        let is_idle = !self.__is_busy() && !self.__may_be_due(dt);
+        if is_idle {
+            self.skip(dt);
+        }
+        is_idle
+    }
+
     /// The time left in a slot of the clocks.
     #[doc(hidden)]
     fn __time_left(&self, _slot: usize) -> Option<Duration> {

@@ -28,7 +28,9 @@ impl<const TICK: u64, const TIMERS: usize, const WATCHES: usize>
     /// Lets time pass, and runs nothing.
     #[inline]
     pub fn skip(&mut self, dt: Duration) {
-        self.advance(Self::count_of(dt));
+        if !self.pass_quietly(dt) {
+            self.advance(Self::count_of(dt));
+        }
     }
 
     /// Lets a frame pass if no timer needs anything in it, and says whether it did. A frame is

@@ -11,6 +11,7 @@
 /// generics [<W>] [::<W>] [where W: Write] [<P, W>] [::<P, W>] [where …];   without and with events
 /// tick 1000000;                  `update` takes ticks of so many nanoseconds
 /// time __update;                 the machine has work in `update`
+/// idle __pass_idly;              it has inner machines, and neither ticks nor tracing
 /// hooks __notify;                it has `exit`, `pause` or `resume` hooks
 /// can __can;                     it has `#[fsm(can)]`
 /// packed __PACKED;               it is a small table
@@ -29,6 +30,7 @@ macro_rules! __calls {
             [$($event_generics:tt)*] [$($event_turbofish:tt)*] [$($event_bounds:tt)*];)?
         $(tick $tick:literal;)?
         $(time $update:ident;)?
+        $(idle $pass_idly:ident;)?
         $(hooks $notify:ident;)?
         $(can $can:ident;)?
         $(packed $packed:ident;)?
@@ -38,7 +40,7 @@ macro_rules! __calls {
             $vis [$($name: $Type),*] $Event, [$(async $await)?] [$($Error)?]
             [$($($generics)*)?] [$($($turbofish)*)?] [$($($bounds)*)?]
             [$($($event_generics)*)?] [$($($event_turbofish)*)?] [$($($event_bounds)*)?]
-            [$($tick)?] [$($update)?] [$($notify)?] [$($can)?] [$($packed)?] [$($takes_values)?]
+            [$($tick)?] [$($update)?] [$($pass_idly)?] [$($notify)?] [$($can)?] [$($packed)?] [$($takes_values)?]
         }
     };
 
@@ -46,7 +48,7 @@ macro_rules! __calls {
         $vis:vis [$($name:ident: $Type:ty),*] $Event:ty, [$($async:ident $await:ident)?] [$($Error:ty)?]
         [$($generics:tt)*] [$($turbofish:tt)*] [$($bounds:tt)*]
         [$($event_generics:tt)*] [$($event_turbofish:tt)*] [$($event_bounds:tt)*]
-        [$($tick:literal)?] [$($update:ident)?] [$($notify:ident)?] [$($can:ident)?]
+        [$($tick:literal)?] [$($update:ident)?] [$($pass_idly:ident)?] [$($notify:ident)?] [$($can:ident)?]
         [$($packed:ident)?] [$($takes_values:ident)?]
     ) => {
         /// Gives the machine one event, and says what became of it.
@@ -129,6 +131,11 @@ macro_rules! __calls {
             $($name: $Type),*
         ) -> $crate::__output!($crate::Outcome $(, $Error)?)
         $($bounds)* {
+            $crate::__either! { [$($pass_idly)?] {
+                if $crate::Machine::__pass_idly(self, dt) {
+                    return $crate::__to_output!($crate::__private::Ok($crate::Outcome::Ignored) $(, $Error)?);
+                }
+            } {} }
             $crate::__either! { [$($update)?] {
                 let mut call = $crate::__calls!(@begin self $($async)?);
                 call.machine.__update $($turbofish)* (dt, &mut call.step, $($name),*) $(.$await)?;

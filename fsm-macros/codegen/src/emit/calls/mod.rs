@@ -59,6 +59,8 @@ fn options<'p>(plan: &'p Plan<'p>) -> TokenStream {
     }
     options.extend(plan.tick().map(|tick| quote!(tick #tick;)));
     options.extend(when(plan.layout.keeps_time(), || quote!(time __update;)));
+    let may_idle = !plan.layout.holders.is_empty() && plan.tick().is_none() && !plan.options.traces;
+    options.extend(when(may_idle, || quote!(idle __pass_idly;)));
     options.extend(when(has_notices(plan), || quote!(hooks __notify;)));
     options.extend(when(machine.attrs.can.is_some(), || quote!(can __can;)));
     options.extend(when(table::is_packed(plan), || quote!(packed __PACKED;)));

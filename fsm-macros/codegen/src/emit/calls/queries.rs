@@ -155,6 +155,7 @@ fn time<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let unpark = for_each_inner(frame, &mut |_, inner| quote!(__fsm::Machine::__unpark(#inner);));
     methods.extend(quote! {
         __fsm::clocks!(#clocks, with inner machines);
+        #[inline]
         fn skip(&mut self, dt: __fsm::Duration) { if !self.is_finished() { self.#clocks.skip(dt); #skip } }
         #[inline]
         fn __deadline(&self) -> __fsm::Option<__fsm::Duration> { __fsm::earlier(self.#clocks.deadline(), self.__inner_deadline()) }

@@ -320,12 +320,14 @@ pub fn for_each_inner(
 /// which is all that most frames need to know.
 pub fn deadline_functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let frame = &Frame::method(plan, Access::Read);
-    let search = for_each_inner(frame, &mut |_, inner| {
-        quote!(if !__fsm::Machine::is_finished(#inner) { earliest = __fsm::earlier(earliest, __fsm::Machine::__deadline(#inner)); })
-    });
-    let tests = for_each_inner(frame, &mut |_, inner| {
-        quote!(if __fsm::Machine::__may_be_due(#inner, dt) && !__fsm::Machine::is_finished(#inner) { return true; })
-    });
+    let search = for_each_inner(
+        frame,
+        &mut |_, inner| quote!(if !__fsm::Machine::is_finished(#inner) { earliest = __fsm::earlier(earliest, __fsm::Machine::__deadline(#inner)); }),
+    );
+    let tests = for_each_inner(
+        frame,
+        &mut |_, inner| quote!(if __fsm::Machine::__may_be_due(#inner, dt) && !__fsm::Machine::is_finished(#inner) { return true; }),
+    );
     quote! {
         #[inline]
         fn __inner_deadline(&self) -> __fsm::Option<__fsm::Duration> { let mut earliest = __fsm::None; #search earliest }

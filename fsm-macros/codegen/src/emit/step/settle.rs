@@ -14,7 +14,9 @@ use crate::emit::when;
 pub fn settle(plan: &Plan, machine: TokenStream) -> TokenStream {
     when(plan.layout.settles(), || {
         let call = plan.call_private(quote!(#machine.__settle), &plan.generics.call, quote!());
-        quote!(#call;)
+        let layout = &plan.layout;
+        let only_signals = !(layout.has_conditions || layout.defers || layout.catches);
+        if only_signals { quote!(if !step.signals.is_empty() { #call; }) } else { quote!(#call;) }
     })
 }
 

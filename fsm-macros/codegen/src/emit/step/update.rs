@@ -22,10 +22,7 @@ pub fn functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
 
     let advance = if cuts {
         let length = as_duration(plan);
-        let inner_is_due = when(
-            has_inner,
-            || quote!(self.__inner_may_be_due(#length) ||),
-        );
+        let inner_is_due = when(has_inner, || quote!(self.__inner_may_be_due(#length) ||));
         let in_pieces =
             plan.call_private(quote!(self.__update_in_pieces), &plan.generics.call, quote!(dt,));
         quote!(if #inner_is_due !self.#clocks.pass_quietly(dt) { return #in_pieces; })

@@ -1,6 +1,8 @@
 //! The errors of a machine that can fail.
 
 use core::convert::Infallible;
+use core::marker::PhantomData;
+use core::ops::Deref;
 
 use super::{Empty, Queue, Ring};
 
@@ -107,28 +109,43 @@ impl<T> Function for fn() -> T {
     type Output = T;
 }
 
-/// The error of an inner machine, on its way to the outer one.
-pub struct InnerError<Error>(pub Error);
+/// Converts the error of an inner machine to the outer one's.
+///
+/// Few error types are `From<Infallible>`. A type's own method is chosen before one behind `Deref`,
+/// so an inner machine that cannot fail needs no conversion.
+pub struct InnerError<Error>(RealError<Error>);
 
-/// Few error types are `From<Infallible>`. An inherent method is chosen before a trait's, so an
-/// inner machine that cannot fail needs no conversion.
-impl InnerError<Infallible> {
-    /// Never runs.
+/// [`InnerError`] for a machine that can fail.
+pub struct RealError<Error>(PhantomData<Error>);
+
+impl<Error> InnerError<Error> {
+    /// The converter for this error's type.
     #[inline(always)]
-    pub fn convert<Outer>(self) -> Outer {
-        match self.0 {}
+    pub fn of(_: &Error) -> Self {
+        Self(RealError(PhantomData))
     }
 }
 
-/// Converts the error of an inner machine that can fail.
-pub trait ConvertError<Error> {
-    /// The outer machine's error.
-    fn convert<Outer: FromInner<Error>>(self) -> Outer;
+impl InnerError<Infallible> {
+    /// Never runs.
+    #[inline(always)]
+    pub fn convert<Outer>(&self, error: Infallible) -> Outer {
+        match error {}
+    }
 }
 
-impl<Error> ConvertError<Error> for InnerError<Error> {
-    fn convert<Outer: FromInner<Error>>(self) -> Outer {
-        Outer::from_inner(self.0)
+impl<Error> Deref for InnerError<Error> {
+    type Target = RealError<Error>;
+
+    fn deref(&self) -> &RealError<Error> {
+        &self.0
+    }
+}
+
+impl<Error> RealError<Error> {
+    /// The outer machine's error.
+    pub fn convert<Outer: FromInner<Error>>(&self, error: Error) -> Outer {
+        Outer::from_inner(error)
     }
 }
 

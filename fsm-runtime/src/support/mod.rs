@@ -47,7 +47,7 @@ pub use crate::{
 pub use choice::{best, weighted};
 pub use clocks::{Clocks, Counters, Length, TickClocks, duration_of_ticks, earlier, whole_ticks};
 pub use conditions::Conditions;
-pub use errors::{Caught, ConvertError, Errors, Fallible, Function, InnerError, Tail};
+pub use errors::{Caught, Errors, Fallible, Function, InnerError, Tail};
 pub use inner::{InnerEvents, NoEvents, Notice, Request, forward, ticks_fit};
 pub use life::Life::{self, Interrupted, Running, Stopped};
 pub use life::{interrupted, present};

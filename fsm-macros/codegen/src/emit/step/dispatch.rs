@@ -221,7 +221,9 @@ pub fn row_arms(
     }
     // The rows of a chain share a pattern, and a noted row runs elsewhere.
     if is_noted || row.else_of.is_some() || plan.chart.chain(id).nth(1).is_some() {
-        body = [use_bindings(plan, &syntax.bindings()), body].into_iter().collect();
+        // Noting a row moves what its guard binds.
+        let unmoved = if is_noted { syntax.trigger_bindings() } else { syntax.bindings() };
+        body = [use_bindings(plan, &unmoved), body].into_iter().collect();
     }
 
     let mut arms = vec![Arm { row: id, links, body }];

@@ -5,7 +5,7 @@
 //! ```text
 //! fn __run_inner_combat(dt: Duration, melee: &mut Melee, step: &mut Step, body: &mut Body) {
 //!     let result = <Melee>::__serve(Request::Piece(melee, dt), (body,));
-//!     step.record_inner(result.map_err(|error| InnerError(error).convert()));
+//!     step.record_inner(result.map_err(|error| InnerError::of(&error).convert(error)));
 //! }
 //! ```
 
@@ -78,7 +78,7 @@ impl<'p> Inner<'p> {
             let request = __fsm::Request::#request;
             #loans
             #(#items)*
-            <#ty>::__serve(request, (#(#arguments),*)) #wait.map_err(|error| __fsm::InnerError(error).convert())
+            <#ty>::__serve(request, (#(#arguments),*)) #wait.map_err(|error| __fsm::InnerError::of(&error).convert(error))
         }}
     }
 

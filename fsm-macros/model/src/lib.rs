@@ -22,7 +22,7 @@ pub use chart::*;
 pub use claims::{Claim, Coverage, Failure, TraceStep};
 pub use facts::*;
 pub use lints::{Level, Levels, Lint, Subject, Warning};
-pub use report::{Report, check};
+pub use report::{Report, check, check_within};
 pub use search::Limit;
 pub use simulation::{Environment, Simulation};
 pub use step::{Configuration, Effect, Endless, Input, Oracle, Outcome, Question, step};

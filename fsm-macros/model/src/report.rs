@@ -18,6 +18,12 @@ pub struct Report {
 
 /// Runs the lints and judges the claims of a chart whose facts are filled in.
 pub fn check(chart: &Chart) -> Report {
+    check_within(chart, usize::MAX)
+}
+
+/// [`check`] for a caller that would rather give the claims up than wait for more than so many
+/// moves of the search.
+pub fn check_within(chart: &Chart, moves: usize) -> Report {
     let mut report = Report::default();
     let (unnoticed, has_claims) = (Limits::unnoticed(chart), !chart.facts.claims.is_empty());
     if unnoticed.is_none() && !has_claims {
@@ -28,7 +34,12 @@ pub fn check(chart: &Chart) -> Report {
     let plan = Plan::new(chart);
     let mut graph = None;
     if has_claims {
-        match Graph::explore(chart, &plan, std::slice::from_ref(&chart.start), Limits::CLAIMS) {
+        match Graph::explore(
+            chart,
+            &plan,
+            std::slice::from_ref(&chart.start),
+            Limits::of_claims(moves),
+        ) {
             Ok(found) => claims::judge(chart, &plan, graph.insert(found), &mut report),
             Err(limit) => report.limit = Some(limit),
         }

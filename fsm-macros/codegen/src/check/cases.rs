@@ -127,8 +127,10 @@ impl<'a> Cases<'a> {
         if let Some((case, _)) = tested.iter().find(|(_, own)| key.as_ref() == Some(&own.key)) {
             return (vec![*case], key);
         }
-        let mut cases = vec![plain];
-        for (case, own) in tested {
+        // Where rows name its variant, the value is never one of all the others.
+        let whole = spelt.as_ref().and_then(|spelt| self.ids.get(&spelt.head)).unwrap_or(&plain);
+        let mut cases = vec![*whole];
+        for (case, own) in tested.iter().filter(|(case, _)| case != whole) {
             if pattern.as_ref().is_none_or(|pattern| !is_disjoint(pattern, own.pattern)) {
                 cases.push(*case);
             }

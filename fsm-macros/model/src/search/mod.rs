@@ -39,7 +39,9 @@ pub(crate) struct Limits {
 
 impl Limits {
     /// For a `checks` block. Few configurations can still have a vast number of ways between them.
-    pub const CLAIMS: Self = Self { configurations: 100_000, nodes: 500_000, moves: 5_000_000 };
+    pub fn of_claims(moves: usize) -> Self {
+        Self { configurations: 100_000, nodes: 500_000, moves: moves.min(5_000_000) }
+    }
 
     /// For a search that nobody asked for, and that nobody should notice in an unoptimized macro.
     /// `None` if the table alone is too large for that.

@@ -64,7 +64,9 @@ impl Oracle for Driver<'_, '_> {
         match effect {
             Effect::Raise(raise) => self.call.key = chart.facts[raise].key.as_deref(),
             Effect::Offer(_) => self.key = self.call.key.take(),
-            Effect::Exit(state) => self.parts.clocks.retain(|&(row, _)| chart[row].source != state),
+            Effect::Exit(state) => {
+                self.parts.clocks.retain(|clock| chart[clock.row].source != state)
+            }
             Effect::Enter(state) => self.changed.retain(|&row| chart[row].source != state),
             Effect::StartTimer(row) | Effect::RepeatTimer(row) if self.changed.contains(&row) => {}
             Effect::StartTimer(row) | Effect::RepeatTimer(row) => {
@@ -107,7 +109,7 @@ impl Oracle for Driver<'_, '_> {
             Input::Event(case) => {
                 inner.handle(self.key.unwrap_or(&chart.facts[case].key), environment)
             }
-            Input::Update => inner.update(self.call.dt, environment),
+            Input::Update => inner.pass(self.call.dt, environment),
             _ => inner.give(input, Call::default(), environment),
         };
         if input == Input::Stop {

@@ -41,9 +41,17 @@ pub struct Simulation<'c> {
 
 #[derive(Clone, Debug, Default)]
 struct Parts<'c> {
-    /// The time left on each timer that runs or is paused, in table order.
-    clocks: Vec<(RowId, Duration)>,
+    /// One for each timer that runs or is paused, in table order.
+    clocks: Vec<Clock>,
     inner: Vec<(StateId, Simulation<'c>)>,
+}
+
+#[derive(Clone, Debug)]
+struct Clock {
+    row: RowId,
+    left: Duration,
+    /// It was due twice at one instant, and waits for the next `update`.
+    is_parked: bool,
 }
 
 impl<'c> Simulation<'c> {
@@ -72,13 +80,13 @@ impl<'c> Simulation<'c> {
         self.parts
             .clocks
             .iter()
-            .copied()
-            .filter(|&(row, _)| self.is_running(self.chart[row].source))
+            .filter(|clock| self.counts(clock))
+            .map(|clock| (clock.row, clock.left))
     }
 
     /// The time until the next timer is due, here or in an inner machine.
     pub fn next_deadline(&self) -> Option<Duration> {
-        self.deadlines().into_iter().min()
+        self.own_deadline().into_iter().chain(self.inner_deadline()).min()
     }
 
     /// Enters the initial states.
@@ -111,35 +119,40 @@ impl<'c> Simulation<'c> {
     /// Lets time pass, in pieces that end at the deadlines.
     pub fn update(
         &mut self,
+        dt: Duration,
+        environment: &mut dyn Environment<'c>,
+    ) -> Result<Outcome, Endless> {
+        let outcome = self.pass(dt, environment);
+        self.unpark();
+        outcome
+    }
+
+    /// Passes a frame, or a piece of an outer machine's frame.
+    fn pass(
+        &mut self,
         mut left: Duration,
         environment: &mut dyn Environment<'c>,
     ) -> Result<Outcome, Endless> {
-        let mut most = Outcome::Ignored;
-        // A timer that is due twice at one instant waits for the next `update`.
-        let mut waiting = Vec::new();
+        let (mut most, mut fired, mut empty_pieces) = (Outcome::Ignored, Vec::new(), 0);
         while self.is_running(ROOT) {
-            let own = self.timers().filter(|(row, _)| !waiting.contains(row)).map(|(_, left)| left);
-            let inner = self.inner_deadlines().into_iter().filter(|left| !left.is_zero());
-            let dt = own.chain(inner).fold(left, Duration::min);
+            // Inner machines that finish at once and start each other must not stop time.
+            let heeds_inner = empty_pieces <= self.chart.offers().machines.len();
+            let deadlines = self
+                .own_deadline()
+                .into_iter()
+                .chain(self.inner_deadline().filter(|_| heeds_inner));
+            let dt = deadlines.fold(left, Duration::min);
             left -= dt;
-            for (row, clock) in &mut self.parts.clocks {
-                if self.configuration.is_active(self.chart[*row].source) {
-                    *clock = clock.saturating_sub(dt);
+            empty_pieces = if dt.is_zero() { empty_pieces + 1 } else { 0 };
+            fired.retain(|_| dt.is_zero());
+            for clock in &mut self.parts.clocks {
+                if self.configuration.is_active(self.chart[clock.row].source) {
+                    clock.left = clock.left.saturating_sub(dt);
                 }
             }
             environment.pass(self.chart, dt);
             most = most.max(self.give(Input::Update, Call { dt, key: None }, environment)?);
-
-            let mut fired = Vec::new();
-            while let Some(row) = self.first_due(&waiting) {
-                if fired.contains(&row) {
-                    waiting.push(row);
-                    continue;
-                }
-                fired.push(row);
-                self.parts.set_clock(row, None);
-                most = most.max(self.give(Input::Timer(row), Call::default(), environment)?);
-            }
+            most = most.max(self.fire_due_timers(&mut fired, environment)?);
             if left.is_zero() {
                 break;
             }
@@ -147,22 +160,48 @@ impl<'c> Simulation<'c> {
         Ok(most)
     }
 
+    /// `fired` has the timers that have fired at this instant.
+    fn fire_due_timers(
+        &mut self,
+        fired: &mut Vec<RowId>,
+        environment: &mut dyn Environment<'c>,
+    ) -> Result<Outcome, Endless> {
+        let mut most = Outcome::Ignored;
+        while let Some(due) =
+            self.parts.clocks.iter().position(|it| self.counts(it) && it.left.is_zero())
+        {
+            let row = self.parts.clocks[due].row;
+            if fired.contains(&row) {
+                self.parts.clocks[due].is_parked = true;
+                continue;
+            }
+            fired.push(row);
+            self.parts.clocks.remove(due);
+            most = most.max(self.give(Input::Timer(row), Call::default(), environment)?);
+        }
+        Ok(most)
+    }
+
+    fn unpark(&mut self) {
+        self.parts.clocks.iter_mut().for_each(|clock| clock.is_parked = false);
+        self.parts.inner.iter_mut().for_each(|(_, inner)| inner.unpark());
+    }
+
     fn is_running(&self, state: StateId) -> bool {
         self.configuration.is_active(state) && !self.configuration.is_finished()
     }
 
-    fn first_due(&self, waiting: &[RowId]) -> Option<RowId> {
-        let mut timers = self.timers();
-        timers.find(|(row, left)| left.is_zero() && !waiting.contains(row)).map(|(row, _)| row)
+    fn counts(&self, clock: &Clock) -> bool {
+        !clock.is_parked && self.is_running(self.chart[clock.row].source)
     }
 
-    fn deadlines(&self) -> Vec<Duration> {
-        self.timers().map(|(_, left)| left).chain(self.inner_deadlines()).collect()
+    fn own_deadline(&self) -> Option<Duration> {
+        self.parts.clocks.iter().filter(|clock| self.counts(clock)).map(|clock| clock.left).min()
     }
 
-    fn inner_deadlines(&self) -> Vec<Duration> {
+    fn inner_deadline(&self) -> Option<Duration> {
         let running = self.parts.inner.iter().filter(|(state, _)| self.is_running(*state));
-        running.flat_map(|(_, inner)| inner.deadlines()).collect()
+        running.filter_map(|(_, inner)| inner.next_deadline()).min()
     }
 
     fn give(
@@ -191,9 +230,12 @@ fn find_case(chart: &Chart, key: &str) -> Option<CaseId> {
 
 impl Parts<'_> {
     fn set_clock(&mut self, row: RowId, left: Option<Duration>) {
-        self.clocks.retain(|&(other, _)| other != row);
+        self.clocks.retain(|clock| clock.row != row);
         if let Some(left) = left {
-            self.clocks.insert(self.clocks.partition_point(|&(other, _)| other < row), (row, left));
+            self.clocks.insert(
+                self.clocks.partition_point(|clock| clock.row < row),
+                Clock { row, left, is_parked: false },
+            );
         }
     }
 }

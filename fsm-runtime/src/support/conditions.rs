@@ -10,6 +10,8 @@ use super::Set;
 /// Conditions are numbered by state, and a choice has a number for each of its options.
 pub struct Conditions<const WORDS: usize> {
     fired: Set<WORDS>,
+    /// What had fired when this poll began. The rows that it picks fire only if no guard fails.
+    fired_before: Set<WORDS>,
     /// Their targets are active, so they hold if they are true.
     arrived: Set<WORDS>,
     /// They have fired, so they hide later rows of their state if they are true again.
@@ -26,6 +28,7 @@ impl<const WORDS: usize> Conditions<WORDS> {
     /// No condition has fired.
     pub const NEW: Self = Self {
         fired: Set::EMPTY,
+        fired_before: Set::EMPTY,
         arrived: Set::EMPTY,
         spent: Set::EMPTY,
         confirmed: Set::EMPTY,
@@ -36,8 +39,8 @@ impl<const WORDS: usize> Conditions<WORDS> {
     /// Forgets what the last poll found.
     #[inline(always)]
     pub fn begin_poll(&mut self) -> &mut Self {
-        *self =
-            Self { fired: self.fired, confirmed: self.failed, failed: self.failed, ..Self::NEW };
+        let Self { fired, failed, .. } = *self;
+        *self = Self { fired, fired_before: fired, confirmed: failed, failed, ..Self::NEW };
         self
     }
 
@@ -50,6 +53,7 @@ impl<const WORDS: usize> Conditions<WORDS> {
 
     /// The guard that ran last has failed, so its condition is not tried again before the next event.
     pub fn give_up(&mut self) {
+        self.fired = self.fired_before;
         self.fire(self.current);
         self.failed.insert(self.current);
     }

@@ -1,47 +1,44 @@
-//! Writes random machines, each with what the macro's lints and checks say about it.
+//! Writes random machines for `fsm!`, each with its source as text.
 //!
 //! `FSM_SEED` and `FSM_CHARTS` choose other and more machines.
 
-#![allow(dead_code, unused_imports, reason = "only a part of the compiler is used")]
+mod features;
+mod rows;
+mod states;
+mod writer;
 
-#[path = "../../../fsm-macros/src/chart/mod.rs"]
-mod chart;
-#[path = "../../../fsm-macros/src/check/mod.rs"]
-mod check;
-#[path = "../../../fsm-macros/src/errors.rs"]
-mod errors;
-mod random;
-#[path = "../../../fsm-macros/src/syntax/mod.rs"]
-mod syntax;
+use std::fmt::Write;
+use std::{env, fs, path::Path};
 
-use std::{collections::BTreeMap, env, fs, path::Path};
-
-use proc_macro2::TokenTree;
-use random::RandomChart;
+use fastrand::Rng;
+use features::{Features, Format};
+use writer::Writer;
 
 fn main() {
-    let (seed, count) = (setting("FSM_SEED", 0), setting("FSM_CHARTS", 80));
+    let (first, count) = (setting("FSM_SEED", 0), setting("FSM_CHARTS", 72));
     let (mut modules, mut cases) = (String::new(), String::new());
-    for seed in seed..seed + count {
-        let chart = RandomChart::new(seed);
-        let source = chart.source(&[]);
-        let (findings, mut failures) = judge(&chart.source(&chart.claims));
-        let first_claim = source.lines().count();
-        let verdicts: Vec<_> = (chart.claims.iter().zip(first_claim..))
-            .map(|(claim, line)| (claim, failures.remove(&line)))
-            // Whether patterns cover a payload is left to rustc.
-            .filter(|(claim, _)| *claim != "exhaustive;" || findings.coverages.is_empty())
+    for seed in first..first + count {
+        let mut rng = Rng::with_seed(seed);
+        let features = Features::new(&mut rng);
+        let sources = Writer::new("M", features, rng).machines();
+        let machines: String = sources
+            .iter()
+            .map(|source| format!("fsm! {{ #[fsm(allow(all))] {source} }}\n"))
             .collect();
-        let warnings = findings.warnings.into_iter();
-        let warnings: Vec<_> = warnings
-            .map(|found| (found.lint, found.span.source_text().unwrap(), found.span.start().line))
-            .collect();
-        modules += &format!(
-            "mod chart{seed} {{ use super::*; fsm! {{ #[fsm(allow(all))] {source} }} subject!(); }}\n"
-        );
-        cases += &format!(
-            "Case {{ start: chart{seed}::start, source: {source:?}, warnings: &{warnings:?}, verdicts: &{verdicts:?} }},\n"
-        );
+        let calls = calls(features);
+        writeln!(modules, "mod chart{seed} {{ use super::*;\n{machines}{calls} }}").unwrap();
+
+        let crowd = match features.has_crowd {
+            true => format!("Some(crate::crowds::run::<chart{seed}::M>)"),
+            false => "None".to_owned(),
+        };
+        let Features { has_all_hooks, is_async, .. } = features;
+        writeln!(
+            cases,
+            "Case {{ seed: {seed}, sources: &{sources:?}, start: start::<chart{seed}::M>, crowd: {crowd}, \
+             has_all_hooks: {has_all_hooks}, is_async: {is_async} }},"
+        )
+        .unwrap();
     }
     let file = Path::new(&env::var("OUT_DIR").unwrap()).join("cases.rs");
     fs::write(file, format!("{modules} pub const CASES: &[Case] = &[{cases}];")).unwrap();
@@ -52,17 +49,41 @@ fn setting(name: &str, default: u64) -> u64 {
     env::var(name).map_or(default, |value| value.parse().unwrap())
 }
 
-/// The findings, and each error's message by its line.
-fn judge(source: &str) -> (check::Findings, BTreeMap<usize, String>) {
-    let mut errors = errors::Errors::default();
-    let machine = syntax::parse(source.parse().unwrap(), &mut errors).unwrap();
-    let chart = chart::Chart::new(&machine, &mut errors);
-    assert!(errors.is_empty(), "{source}\n{}", errors.into_tokens());
-    let findings = check::run(&chart, &mut errors);
-    let messages = errors.into_tokens().into_iter().filter_map(|token| match token {
-        TokenTree::Group(message) => syn::parse2::<syn::LitStr>(message.stream()).ok(),
-        _ => None,
-    });
-    let messages = messages.map(|message| (message.span().start().line, message.value()));
-    (findings, messages.collect())
+/// The implementation of `Calls`, which hides how the machines' signatures differ.
+fn calls(features: Features) -> String {
+    let call = |method: &str| {
+        let call = format!("{method} w, w.flag())");
+        let ended =
+            if features.is_async { format!("w.drive({call})") } else { format!("Some({call})") };
+        if features.can_fail { ended } else { format!("{ended}.map(Ok)") }
+    };
+    let event = "event!(MEvent, input)";
+    let dt = if features.has_ticks { "(dt.as_millis() / 50) as u32" } else { "dt" };
+    let (start, stop) = (call("M::start("), call("self.stop_mut("));
+    let (handle, update) =
+        (call(&format!("self.handle({event},")), call(&format!("self.update({dt},")));
+    let can = match features.has_can {
+        true => format!("Some(M::can(self, {event}, w, w.flag()))"),
+        false => "None".to_owned(),
+    };
+    let reload = match features.format {
+        Some(Format::Json) => {
+            "Some(serde_json::from_str(&serde_json::to_string(self).unwrap()).unwrap())"
+        }
+        Some(Format::Postcard) => {
+            "Some(postcard::from_bytes(&postcard::to_allocvec(self).unwrap()).unwrap())"
+        }
+        None => "None",
+    };
+    format!(
+        "impl Calls for M {{
+            fn begin(w: &World) -> Ending<Self> {{ {start} }}
+            fn give(&mut self, input: Input, w: &World) -> Ending<Outcome> {{
+                match input {{ Input::Update(dt) => {update}, _ => {handle} }}
+            }}
+            fn end(&mut self, w: &World) -> Ending<()> {{ {stop} }}
+            fn would_take(&self, input: Input, w: &World) -> Option<bool> {{ {can} }}
+            fn reload(&self) -> Option<Self> {{ {reload} }}
+        }}"
+    )
 }

@@ -1,11 +1,15 @@
-//! Holds the lints and the checks to what really generated machines do.
+//! Property tests on random machines that `fsm!` really generates.
 //!
-//! The build script writes random machines, with the macro's verdict on each. The tests here run
-//! those machines on every input and every answer of their guards.
+//! The build script writes the machines. All that their code decides, it asks of a [`world::World`].
 
 #![cfg(test)]
 
-mod checks;
+mod claims;
+mod crowds;
+mod interruptions;
+mod invariants;
 mod lints;
 mod search;
 mod subject;
+mod traces;
+mod world;

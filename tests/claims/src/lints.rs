@@ -1,82 +1,99 @@
 //! Whatever a lint says is true of the real machine.
 
+use fsm_model::{Lint, RowId, StateId, Subject};
 use fsm_runtime::Outcome;
 
-use crate::search::{FRAME, SEARCHES, Search};
+use crate::search::{FRAME, Move, SEARCHES, Search};
+use crate::subject::CASES;
 
-/// Asserts `holds` of each warning's token and line, and that there are enough for this to mean something.
-fn assert_warnings(lint: &str, at_least: usize, holds: impl Fn(&Search, &str, usize) -> bool) {
+/// Asserts `holds` of each warning, and that there are at least so many for every ten machines.
+fn assert_warnings(lint: Lint, per_ten: usize, holds: impl Fn(&Search, Subject) -> bool) {
     let mut count = 0;
     for search in SEARCHES.iter() {
-        for &(_, token, line) in search.case.warnings.iter().filter(|(found, ..)| *found == lint) {
-            assert!(
-                holds(search, token, line),
-                "{lint} at `{token}` on line {line} of\n{}",
-                search.case.source
-            );
+        for warning in search.report.warnings.iter().filter(|warning| warning.lint == lint) {
+            assert!(holds(search, warning.subject), "{}{warning:?}", search.case);
             count += 1;
         }
     }
-    assert!(count >= at_least, "{lint} fired only {count} times");
+    assert!(count > per_ten * CASES.len() / 10, "{lint:?} fired only {count} times");
 }
 
-fn never_fires(search: &Search, _: &str, line: usize) -> bool {
-    search.moves().all(|made| !made.fired.contains(&line))
+fn state(subject: Subject) -> StateId {
+    let Subject::State(state) = subject else { panic!("{subject:?} is no state") };
+    state
+}
+
+fn fired(search: &Search, made: &Move, row: RowId) -> bool {
+    made.log.contains(&format!("row M:{}", search.chart.facts[row].line))
+}
+
+fn never_fires(search: &Search, subject: Subject) -> bool {
+    let Subject::Row(row) = subject else { panic!("{subject:?} is no row") };
+    // The log does not say from which of its sources a row fired.
+    let rows = search.chart.facts.rows.iter();
+    let has_other_sources =
+        rows.filter(|it| it.written == search.chart.facts[row].written).count() > 1;
+    has_other_sources || !search.moves().any(|made| fired(search, made, row))
 }
 
 #[test]
 fn an_unreachable_state_is_never_entered() {
-    assert_warnings("unreachable_state", 20, |search, state, _| {
-        search.moves().all(|made| !made.entered.contains(&state))
+    assert_warnings(Lint::UnreachableState, 10, |search, subject| {
+        !search.nodes.iter().any(|node| search.is_in(node, state(subject)))
+            && !search.moves().any(|made| search.ran(made, &["enter"], state(subject)))
     });
 }
 
 #[test]
-fn nothing_happens_in_a_dead_end() {
-    assert_warnings("dead_end", 3, |search, state, _| {
-        let nodes = search.nodes.iter().filter(|node| node.active.contains(&state));
+fn no_row_fires_in_a_dead_end() {
+    assert_warnings(Lint::DeadEnd, 0, |search, subject| {
+        let nodes = search.nodes.iter().filter(|node| search.is_in(node, state(subject)));
         let mut moves = nodes.flat_map(|node| &node.moves);
-        moves.all(|(_, made)| made.outcome == Outcome::Ignored && made.fired.is_empty())
+        moves.all(|(_, made)| made.log.iter().all(|line| line.starts_with("saw")))
     });
 }
 
 #[test]
 fn a_shadowed_row_never_fires() {
-    assert_warnings("shadowed_row", 20, never_fires);
+    assert_warnings(Lint::ShadowedRow, 2, never_fires);
+}
+
+#[test]
+fn a_dead_row_never_fires() {
+    assert_warnings(Lint::DeadRow, 10, never_fires);
 }
 
 #[test]
 fn a_row_that_is_never_done_never_fires() {
-    assert_warnings("never_done", 5, never_fires);
+    assert_warnings(Lint::NeverDone, 1, never_fires);
 }
 
 #[test]
 fn an_unused_event_is_always_ignored() {
-    assert_warnings("unused_event", 3, |search, event, _| {
+    assert_warnings(Lint::UnusedEvent, 1, |search, subject| {
+        let Subject::Event(event) = subject else { panic!("{subject:?} is no event") };
+        let name = &search.chart.facts.events[event.index()].name;
         let moves = search.nodes.iter().flat_map(|node| &node.moves);
-        let mut given = moves.filter(|(input, _)| format!("{input:?}").starts_with(event));
-        given.all(|(_, made)| made.outcome == Outcome::Ignored)
+        let mut given = moves
+            .filter(|(input, made)| made.to.is_some() && format!("{input:?}").starts_with(name));
+        given.all(|(_, made)| made.outcome.unwrap_or(Outcome::Ignored) == Outcome::Ignored)
     });
 }
 
 #[test]
-fn an_endless_loop_goes_round_again_on_the_next_call() {
-    assert_warnings("endless_loop", 3, |search, _, line| {
-        // These can pull the machine out of a ring, which is a mistake all the same.
-        let can_escape =
-            ["parallel", "is_in!", "done"].iter().any(|word| search.case.source.contains(word));
-        let frames = |node: usize| {
-            let moves = search.nodes[node].moves.iter();
-            moves
-                .filter(|(input, made)| *input == FRAME && made.all_guards_failed)
-                .map(|(_, made)| made)
-        };
+fn an_endless_loop_goes_round_again_or_never_ends() {
+    assert_warnings(Lint::EndlessLoop, 0, |search, subject| {
+        let never_ends = search.moves().any(|made| made.to.is_none());
+        let Subject::Row(row) = subject else { return never_ends };
+        let frames =
+            |node: usize| search.nodes[node].moves.iter().filter(|(input, _)| *input == FRAME);
         let rounds =
-            (0..search.nodes.len()).flat_map(frames).filter(|made| made.fired.contains(&line));
-        can_escape
-            || rounds
-                .filter_map(|made| made.to)
-                .flat_map(frames)
-                .all(|again| again.fired.contains(&line))
+            (0..search.nodes.len()).flat_map(frames).filter(|(_, made)| fired(search, made, row));
+        let mut ends = rounds.filter_map(|(_, made)| made.to).peekable();
+        let goes_round = search.chart[row].is_condition()
+            && (ends.peek().is_none()
+                || ends.flat_map(frames).any(|(_, again)| fired(search, again, row)));
+        // The real search may not get as far as the loop, or the checks took something on trust.
+        never_ends || goes_round || !search.is_complete || search.case.sources.len() > 1
     });
 }

@@ -1,29 +1,33 @@
-//! A plain breadth-first search of what a real machine does.
+//! A plain breadth-first search of what a real machine does, beside what the checks say of it.
 
 use std::collections::{HashMap, VecDeque};
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use fastrand::Rng;
+use fsm_model::{Chart, Claim, Report, StateId, check_within};
 use fsm_runtime::Outcome;
 
-use crate::subject::{CASES, Case, Dice, Endless, Input, Subject};
+use crate::subject::{CASES, Case, Input, Subject, View, compile};
+use crate::world::{Fault, World, attempt};
 
 /// A queue of deferred events, or events that raise each other, would make the search endless.
 const MAX_CALLS: usize = 2_500;
 const MAX_SCRIPTS: usize = 100;
+/// The checks' own search is given up past this.
+const MAX_MOVES: usize = 20_000;
 
 pub const FRAME: Input = Input::Update(Duration::ZERO);
-pub const SECOND: Input = Input::Update(Duration::from_secs(1));
-const INPUTS: [Input; 8] = [
+const INPUTS: [Input; 9] = [
     Input::Go,
     Input::Stop,
     Input::Key(0),
     Input::Key(1),
     Input::Key(3),
     Input::Key(9),
+    Input::Tick,
     FRAME,
-    SECOND,
+    Input::Update(Duration::from_millis(100)),
 ];
 
 pub static SEARCHES: LazyLock<Vec<Search>> =
@@ -31,6 +35,9 @@ pub static SEARCHES: LazyLock<Vec<Search>> =
 
 pub struct Search {
     pub case: &'static Case,
+    /// The machine's chart, with random claims.
+    pub chart: Chart,
+    pub report: Report,
     pub starts: Vec<Move>,
     /// Nearest to the start first.
     pub nodes: Vec<Node>,
@@ -39,9 +46,7 @@ pub struct Search {
 }
 
 pub struct Node {
-    pub active: Vec<&'static str>,
-    pub leaves: Vec<&'static str>,
-    pub is_finished: bool,
+    pub view: View,
     pub distance: usize,
     pub moves: Vec<(Input, Move)>,
 }
@@ -50,10 +55,8 @@ pub struct Node {
 pub struct Move {
     /// `None` if the machine never settles.
     pub to: Option<usize>,
-    pub outcome: Outcome,
-    pub all_guards_failed: bool,
-    pub fired: Vec<usize>,
-    pub entered: Vec<&'static str>,
+    pub outcome: Result<Outcome, Fault>,
+    pub log: Vec<String>,
 }
 
 struct Searcher {
@@ -63,22 +66,44 @@ struct Searcher {
     waiting: VecDeque<(usize, Box<dyn Subject>)>,
 }
 
+/// The chart of a machine, with random claims.
+fn with_claims(case: &Case) -> Chart {
+    let (mut chart, mut rng) = (compile(case.source()), Rng::with_seed(case.seed));
+    chart.facts.claims.push(Claim::Exhaustive);
+    for state in chart.ids() {
+        let [a, b] = [(); 2].map(|()| rng.choice(chart.ids()).unwrap());
+        chart.facts.claims.extend([
+            Claim::Never { active: vec![state], inactive: vec![] },
+            Claim::Never { active: vec![state, a], inactive: vec![] },
+            Claim::Never { active: vec![state], inactive: vec![b] },
+            Claim::TimesOut(state),
+            Claim::CanAlwaysReach(vec![state]),
+            Claim::CanAlwaysReach(vec![a, b]),
+        ]);
+    }
+    chart
+}
+
 impl Search {
     fn new(case: &'static Case) -> Self {
-        let mut searcher = Searcher {
-            search: Self { case, starts: Vec::new(), nodes: Vec::new(), is_complete: true },
-            calls: 0,
-            ids: HashMap::new(),
-            waiting: VecDeque::new(),
-        };
+        let chart = with_claims(case);
+        let report = check_within(&chart, MAX_MOVES);
+        let search =
+            Self { case, chart, report, starts: Vec::new(), nodes: Vec::new(), is_complete: true };
+        let mut searcher =
+            Searcher { search, calls: 0, ids: HashMap::new(), waiting: VecDeque::new() };
         searcher.search.starts =
-            searcher.moves(0, |dice| ((case.start)(dice), Outcome::Transitioned));
+            searcher.moves(0, |world| ((case.start)(world), Ok(Outcome::Transitioned)));
         while searcher.calls < MAX_CALLS
             && let Some((node, machine)) = searcher.waiting.pop_front()
         {
             for input in INPUTS {
-                let distance = searcher.search.nodes[node].distance + 1;
-                let moves = searcher.moves(distance, |dice| machine.after(input, dice));
+                let moves = searcher.moves(searcher.search.nodes[node].distance + 1, |world| {
+                    let mut next = machine.copy();
+                    world.count_event();
+                    let outcome = next.give(input, world).unwrap();
+                    (next, outcome)
+                });
                 searcher.search.nodes[node]
                     .moves
                     .extend(moves.into_iter().map(|made| (input, made)));
@@ -92,6 +117,16 @@ impl Search {
         let later = self.nodes.iter().flat_map(|node| &node.moves);
         self.starts.iter().chain(later.map(|(_, made)| made))
     }
+
+    pub fn is_in(&self, node: &Node, state: StateId) -> bool {
+        node.view.active.contains(&self.chart[state].name.as_str())
+    }
+
+    /// Whether one of these hooks of a state ran in a move.
+    pub fn ran(&self, made: &Move, hooks: &[&str], state: StateId) -> bool {
+        let mut lines = made.log.iter().filter_map(|line| line.split_once(' '));
+        lines.any(|(hook, name)| hooks.contains(&hook) && name == self.chart[state].name)
+    }
 }
 
 impl Searcher {
@@ -99,30 +134,22 @@ impl Searcher {
     fn moves(
         &mut self,
         distance: usize,
-        call: impl Fn(&Dice) -> (Box<dyn Subject>, Outcome),
+        call: impl Fn(&World) -> (Box<dyn Subject>, Result<Outcome, Fault>),
     ) -> Vec<Move> {
         let mut moves = Vec::new();
         let mut scripts = VecDeque::from([Vec::new()]);
         while moves.len() < MAX_SCRIPTS
             && let Some(script) = scripts.pop_front()
         {
-            let dice = Dice { script, ..Dice::default() };
-            let (to, outcome) = match catch_unwind(AssertUnwindSafe(|| call(&dice))) {
+            let world = World::scripted(script.clone());
+            let (to, outcome) = match attempt(|| call(&world)) {
                 Ok((machine, outcome)) => (Some(self.reach(machine, distance)), outcome),
-                Err(panic) if panic.is::<Endless>() => (None, Outcome::Ignored),
-                Err(panic) => resume_unwind(panic),
+                Err(_) => (None, Ok(Outcome::Transitioned)),
             };
-            for noes in 0..dice.flips.get() - dice.script.len() {
-                scripts.push_back([&dice.script[..], &vec![false; noes], &[true]].concat());
+            for noes in 0..(world.answers_given.get() - script.len()).min(MAX_SCRIPTS) {
+                scripts.push_back([&script[..], &vec![false; noes], &[true]].concat());
             }
-            let all_guards_failed = dice.script.is_empty();
-            moves.push(Move {
-                to,
-                outcome,
-                all_guards_failed,
-                fired: dice.fired.take(),
-                entered: dice.entered.take(),
-            });
+            moves.push(Move { to, outcome, log: world.take_log() });
         }
         self.calls += moves.len();
         self.search.is_complete &= scripts.is_empty();
@@ -130,19 +157,11 @@ impl Searcher {
     }
 
     fn reach(&mut self, machine: Box<dyn Subject>, distance: usize) -> usize {
-        let (key, node) = (format!("{machine:?}"), self.search.nodes.len());
-        if let Some(&known) = self.ids.get(&key) {
-            return known;
-        }
-        self.ids.insert(key, node);
-        self.search.nodes.push(Node {
-            active: machine.active(),
-            leaves: machine.leaves(),
-            is_finished: machine.is_finished(),
-            distance,
-            moves: Vec::new(),
-        });
-        self.waiting.push_back((node, machine));
-        node
+        let node = self.search.nodes.len();
+        *self.ids.entry(format!("{machine:?}")).or_insert_with(|| {
+            self.search.nodes.push(Node { view: machine.view(), distance, moves: Vec::new() });
+            self.waiting.push_back((node, machine));
+            node
+        })
     }
 }

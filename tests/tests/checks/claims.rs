@@ -61,3 +61,47 @@ fn a_claim_is_about_the_settled_machine() {
     job.handle::<u8>(JobEvent::Tick, true);
     assert!(job.is_in(JobId::Idle));
 }
+
+fsm! {
+    /// The regions talk through `raise!`, and every wait ends.
+    #[fsm(deny(all))]
+    machine Link(secure: bool) {
+        states {
+            parallel Up {
+                Session { Idle, Choosing, Plain, Keyed { tries: u8 = 0 } },
+                Lamp { Dark, Lit },
+            },
+            final Closed,
+        }
+        events { Dial, Close, #[fsm(internal)] Started, #[fsm(internal)] Ended }
+        transitions {
+            Idle + Dial => Choosing do { raise!(Started); };
+            Choosing if secure => Keyed;
+            Choosing if !secure => Plain;
+            Plain + after(5s) => Idle do { raise!(Ended); };
+            Keyed + every(1s) if *tries < 2 do { *tries += 1; };
+            else => Idle do { raise!(Ended); };
+            Dark + Started => Lit;
+            Lit + Ended => Dark;
+            Up + Close => Closed;
+        }
+        checks {
+            never(Choosing);
+            never(Idle, Lit);
+            never(Keyed, !Lit);
+            times_out(Lit);
+            can_always_reach(Idle | Closed);
+        }
+    }
+}
+
+#[test]
+fn what_times_out_needs_no_event() {
+    for secure in [false, true] {
+        let mut link = Link::start(secure);
+        link.handle(LinkEvent::Dial, secure);
+        assert!(link.is_in(LinkId::Lit));
+        link.update(Duration::from_secs(5), secure);
+        assert!(link.is_in(LinkId::Dark));
+    }
+}

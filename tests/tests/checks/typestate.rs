@@ -62,3 +62,25 @@ fn an_error_hands_the_machine_back() {
         assert!(matches!(slot.state(), SlotState::Full { items: [9, 9] }));
     });
 }
+
+fsm! {
+    #[fsm(typestate)]
+    machine Menu(is_full: bool) {
+        states { Game, Paused, Saved }
+        events { Pause, Back, Save }
+        transitions {
+            Game + Pause => push Paused;
+            Paused + Back => pop;
+            Game + Save if is_full => Saved;
+            else => Saved;
+            Saved + Back => Game;
+        }
+    }
+}
+
+#[test]
+fn an_else_row_closes_a_guard_and_a_stack_stays_open() {
+    let saved: TypedMenu<menu_state::Saved> = Menu::start_typed(false).save(false);
+    let AnyMenu::Paused(paused) = saved.back(false).pause(false) else { panic!("not pushed") };
+    assert!(matches!(paused.back(false), AnyMenu::Game(_)));
+}

@@ -1,0 +1,73 @@
+//! Which parts of the language a random machine uses.
+
+use fastrand::Rng;
+
+/// Most machines lack each feature, so that the others get a turn.
+#[derive(Clone, Copy)]
+pub struct Features {
+    pub can_fail: bool,
+    pub is_async: bool,
+    pub has_ticks: bool,
+    pub has_can: bool,
+    pub has_crowd: bool,
+    pub format: Option<Format>,
+    /// Every state has every hook but `update`, and every row an action.
+    pub has_all_hooks: bool,
+    pub has_observers: bool,
+    pub has_regions: bool,
+    pub has_dones: bool,
+    pub has_fields: bool,
+    pub has_inner_machines: bool,
+    pub has_stacks: bool,
+    pub has_raises: bool,
+    pub has_defers: bool,
+    pub has_timers: bool,
+    pub has_conditions: bool,
+}
+
+/// What a machine is saved in.
+#[derive(Clone, Copy)]
+pub enum Format {
+    Json,
+    Postcard,
+}
+
+impl Features {
+    pub fn new(rng: &mut Rng) -> Self {
+        let mut chance = |percent: u8| rng.u8(..100) < percent;
+        let (can_fail, is_async) = (chance(30), chance(15));
+        Self {
+            can_fail,
+            is_async,
+            has_ticks: chance(15),
+            has_can: !can_fail && !is_async && chance(30),
+            has_crowd: !is_async && chance(15),
+            format: chance(25).then(|| if chance(60) { Format::Json } else { Format::Postcard }),
+            has_all_hooks: chance(75),
+            has_observers: chance(30),
+            has_regions: chance(65),
+            has_dones: chance(50),
+            has_fields: chance(50),
+            has_inner_machines: chance(30),
+            has_stacks: chance(50),
+            has_raises: chance(50),
+            has_defers: chance(30),
+            has_timers: chance(55),
+            has_conditions: chance(50),
+        }
+    }
+
+    /// The features of a machine inside one that has these.
+    pub fn inside(self, rng: &mut Rng) -> Self {
+        Self {
+            can_fail: self.can_fail && rng.u8(..3) == 0,
+            is_async: self.is_async && rng.bool(),
+            has_ticks: false,
+            has_observers: false,
+            has_regions: false,
+            has_inner_machines: false,
+            has_defers: self.has_defers && rng.bool(),
+            ..self
+        }
+    }
+}

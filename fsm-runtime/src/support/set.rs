@@ -5,7 +5,7 @@ use core::ops::{BitOr, Range};
 use crate::StateId;
 
 /// One bit for each number below `64 * WORDS`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Set<const WORDS: usize>([u64; WORDS]);
 
 // These run in every frame of a debug build too, hence `inline(always)` and plain loops.

@@ -128,8 +128,12 @@ fn fire_due<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let clocks = &plan.names.clocks;
     let stop = Frame::method(plan, Access::Read).is_finished().then(|| quote!(break;));
     let fired = when(plan.layout.has_instant_timers, || quote!(fired,));
-    let fire =
+    let mut fire =
         plan.record(plan.call_private(quote!(self.__fire_timer), &plan.generics.call, fired));
+    if plan.layout.has_instant_timers {
+        // A timer that is only parked is no event, so conditions may not fire again after it.
+        fire = quote!(let fired_before = *fired; #fire if *fired == fired_before { continue; });
+    }
     let (begin, rewind, settle) =
         (begin_step(plan), timers::rewind(plan), settle(plan, quote!(self)));
     quote!(while self.#clocks.any_due() { #stop #begin #fire #rewind #settle })

@@ -55,6 +55,16 @@ impl Facts {
         CaseId::new(self[case].event.map_or(0, EventId::index))
     }
 
+    /// Whether a value of a case that has a pattern may match the pattern of another.
+    pub(crate) fn overlap(&self, case: CaseId, other: CaseId) -> bool {
+        case == other
+            || match &self[case].overlap {
+                Overlap::Nothing => false,
+                Overlap::With(others) => others.contains(&other),
+                Overlap::Unknown => self[case].event == self[other].event,
+            }
+    }
+
     /// Whether only `raise!` sends this case.
     pub fn is_internal(&self, case: CaseId) -> bool {
         matches!(self[case].event, Some(event) if self.events[event.index()].is_internal)

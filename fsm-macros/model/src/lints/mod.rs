@@ -11,7 +11,7 @@ mod rows;
 mod shadows;
 
 use crate::search::Graph;
-use crate::{Chart, EventId, RowId, StateId};
+use crate::{Chart, Claim, EventId, RowId, StateId};
 use levels::level;
 pub use levels::{Level, Levels, Lint};
 pub(crate) use reach::starts;
@@ -50,7 +50,8 @@ pub(crate) fn run(chart: &Chart, graph: Option<&Graph>) -> Vec<Warning> {
     linter.shadowed_rows();
     linter.never_done();
     // One mistake gives one warning, so these rows still count as ways in.
-    let reported = linter.reported_rows();
+    let mut reported = linter.reported_rows();
+    reported.extend(rows_to_forbidden_states(chart));
     let reached = linter.unreachable_states(graph, &reported);
     linter.dead_ends(&reached);
     linter.unused_events();
@@ -62,6 +63,23 @@ pub(crate) fn run(chart: &Chart, graph: Option<&Graph>) -> Vec<Warning> {
         linter.dead_rows(graph, &reported);
     }
     linter.warnings
+}
+
+/// A row to a state that a claim rules out is meant never to fire.
+fn rows_to_forbidden_states(chart: &Chart) -> Vec<RowId> {
+    let mut rows = Vec::new();
+    for claim in &chart.facts.claims {
+        if let Claim::Never { active, inactive } = claim
+            && let (&[forbidden], []) = (&active[..], &inactive[..])
+        {
+            let leads_there = |row: &RowId| {
+                let mut targets = chart[*row].transitions.iter().flat_map(|it| it.targets());
+                targets.any(|target| chart.contains(forbidden, target))
+            };
+            rows.extend(chart.row_ids().filter(leads_there));
+        }
+    }
+    rows
 }
 
 impl Linter<'_> {

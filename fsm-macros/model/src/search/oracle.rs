@@ -1,7 +1,7 @@
 //! The search's oracle, which answers what it can see and tries both answers to the rest.
 
 use super::{Forks, Plan};
-use crate::{Chart, Configuration, Effect, FlagId, Formula, Oracle, Question};
+use crate::{CaseId, Chart, Configuration, Effect, FlagId, Formula, Oracle, Question, RowId};
 
 pub(crate) struct EveryAnswer<'o> {
     chart: &'o Chart,
@@ -9,6 +9,9 @@ pub(crate) struct EveryAnswer<'o> {
     forks: Forks,
     /// The flags that have been given a value since code last ran.
     flags: Vec<(FlagId, bool)>,
+    /// The event in hand, and whether the rows that were asked about match it.
+    case: CaseId,
+    guesses: Vec<(RowId, bool)>,
     /// This run took the payload to match a pattern other than its own.
     pub guessed_payload: bool,
     /// For each state, whether some run entered it.
@@ -26,6 +29,8 @@ impl<'o> EveryAnswer<'o> {
             plan,
             forks: Forks::default(),
             flags: Vec::new(),
+            case: CaseId::default(),
+            guesses: Vec::new(),
             guessed_payload: false,
             is_entered: vec![false; chart.states.len()],
             is_used: vec![false; chart.rows.len()],
@@ -43,6 +48,25 @@ impl<'o> EveryAnswer<'o> {
     /// The value of a guard, if the configuration and this run's flags decide it.
     pub fn read(&mut self, guard: &Formula, configuration: &Configuration) -> Option<bool> {
         guard.value(configuration, &mut |flag| self.flag(flag))
+    }
+
+    /// Whether a row matches the event in hand, if that follows from the guesses so far.
+    fn implied_match(&self, row: RowId) -> Option<bool> {
+        let facts = &self.chart.facts;
+        let possible =
+            |row: RowId| facts[row].cases.iter().filter(|&&it| facts.overlap(self.case, it));
+        for &(other, matched) in &self.guesses {
+            let is_within =
+                |a: RowId, b: RowId| possible(a).all(|case| facts[b].cases.contains(case));
+            let can_meet = || possible(row).any(|&a| possible(other).any(|&b| facts.overlap(a, b)));
+            match matched {
+                true if is_within(other, row) => return Some(true),
+                true if !can_meet() => return Some(false),
+                false if is_within(row, other) => return Some(false),
+                _ => {}
+            }
+        }
+        None
     }
 
     fn flag(&mut self, flag: FlagId) -> Option<bool> {
@@ -69,8 +93,9 @@ impl Oracle for EveryAnswer<'_> {
                     None => self.forks.next(),
                 }
             }
-            Question::Matches(_) => {
-                let matches = self.forks.next();
+            Question::Matches(row) if !chart.facts[row].cases.is_empty() => {
+                let matches = self.implied_match(row).unwrap_or_else(|| self.forks.next());
+                self.guesses.push((row, matches));
                 self.guessed_payload |= matches;
                 matches
             }
@@ -83,6 +108,10 @@ impl Oracle for EveryAnswer<'_> {
             Effect::Enter(state) => self.is_entered[state.index()] = true,
             Effect::Fire(row, _) | Effect::Defer(row, _) | Effect::Hold(row) => {
                 self.is_used[row.index()] = true;
+            }
+            Effect::Offer(case) => {
+                self.case = case;
+                self.guesses.clear();
             }
             Effect::Run(_) => self.flags.clear(),
             Effect::Ignore(_) => self.has_ignored = true,

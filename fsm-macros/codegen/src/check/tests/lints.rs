@@ -227,6 +227,17 @@ fn dead_row() {
 }
 
 #[test]
+fn a_state_that_a_claim_rules_out_is_meant_to_be_unreachable() {
+    let table =
+        "states { A, final Late } transitions { A + after(1s) => A; A + after(2s) => Late; }";
+    assert_eq!(
+        run(&format!("machine M {{ {table} }}")).0,
+        ["unreachable_state Late", "dead_row A"]
+    );
+    assert!(run(&format!("machine M {{ {table} checks {{ never(Late); }} }}")).0.is_empty());
+}
+
+#[test]
 fn racing_timers() {
     assert_marks(
         "racing_timers",

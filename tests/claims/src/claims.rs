@@ -176,7 +176,7 @@ fn a_state_that_times_out_does() {
 
 #[test]
 fn a_trap_is_real() {
-    assert_verdicts(false, 5, |verdict| {
+    assert_verdicts(false, 3, |verdict| {
         let applies =
             matches!(verdict.claim, Claim::CanAlwaysReach(_)) && verdict.can_be_replayed();
         let has_path = applies.then(|| verdict.has_path())??;

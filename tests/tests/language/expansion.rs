@@ -16,6 +16,7 @@ fn flat() {
         }
     }
     insta::assert_snapshot!(Turnstile::EXPANSION);
+    assert!(Turnstile::EXPANSION.lines().count() <= 120);
 }
 
 #[test]
@@ -70,8 +71,45 @@ fn a_machine_without_code_becomes_a_table() {
             transitions { Off + Flip => On; On + Flip => Off; }
         }
     }
-    for call in ["__TABLE.step", "__PACKED.handle_all", "__PACKED.handle_each", ".follow("] {
-        let code: String = Switch::EXPANSION.split_whitespace().collect();
-        assert!(code.contains(call), "{call}");
+    insta::assert_snapshot!(Switch::EXPANSION);
+}
+
+#[test]
+fn saved() {
+    fsm! {
+        #[fsm(expansion)]
+        #[derive(serde::Serialize, serde::Deserialize)]
+        pub machine Lamp {
+            states { Off, On { level: u8 = 3 } }
+            events { Press }
+            transitions { Off + Press => On; On + after(5s) => Off; }
+        }
     }
+    insta::assert_snapshot!(Lamp::EXPANSION);
+}
+
+#[test]
+fn async_with_errors() {
+    fsm! {
+        #[fsm(expansion)]
+        pub async machine Link(dial: &mut impl AsyncFnMut() -> std::io::Result<()>) -> std::io::Result<()> {
+            states { Down, Up { enter { dial().await?; } } }
+            events { Connect }
+            transitions { Down + Connect => Up; Up + error(_) => Down; }
+        }
+    }
+    insta::assert_snapshot!(Link::EXPANSION);
+}
+
+#[test]
+fn typestate() {
+    fsm! {
+        #[fsm(expansion, typestate)]
+        pub machine Door {
+            states { Shut, Open }
+            events { Pull, Slam }
+            transitions { Shut + Pull => Open; Open + Slam => Shut; }
+        }
+    }
+    insta::assert_snapshot!(Door::EXPANSION);
 }

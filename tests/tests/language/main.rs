@@ -1,13 +1,16 @@
 //! The rules of the language, one module for each topic.
 
+mod calls;
 mod cfg;
 mod choices;
+mod conditions;
 mod expansion;
 mod failures;
 mod fields;
 mod fragments;
 mod generated;
 mod generics;
+mod inner;
 mod large;
 mod properties;
 mod queues;
@@ -18,5 +21,7 @@ mod saves_edits;
 mod saves_features;
 mod saves_fields;
 mod saves_released;
+mod stacks;
 mod time;
+mod timers;
 mod unusual;

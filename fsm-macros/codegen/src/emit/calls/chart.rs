@@ -5,7 +5,7 @@
 use fsm_model::{Kind, ROOT, RowId, StateId, TransitionKind};
 use fsm_syntax::{History, Place, Target, Trigger, text};
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use crate::emit::plan::{Plan, plain};
 use crate::emit::{number, option, when};
@@ -16,6 +16,7 @@ const FEW_ROWS: usize = 32;
 pub fn chart_const(plan: &Plan) -> TokenStream {
     let (id, name) = (&plan.names.id, plain(&plan.machine.name));
     let states = plan.chart.ids().map(|state| state_data(plan, state));
+    let alias = when(plan.has_hints || plan.chart.rows.len() > FEW_ROWS, || quote!(type S = #id;));
     let mut rows = rows_data(plan);
     if plan.has_hints {
         let lines = plan.chart.row_ids().map(|row| number(line_of(plan, row)));
@@ -24,9 +25,17 @@ pub fn chart_const(plan: &Plan) -> TokenStream {
     quote! {
         const CHART: &'static __fsm::Chart = {
             use __fsm::describe as c;
-            type S = #id;
+            #alias
             &c::chart(#name, &[#(#states),*], const { &c::number(#rows) })
         };
+    }
+}
+
+/// The position of a state. Its name would only be a hint for editors.
+fn position(plan: &Plan, name: &Ident) -> TokenStream {
+    match plan.chart.find(name).filter(|_| !plan.has_hints) {
+        Some(state) => number(state.index() - 1).into_token_stream(),
+        None => quote!(S::#name as usize),
     }
 }
 
@@ -42,7 +51,8 @@ fn rows_data(plan: &Plan) -> TokenStream {
     if chart.rows.len() <= FEW_ROWS {
         let rows = chart.row_ids().map(|row| match plain_row(plan, row) {
             Some((text, source, event, target)) => {
-                quote!(c::plain(#text, S::#source as usize, #event, S::#target as usize))
+                let (source, target) = (position(plan, source), position(plan, target));
+                quote!(c::plain(#text, #source, #event, #target))
             }
             None => row_data(plan, row),
         });
@@ -113,10 +123,10 @@ fn state_data(plan: &Plan, state: StateId) -> TokenStream {
         Kind::Parallel => quote!(Parallel),
         Kind::Final => quote!(Final),
     };
-    let parent = plan.names.of(node.parent);
+    let parent = position(plan, plan.names.of(node.parent));
     let mut data = match node.parent {
         ROOT => quote!(c::state(#name, c::#kind)),
-        _ => quote!(c::child(S::#parent as usize, #name, c::#kind)),
+        _ => quote!(c::child(#parent, #name, c::#kind)),
     };
     if plan.chart[node.parent].initial == state && !plan.chart.is_region(state) {
         data = quote!(c::initial(#data));
@@ -136,7 +146,7 @@ fn row_data(plan: &Plan, id: RowId) -> TokenStream {
     let (row, tokens) = (&plan.chart[id], plan.chart.row(id));
     let (syntax, source) = (tokens.syntax, tokens.source_name);
     let written = syntax.text(source);
-    let source = option((row.source != ROOT).then(|| quote!(S::#source as usize)));
+    let source = option((row.source != ROOT).then(|| position(plan, source)));
     let (trigger, detail) = match &syntax.trigger {
         Trigger::Condition => (quote!(Condition), None),
         Trigger::Done(_) => (quote!(Done), None),
@@ -161,7 +171,7 @@ fn row_data(plan: &Plan, id: RowId) -> TokenStream {
 
 fn target_data(plan: &Plan, id: RowId) -> TokenStream {
     let (row, syntax) = (&plan.chart[id], plan.chart.row(id).syntax);
-    let places = syntax.destinations().into_iter().map(destination_data);
+    let places = syntax.destinations().into_iter().map(|places| destination_data(plan, places));
     match (&syntax.target, row.transitions.first().map(|transition| transition.kind)) {
         (Target::Defer(_), _) => quote!(Defer),
         // It has no target, or one with an error.
@@ -177,11 +187,14 @@ fn target_data(plan: &Plan, id: RowId) -> TokenStream {
     }
 }
 
-fn destination_data(places: &[Place]) -> TokenStream {
-    let each = places.iter().map(|Place { name, history, .. }| match history {
-        None => quote!(c::State(S::#name as usize)),
-        Some(History::Shallow) => quote!(c::History(S::#name as usize)),
-        Some(History::Deep) => quote!(c::DeepHistory(S::#name as usize)),
+fn destination_data(plan: &Plan, places: &[Place]) -> TokenStream {
+    let each = places.iter().map(|Place { name, history, .. }| {
+        let state = position(plan, name);
+        match history {
+            None => quote!(c::State(#state)),
+            Some(History::Shallow) => quote!(c::History(#state)),
+            Some(History::Deep) => quote!(c::DeepHistory(#state)),
+        }
     });
     if places.len() == 1 { each.collect() } else { quote!(c::Fork(&[#(#each),*])) }
 }

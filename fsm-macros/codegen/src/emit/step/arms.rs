@@ -153,6 +153,16 @@ fn lay_out(plan: &Plan, arms: &[Arm]) -> TokenStream {
         _ if arms.iter().any(|arm| needs_match(plan, arm.row)) => quote!(()),
         _ => return arms.iter().map(|arm| as_if(plan, arm)).collect(),
     };
+    if let [Arm { row, links, body }] = arms
+        && links.is_empty()
+        && is_one_variant(plan, *row)
+        && plan.chart.events.len() > 1
+        && let Some(pattern) = plan.chart.row(*row).syntax.pattern()
+    {
+        let attrs = plan.chart.row(*row).syntax.attrs.except(&["doc"]);
+        let pattern = qualified(plan, pattern);
+        return quote!(#(#attrs)* if let #pattern = event { #body });
+    }
     // rustc calls a pattern that an earlier one covers unreachable, which is for the lints to judge.
     let may_overlap =
         plan.has_hints && arms.len() > 1 && arms.iter().any(|arm| !is_one_variant(plan, arm.row));

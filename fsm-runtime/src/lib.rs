@@ -4,8 +4,8 @@
 //! those calls return ([`Outcome`], [`Wake`], [`Chart`]), the traits for code that is generic over
 //! machines ([`Machine`], [`Run`], [`StateId`], [`Enumerable`]), and `Crowd`, which runs many at once.
 //!
-//! The manual is the folder `docs` of the repository. Its reference has the rules of the language,
-//! and the Cargo features.
+//! The page of [`fsm!`] has the guide, and the reference with the rules and the Cargo features. The
+//! rest of the manual is the folder `docs` of the repository.
 
 #![no_std]
 
@@ -62,6 +62,10 @@ pub use wake::Wake;
 /// assert_eq!(gate.handle(TurnstileEvent::Coin), Outcome::Transitioned);
 /// assert!(gate.is_in(TurnstileId::Unlocked));
 /// ```
+///
+// The manual's code is tested with the rest of the manual.
+#[cfg_attr(all(doc, not(doctest)), doc = include_str!("manual/guide.md"))]
+#[cfg_attr(all(doc, not(doctest)), doc = include_str!("manual/reference.md"))]
 #[macro_export]
 macro_rules! fsm {
     // Passing `$crate` on lets users rename this crate.

@@ -4,7 +4,7 @@ use fsm_runtime::{Outcome, fsm};
 use fsm_tests::Log;
 
 fsm! {
-    #[fsm(can)]
+    #[fsm(can, allow(dead_row))]
     machine Vendor(log: &Log) {
         states { price: u32, Idle, Serving { change: u32 }, Empty { pub calls: u8 = 2 } }
         events { Pay(u32), #[fsm(internal)] Served, Sell }
@@ -49,7 +49,7 @@ fn start_at_needs_defaults_and_an_internal_event_cannot_be_forged() {
 fn an_error_that_a_row_takes_is_not_returned() {
     fsm! {
         machine Pump(fault: Result<(), u8>) -> Result<(), u8> {
-            states { Off, On { enter { fault?; } }, Tripped }
+            states { Off, On { enter { fault?; } }, final Tripped }
             events { Start }
             transitions { Off + Start => On; On + error(1) => Tripped; }
         }

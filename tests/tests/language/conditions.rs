@@ -27,7 +27,7 @@ fn a_true_condition_keeps_its_target() {
 fn a_holder_does_not_keep_its_own_source() {
     fsm! {
         machine Hero(slow: bool, grounded: bool) {
-            states { Ground { Run, Idle }, Air }
+            states { Ground { Run, Idle }, final Air }
             transitions { Ground if slow => Idle; Ground if !grounded => Air; }
         }
     }
@@ -75,7 +75,7 @@ fn a_condition_on_states_alone_lets_the_machine_sleep() {
 fn else_shares_the_timer_of_its_row() {
     fsm! {
         machine Retry(sent: &mut u32) {
-            states { Wait { tries: u8 = 0 }, Failed }
+            states { Wait { tries: u8 = 0 }, final Failed }
             transitions {
                 Wait + every(1s) if *tries < 3 do { *tries += 1; *sent += 1; };
                 else => Failed;

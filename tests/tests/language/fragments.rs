@@ -46,7 +46,11 @@ fn an_expression_keeps_its_grouping() {
             assert_same!(true, { matches!(-5, $negative..=0) });
             assert_same!(5, { 1 + $choice });
             assert_same!(1, { if $point == (Point { x: 1 }) { 1 } else { 0 } });
-            assert_same!(1, { match $point { Point { x } => x } });
+            assert_same!(1, {
+                match $point {
+                    Point { x } => x,
+                }
+            });
             assert_same!(9, { $field() });
             assert_same!(4, { $closure(3) });
             assert_same!(true, { $cast < 3 });
@@ -105,7 +109,16 @@ fn a_fragment_hides_nothing_from_the_macro() {
             }
         };
     }
-    machine!(&mut Vec<u8>, Echo, Count(2), 1 | 2, Duration::from_secs(1) + Duration::from_secs(2), Busy, fsm(deny(all)), wait);
+    machine!(
+        &mut Vec<u8>,
+        Echo,
+        Count(2),
+        1 | 2,
+        Duration::from_secs(1) + Duration::from_secs(2),
+        Busy,
+        fsm(deny(all)),
+        wait
+    );
 
     let log = &mut Vec::new();
     let mut subject = Subject::start(log);

@@ -110,7 +110,7 @@ fn rows_pass_on_events_of_another_type() {
     }
     fsm! {
         machine Gate {
-            states { Closing { #[fsm(own_events)] machine latch: Latch() }, Closed }
+            states { Closing { #[fsm(own_events)] machine latch: Latch() }, final Closed }
             events { Bang }
             transitions {
                 Closing + Bang do { latch.handle(LatchEvent::Click); };

@@ -54,6 +54,7 @@ fn a_stack_holds_no_state_twice_and_every_entry_has_one_exit() {
 #[test]
 fn a_fork_enters_no_default_child_on_its_way() {
     fsm! {
+        #[fsm(allow(dead_end))]
         machine Car(log: &Log) {
             states {
                 Parked,

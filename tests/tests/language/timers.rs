@@ -10,7 +10,7 @@ const SECOND: Duration = Duration::from_secs(1);
 fn a_named_timer_is_restarted_cancelled_and_read() {
     fsm! {
         machine Peer(hold_time: Option<Duration>) {
-            states { Up, Down }
+            states { Up, final Down }
             events { Alive, Grant(Duration), Trust }
             transitions {
                 #[fsm(timer = hold)]

@@ -22,11 +22,16 @@ pub fn chart_const(plan: &Plan) -> TokenStream {
         let lines = plan.chart.row_ids().map(|row| number(line_of(plan, row)));
         rows = quote!(c::locate(__fsm::file!(), [#(#lines),*], #rows));
     }
+    rows = quote!(&c::number(#rows));
+    // After a loop, rustc no longer makes a call's value static by itself.
+    if plan.chart.rows.len() > FEW_ROWS {
+        rows = quote!(const { #rows });
+    }
     quote! {
         const CHART: &'static __fsm::Chart = {
             use __fsm::describe as c;
             #alias
-            &c::chart(#name, &[#(#states),*], const { &c::number(#rows) })
+            &c::chart(#name, &[#(#states),*], #rows)
         };
     }
 }

@@ -20,7 +20,7 @@ pub(super) struct Node {
     border: u64,
     /// The cells whose light was taken, so that a lamp among them must shine again.
     darkened: u64,
-    is_changed: bool,
+    changed: u64,
     masks: Option<Masks>,
 }
 
@@ -67,10 +67,11 @@ impl<'a> Flood<'a> {
     pub fn finish(self, mut changed: impl FnMut(IVec3, u64)) {
         for node in self.scratch.nodes.drain(..) {
             self.scratch.grid[node.place] = 0;
-            if !node.is_changed {
-                continue;
-            }
-            let difference = node.planes.difference(self.window.stored(node.place));
+            // A cell that was darkened may have got its old level back.
+            let difference = match node.changed & node.darkened {
+                0 => node.changed,
+                _ => node.planes.difference(self.window.stored(node.place)),
+            };
             if difference != 0 {
                 let at = self.window.brick(node.place);
                 self.scratch.changes[Window::chunk_number(node.place)].push((at, node.planes));
@@ -94,7 +95,7 @@ impl<'a> Flood<'a> {
         if offers[0].len() <= nodes.len() + 1 {
             offers.iter_mut().for_each(|offers| offers.resize(nodes.len() + 64, 0));
         }
-        nodes.push(Node { place, planes, border: 0, darkened: 0, is_changed: false, masks: None });
+        nodes.push(Node { place, planes, border: 0, darkened: 0, changed: 0, masks: None });
         grid[place] = nodes.len() as u32;
         nodes.len() - 1
     }
@@ -295,7 +296,7 @@ impl Node {
     #[inline(always)]
     fn set(&mut self, cells: u64, level: usize) {
         self.planes.set(cells, level);
-        self.is_changed = true;
+        self.changed |= cells;
     }
 
     #[inline(always)]

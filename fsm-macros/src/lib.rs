@@ -9,7 +9,8 @@ pub fn compile(input: TokenStream) -> TokenStream {
     let options = fsm_codegen::Options {
         has_alloc: cfg!(feature = "alloc"),
         has_serde: cfg!(feature = "serde"),
-        traces: cfg!(feature = "tracing"),
+        traces: cfg!(any(feature = "tracing", feature = "record")),
+        records: cfg!(feature = "record"),
         // rust-analyzer sets this for the process in which it runs macros.
         for_editor: std::env::var_os("RUST_ANALYZER_INTERNALS_DO_NOT_USE").is_some(),
     };

@@ -11,7 +11,7 @@
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
-#[cfg(feature = "std")]
+#[cfg(any(feature = "std", feature = "record"))]
 extern crate std;
 
 #[doc(hidden)]
@@ -23,8 +23,12 @@ mod crowd;
 mod enumerable;
 #[cfg(feature = "alloc")]
 mod inspection;
+mod label;
 mod machine;
 mod outcome;
+#[cfg(feature = "record")]
+#[doc(hidden)]
+pub mod record;
 mod run;
 mod table;
 mod wake;
@@ -36,6 +40,7 @@ pub use enumerable::{Enumerable, Finite};
 pub use fsm_macros::Finite;
 #[cfg(feature = "alloc")]
 pub use inspection::Inspection;
+pub use label::{Label, label, labelled};
 pub use machine::{InnerVisitor, Machine, StateId, UnknownState};
 pub use outcome::Outcome;
 pub use run::{Run, Time};

@@ -96,7 +96,9 @@ pub trait Machine {
     /// This equals `update(dt)` for any `dt` that ends before [`next_wake`](Self::next_wake). A
     /// timer that falls due in a longer `dt` fires at the start of the next `update`.
     #[inline]
-    fn skip(&mut self, _dt: Duration) {}
+    fn skip(&mut self, dt: Duration) {
+        crate::__private::trace::skip::<Self>(dt);
+    }
 
     /// Each running timer: the position of its row in [`Chart::rows`], and the time left.
     fn timers(&self) -> impl Iterator<Item = (usize, Duration)> {

@@ -22,6 +22,8 @@ pub struct Options {
     pub has_serde: bool,
     /// Machines tell the runtime of all that observers could see.
     pub traces: bool,
+    /// They also tell it what only a recording needs.
+    pub records: bool,
     /// An editor is asking, so the code only serves completion and renaming, and is never run.
     pub for_editor: bool,
 }

@@ -232,6 +232,7 @@ fn run_agents<M: Machine, D>(
     });
     let (progress, offset) = &mut work.value;
     for agent in agents {
+        let _label = agent.name.label();
         update(&mut agent.machine, &mut agent.data, dt);
         let unchanged = Status { leaf: agent.leaf, wake: Wake::EveryFrame };
         if !were_awake || Status::of(&agent.machine) != unchanged {

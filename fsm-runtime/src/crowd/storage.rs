@@ -8,6 +8,7 @@ use super::Crowd;
 use super::capacity::{reserve_one, trim};
 use super::ids::{Group, Place};
 use super::wheel::{NEVER, Sleeper, Wheel};
+use crate::label::AgentName;
 use crate::{Machine, StateId, Wake};
 
 #[derive(Clone)]
@@ -17,11 +18,12 @@ pub(super) struct Agent<M, D> {
     pub slot: u32,
     /// The leaf state under which the agent is counted.
     pub leaf: u32,
+    pub name: AgentName,
 }
 
 impl<M, D> Agent<M, D> {
-    pub const fn new(machine: M, data: D, slot: u32) -> Self {
-        Self { machine, data, slot, leaf: NO_LEAF }
+    pub fn new(machine: M, data: D, slot: u32) -> Self {
+        Self { machine, data, slot, leaf: NO_LEAF, name: AgentName::new::<M>(slot) }
     }
 }
 

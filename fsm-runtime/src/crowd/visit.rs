@@ -103,6 +103,7 @@ impl<M: Machine, D> Agent<M, D> {
                 on_change();
             }
         });
+        let _label = self.name.label();
         let result = visit(&mut self.machine, &mut self.data);
         has_changed.value = Status::of(&self.machine) != before;
         result

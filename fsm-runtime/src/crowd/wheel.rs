@@ -49,6 +49,7 @@ impl<M: Machine, D> Sleeper<M, D> {
     pub fn skip_to(&mut self, now: u64) {
         let slept = now - mem::replace(&mut self.since, now);
         if is_running(&self.agent.machine) {
+            let _label = self.agent.name.label();
             self.agent.machine.skip(Duration::from_nanos(slept));
         }
     }

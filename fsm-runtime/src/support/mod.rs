@@ -35,7 +35,10 @@ pub use fsm_macros::compile;
 #[cfg(feature = "serde")]
 pub use serde;
 
+pub use crate::__recorded as recorded;
 pub use crate::chart::{Chart, Row};
+#[cfg(feature = "record")]
+pub use crate::record;
 pub use crate::table::{HANDLED, IGNORED, Packed, Steps, Table, Tabled};
 pub use crate::{
     __calls as calls, __clocks as clocks, __leaves as leaves, __life as life, __queries as queries,
@@ -59,6 +62,9 @@ pub use signals::{Signal, Signals};
 pub use stack::Stack;
 pub use step::{Call, Step};
 pub use user_code::{Shared, ValueThatCannotReturnEarly, check_context, discard, missing, run};
+
+/// A recording takes no more steps once its file is this large.
+pub const MAX_RECORDING_BYTES: u64 = 512 << 20;
 
 /// A part of a [`Step`] as a call begins.
 pub trait Empty {

@@ -133,6 +133,7 @@ impl World {
         let mut requests = std::mem::take(&mut self.activity.requests);
         // A step that panicked may have left some.
         requests.clear();
+        let _label = fsm_runtime::label(format_args!("block at {pos}"));
         let mut site = Site { world: self, pos, source, random: self.activity.random, requests };
         let result = run(&mut site);
         let Site { random, requests, .. } = site;

@@ -90,7 +90,7 @@ fn scoped(plan: &Plan, impls: TokenStream) -> TokenStream {
 /// every build gives the same text.
 fn expansion(plan: &Plan) -> TokenStream {
     let runtime = quote!(fsm_runtime);
-    let options = Options { traces: false, for_editor: false, ..plan.options };
+    let options = Options { traces: false, records: false, for_editor: false, ..plan.options };
     let plain = &Plan::new(plan.chart, &runtime, options, false);
     let (types, impls) = items(plain);
     let impls = scoped(plain, impls);

@@ -57,10 +57,12 @@ macro_rules! __calls {
         $vis $($async)? fn handle $($event_generics)* (&mut self, event: $Event, $($name: $Type),*)
             -> $crate::__output!($crate::Outcome $(, $Error)?)
         $($event_bounds)* {
-            let mut call = $crate::__calls!(@begin self $($async)?);
-            let sender = $crate::__private::Sender::Caller;
-            let outcome = call.machine.__handle $($event_turbofish)* (event, sender, &mut call.step, $($name),*) $(.$await)?;
-            $crate::__to_output!(call.step.end(outcome) $(, $Error)?)
+            $crate::__recorded!([$($await)?] "handle", ::core::time::Duration::ZERO, self, {
+                let mut call = $crate::__calls!(@begin self $($async)?);
+                let sender = $crate::__private::Sender::Caller;
+                let outcome = call.machine.__handle $($event_turbofish)* (event, sender, &mut call.step, $($name),*) $(.$await)?;
+                $crate::__to_output!(call.step.end(outcome) $(, $Error)?)
+            })
         }
 
         /// Gives the machine each event in turn, and returns how many it ignored.
@@ -136,14 +138,16 @@ macro_rules! __calls {
                     return $crate::__to_output!($crate::__private::Ok($crate::Outcome::Ignored) $(, $Error)?);
                 }
             } {} }
-            $crate::__either! { [$($update)?] {
-                let mut call = $crate::__calls!(@begin self $($async)?);
-                call.machine.__update $($turbofish)* (dt, &mut call.step, $($name),*) $(.$await)?;
-                $crate::__to_output!(call.step.end(call.step.outcome) $(, $Error)?)
-            } {
-                let _ = ($crate::Machine::is_stopped(self), dt, $(&$name),*);
-                $crate::__to_output!($crate::__private::Ok($crate::Outcome::Ignored) $(, $Error)?)
-            } }
+            $crate::__recorded!([$($await)?] "update", $crate::__calls!(@duration dt $($tick)?), self, {
+                $crate::__either! { [$($update)?] {
+                    let mut call = $crate::__calls!(@begin self $($async)?);
+                    call.machine.__update $($turbofish)* (dt, &mut call.step, $($name),*) $(.$await)?;
+                    $crate::__to_output!(call.step.end(call.step.outcome) $(, $Error)?)
+                } {
+                    let _ = ($crate::Machine::is_stopped(self), dt, $(&$name),*);
+                    $crate::__to_output!($crate::__private::Ok($crate::Outcome::Ignored) $(, $Error)?)
+                } }
+            })
         }
 
         /// Runs the `exit` hooks of the active and the paused states. Dropping a machine runs none.
@@ -159,16 +163,18 @@ macro_rules! __calls {
         #[inline]
         $vis $($async)? fn stop_mut $($generics)* (&mut self, $($name: $Type),*) $(-> $crate::__private::Result<(), $Error>)?
         $($bounds)* {
-            $crate::__either! { [$($notify)?] {
-                let mut call = $crate::__calls!(@begin self $($async)?);
-                call.machine.__notify $($turbofish)* ($crate::__private::Notice::Exit, &mut call.step, $($name),*) $(.$await)?;
-                $crate::Machine::__halt(call.machine);
-                $crate::__to_output!(call.step.end(()) $(, $Error)?)
-            } {
-                let _ = ($crate::Machine::is_stopped(self), $(&$name),*);
-                $crate::Machine::__halt(self);
-                $crate::__to_output!($crate::__private::Ok(()) $(, $Error)?)
-            } }
+            $crate::__recorded!([$($await)?] "stop", ::core::time::Duration::ZERO, self, {
+                $crate::__either! { [$($notify)?] {
+                    let mut call = $crate::__calls!(@begin self $($async)?);
+                    call.machine.__notify $($turbofish)* ($crate::__private::Notice::Exit, &mut call.step, $($name),*) $(.$await)?;
+                    $crate::Machine::__halt(call.machine);
+                    $crate::__to_output!(call.step.end(()) $(, $Error)?)
+                } {
+                    let _ = ($crate::Machine::is_stopped(self), $(&$name),*);
+                    $crate::Machine::__halt(self);
+                    $crate::__to_output!($crate::__private::Ok(()) $(, $Error)?)
+                } }
+            })
         }
 
         $crate::__either! { [$($can)?] {
@@ -211,10 +217,12 @@ macro_rules! __calls {
                     let $crate::__private::Some(event) = place.take() else {
                         return $crate::__private::Ok($crate::Outcome::Ignored);
                     };
-                    let mut call = $crate::__calls!(@begin machine $($async)?);
-                    let sender = $crate::__private::Sender::Outer(place);
-                    let outcome = call.machine.__handle $($event_turbofish)* (event, sender, &mut call.step, $($name),*) $(.$await)?;
-                    call.step.end(outcome)
+                    $crate::__recorded!([$($await)?] "handle", ::core::time::Duration::ZERO, machine, {
+                        let mut call = $crate::__calls!(@begin machine $($async)?);
+                        let sender = $crate::__private::Sender::Outer(place);
+                        let outcome = call.machine.__handle $($event_turbofish)* (event, sender, &mut call.step, $($name),*) $(.$await)?;
+                        call.step.end(outcome)
+                    })
                 }
                 $crate::__private::Request::Stop(machine) => {
                     let result = $crate::__to_result!(machine.stop_mut $($turbofish)* ($($name),*) $(.$await)? $(, $Error)?);
@@ -224,18 +232,22 @@ macro_rules! __calls {
                     $crate::__either! { [$($update)?] {
                         let is_piece = ::core::matches!(request, $crate::__private::Request::Piece(..));
                         if let $crate::__private::Request::Update(machine, dt) | $crate::__private::Request::Piece(machine, dt) = request {
-                            let mut call = $crate::__calls!(@begin machine $($async)?);
-                            call.step.is_piece = is_piece;
-                            $(let dt = $crate::__private::whole_ticks(dt, $tick);)?
-                            call.machine.__update $($turbofish)* (dt, &mut call.step, $($name),*) $(.$await)?;
-                            return call.step.end(call.step.outcome);
+                            return $crate::__recorded!([$($await)?] "update", dt, machine, {
+                                let mut call = $crate::__calls!(@begin machine $($async)?);
+                                call.step.is_piece = is_piece;
+                                $(let dt = $crate::__private::whole_ticks(dt, $tick);)?
+                                call.machine.__update $($turbofish)* (dt, &mut call.step, $($name),*) $(.$await)?;
+                                call.step.end(call.step.outcome)
+                            });
                         }
                     } {} }
                     $crate::__either! { [$($notify)?] {
                         if let $crate::__private::Request::Notify(machine, notice) = request {
-                            let mut call = $crate::__calls!(@begin machine $($async)?);
-                            call.machine.__notify $($turbofish)* (notice, &mut call.step, $($name),*) $(.$await)?;
-                            return call.step.end(call.step.outcome);
+                            return $crate::__recorded!([$($await)?] "notify", ::core::time::Duration::ZERO, machine, {
+                                let mut call = $crate::__calls!(@begin machine $($async)?);
+                                call.machine.__notify $($turbofish)* (notice, &mut call.step, $($name),*) $(.$await)?;
+                                call.step.end(call.step.outcome)
+                            });
                         }
                     } {} }
                     $crate::__either! { [$($can)?] {
@@ -275,6 +287,9 @@ macro_rules! __calls {
 
     (@begin $machine:ident) => { $crate::__private::Call::begin($machine, false) };
     (@begin $machine:ident $async:ident) => { $crate::__private::Call::begin($machine, true) };
+
+    (@duration $dt:ident) => { $dt };
+    (@duration $dt:ident $tick:literal) => { ::core::time::Duration::from_nanos($tick).saturating_mul($dt) };
 
     (@columns $events:ident) => {
         ::core::iter::Iterator::map(::core::iter::IntoIterator::into_iter($events), |event| Self::__column(event) as u8)

@@ -6,6 +6,7 @@
 mod calls;
 mod id;
 mod queries;
+mod recorded;
 mod run;
 
 /// The first tokens if the flag in brackets is given, and otherwise the second.

@@ -116,6 +116,7 @@ macro_rules! __clocks {
 
         #[inline]
         fn skip(&mut self, dt: ::core::time::Duration) {
+            $crate::__private::trace::skip::<Self>(dt);
             if !self.is_finished() {
                 self.$clocks.skip(dt);
             }

@@ -15,7 +15,7 @@ use examples::agents::butler::{Butler, ButlerEvent};
 use examples::agents::player::{Controls, Player, PlayerEvent, PlayerId};
 use examples::agents::soldier::{Soldier, SoldierEvent};
 use examples::agents::wanderer::{Wanderer, WandererEvent, WandererId};
-use fsm_runtime::{Inspection, Machine};
+use fsm_runtime::{Inspection, Machine, label};
 use glam::Vec3;
 
 pub use self::actor::Transition;
@@ -36,6 +36,7 @@ pub struct Agent<M> {
 
 impl<M: Machine> Agent<M> {
     fn new(mut pawn: Pawn, world: &mut World, start: impl FnOnce(&mut Actor) -> M) -> Self {
+        let _label = label(pawn.name);
         let machine = start(&mut pawn.acting_in(world));
         Self { machine, pawn }
     }
@@ -110,6 +111,7 @@ impl Scene {
 
     pub fn jump(&mut self, controls: Controls) {
         let Agent { machine, pawn } = &mut self.player;
+        let _label = label(pawn.name);
         machine.handle(PlayerEvent::Jump, controls, &mut pawn.acting_in(&mut self.world));
     }
 
@@ -123,6 +125,7 @@ impl Scene {
     fn move_player(&mut self, controls: Controls) {
         let Agent { machine, pawn } = &mut self.player;
         let (before, was_in_air) = (house::cell_of(pawn.position), machine.is_in(PlayerId::Air));
+        let _label = label(pawn.name);
         machine.update(Self::TICK, controls, &mut pawn.acting_in(&mut self.world));
         pawn.slide(Self::TICK);
 
@@ -131,6 +134,7 @@ impl Scene {
         if has_landed || has_stamped {
             let noise = ButlerEvent::Noise(pawn.feet());
             let butler = &mut self.butler.pawn.acting_in(&mut self.world);
+            let _label = label(butler.pawn.name);
             self.butler.machine.handle(noise, butler, &self.round);
         }
     }
@@ -160,13 +164,16 @@ impl Scene {
         let (dt, world) = (Self::TICK, &mut self.world);
         let Agent { machine, pawn } = &mut self.butler;
         pawn.follow_route(dt);
+        let _label = label(pawn.name);
         machine.update(dt, &mut pawn.acting_in(world), &self.round);
         for Agent { machine, pawn } in &mut self.soldiers {
             pawn.follow_route(dt);
+            let _label = label(pawn.name);
             machine.update(dt, &mut pawn.acting_in(world));
         }
         for Agent { machine, pawn } in &mut self.wanderers {
             pawn.follow_route(dt);
+            let _label = label(pawn.name);
             machine.update(dt, &mut pawn.acting_in(world));
         }
     }
@@ -181,9 +188,11 @@ impl Scene {
             self.caught += 1;
         }
         for Agent { machine, pawn } in self.soldiers.iter_mut().filter(|it| hits(&it.pawn)) {
+            let _label = label(pawn.name);
             machine.handle(SoldierEvent::Hit(BITE_DAMAGE), &mut pawn.acting_in(world));
         }
         for Agent { machine, pawn } in self.wanderers.iter_mut().filter(|it| hits(&it.pawn)) {
+            let _label = label(pawn.name);
             machine.handle(WandererEvent::Hit(SHOT_DAMAGE), &mut pawn.acting_in(world));
             if machine.is_in(WandererId::Dead) {
                 pawn.put_at(pawn.start);

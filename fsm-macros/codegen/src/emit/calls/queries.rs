@@ -152,11 +152,12 @@ fn time<'p>(plan: &'p Plan<'p>) -> TokenStream {
     }
     let frame = &Frame::method(plan, Access::Write);
     let skip = for_each_inner(frame, &mut |_, inner| quote!(__fsm::Machine::skip(#inner, dt);));
+    let trace = when(plan.options.records, || quote!(__fsm::trace::skip::<Self>(dt);));
     let unpark = for_each_inner(frame, &mut |_, inner| quote!(__fsm::Machine::__unpark(#inner);));
     methods.extend(quote! {
         __fsm::clocks!(#clocks, with inner machines);
         #[inline]
-        fn skip(&mut self, dt: __fsm::Duration) { if !self.is_finished() { self.#clocks.skip(dt); #skip } }
+        fn skip(&mut self, dt: __fsm::Duration) { #trace if !self.is_finished() { self.#clocks.skip(dt); #skip } }
         #[inline]
         fn __deadline(&self) -> __fsm::Option<__fsm::Duration> { __fsm::earlier(self.#clocks.deadline(), self.__inner_deadline()) }
         #[inline(always)]

@@ -8,7 +8,7 @@ use crate::emit::code::{Access, Frame, Location, Part};
 use crate::emit::plan::{Members, Plan};
 use crate::emit::step::{
     Built, Chooser, EntryPlan, Passage, arrive, build, choose_top_level, inner_checks, make_fields,
-    pass_slot, runs_code_on_entry, settle, start_timers,
+    pass_slot, recorded_start, runs_code_on_entry, settle, start_timers,
 };
 use crate::emit::{ident, number, when};
 use crate::resolve::FieldId;
@@ -71,13 +71,9 @@ fn start<'p>(plan: &'p Plan<'p>) -> TokenStream {
 
     // An outer machine keeps an inner one whose start has failed, so it needs the two apart.
     let (body, settle) = (made(plan, &[], false, enter), settle(plan, quote!(machine)));
-    let inside = plan.private(
-        "__start",
-        &plan.generics.call,
-        quote!(),
-        quote!(Self),
-        quote!(#checks let mut machine = { #body }; #settle machine),
-    );
+    let body = recorded_start(plan, quote!(let mut machine = { #body }; #settle machine));
+    let inside =
+        plan.private("__start", &plan.generics.call, quote!(), quote!(Self), quote!(#checks #body));
     let call = plan.call_private(quote!(Self::__start), &plan.generics.call, quote!());
     let step = new_step(plan);
     let body = if is_quiet {
@@ -220,6 +216,11 @@ impl Starter<'_> {
             || new_step(plan),
         );
         let result = if plan.is_fallible() { quote!(step.end(machine)) } else { quote!(machine) };
+        if plan.options.records {
+            let machine =
+                recorded_start(plan, quote!(let mut machine = { #made }; #settle machine));
+            return quote!(#step let machine = #machine; #result);
+        }
         match settle.is_empty() && !plan.is_fallible() {
             true => quote!(#step #made),
             false => quote!(#step let mut machine = { #made }; #settle #result),

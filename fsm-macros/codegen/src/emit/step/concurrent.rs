@@ -10,7 +10,7 @@ use quote::{quote, quote_spanned};
 
 use super::opened::Opened;
 use super::transition::{Way, act_with_moved, announce, enter, exits, for_choice, stay, values};
-use super::{conditions, deferral};
+use super::{conditions, deferral, observers};
 use crate::emit::code::{Frame, action, use_bindings};
 use crate::emit::plan::{Plan, plain};
 use crate::emit::{at, ident, when};
@@ -89,7 +89,8 @@ pub fn note<'p>(plan: &'p Plan<'p>, id: RowId) -> TokenStream {
     let row = &plan.chart[id];
     let close = close(plan, row.source);
     if row.defers() {
-        return quote!(#close picks.stay(__fsm::Outcome::Deferred););
+        let record = observers::deferred(plan, id);
+        return quote!(#close #record picks.stay(__fsm::Outcome::Deferred););
     }
     let mut values = Vec::new();
     for Binding { name, .. } in carried(plan, id) {

@@ -207,7 +207,7 @@ pub fn row_arms(
     let mut body = if is_noted {
         concurrent::note(plan, id)
     } else if row.defers() {
-        deferral::defer(plan)
+        [observers::deferred(plan, id), deferral::defer(plan)].into_iter().collect()
     } else {
         let outcome =
             if row.transitions.is_empty() { quote!(Handled) } else { quote!(Transitioned) };

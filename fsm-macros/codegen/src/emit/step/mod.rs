@@ -30,6 +30,7 @@ pub use entry::{
     Built, Chooser, EntryPlan, build, choose_top_level, make_fields, runs_code_on_entry,
 };
 pub use inner::{for_each_inner, inner_checks};
+pub use observers::recorded_start;
 pub use passage::{Passage, arrive};
 pub use settle::settle;
 pub use timers::{start_all as start_timers, start_timer};

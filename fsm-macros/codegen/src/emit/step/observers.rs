@@ -1,4 +1,4 @@
-//! Tells the `observe` block and `tracing` what happens.
+//! Tells the `observe` block, `tracing` and the recorder what happens.
 
 use fsm_model::{ROOT, RowId, Slot, Transition};
 use proc_macro2::TokenStream;
@@ -67,8 +67,32 @@ fn resumed(frame: &Frame, slot: Slot) -> TokenStream {
 /// `event` is about to be offered to the rows.
 pub fn event(frame: &Frame) -> TokenStream {
     when(frame.plan.is_observed("event"), || {
-        tell(frame, "event", event_name(frame.plan), quote!(&event,))
+        let name = event_name(frame.plan);
+        let record = when(frame.plan.options.records, || {
+            quote!({
+                #[allow(unused_imports)]
+                use __fsm::record::{IsDebug as _, IsOpaque as _};
+                __fsm::record::event((&__fsm::record::Described(&event)).as_debug(), #name);
+            })
+        });
+        let tell = tell(frame, "event", name, quote!(&event,));
+        quote!(#record #tell)
     })
+}
+
+/// A row defers the event. No observer hears of that, but coverage counts it.
+pub fn deferred(plan: &Plan, row: RowId) -> TokenStream {
+    let index = number(row.index());
+    when(plan.options.records, || quote!(__fsm::record::fired(Self::CHART, #index);))
+}
+
+/// Statements whose value is a new machine, as the first step of its recording.
+pub fn recorded_start(plan: &Plan, statements: TokenStream) -> TokenStream {
+    if !plan.options.records {
+        return statements;
+    }
+    let wait = when(plan.machine.is_async, || quote!(await));
+    quote!(__fsm::recorded!([#wait] "start", __fsm::Duration::ZERO, { #statements }))
 }
 
 /// No row took `event`. An outer machine gets it back, and otherwise the observer gets it.

@@ -69,6 +69,8 @@ mod manual {
     mod checks {}
     #[doc = include_str!("../../docs/diagrams.md")]
     mod diagrams {}
+    #[doc = include_str!("../../docs/cargo-fsm.md")]
+    mod cargo_fsm {}
     #[doc = include_str!("../../docs/errors.md")]
     mod errors {}
 }

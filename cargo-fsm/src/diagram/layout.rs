@@ -1,0 +1,231 @@
+//! Gives the shapes and arrows of a picture their positions. Only this module knows the library.
+
+use anyhow::{Result, anyhow, ensure};
+use merman_layout_shoal as shoal;
+use shoal::{Direction, EdgeSpec, Endpoint, GroupId, GroupSpec, NodeId, NodeSpec, Size};
+use unicode_width::UnicodeWidthStr;
+
+use super::label::{self, LINE_HEIGHT, Label};
+use super::picture::{Figure, Mark, Picture, StateBox};
+
+/// Past this, a layout takes too long and cannot be read.
+const MAX_PARTS: usize = 5000;
+/// Up to this, all the flows are tried.
+const MAX_PARTS_TO_COMPARE: usize = 250;
+/// The proportions of the area that a picture is usually seen in.
+const SCREEN_RATIO: f64 = 1.15;
+
+/// The directions in which arrows mostly point: between the outermost states, and inside them.
+#[derive(Clone, Copy)]
+struct Flow {
+    outer: Direction,
+    inner: Direction,
+}
+
+const FLOWS: [Flow; 4] = [
+    Flow { outer: Direction::Down, inner: Direction::Down },
+    Flow { outer: Direction::Right, inner: Direction::Down },
+    Flow { outer: Direction::Down, inner: Direction::Right },
+    Flow { outer: Direction::Right, inner: Direction::Right },
+];
+
+/// Between a state's border and its text.
+pub const PADDING: f64 = 12.0;
+/// The height of the line that holds a state's name.
+pub const NAME_HEIGHT: f64 = 20.0;
+/// The width of the button that folds a state.
+pub const TOGGLE_WIDTH: f64 = 24.0;
+/// Between an arrow's text and the edge of its backing.
+pub const LABEL_PADDING: Point = Point { x: 6.0, y: 3.0 };
+pub const ARROWHEAD: f64 = 8.0;
+/// The room that an arrow takes on a state's border.
+const PORT_WIDTH: f64 = 16.0;
+
+#[derive(Clone, Copy, Default)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Rect {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+/// Positions, in the order of the picture's shapes and arrows.
+pub struct Layout {
+    pub width: f64,
+    pub height: f64,
+    /// How hard it is to read.
+    cost: f64,
+    pub shapes: Vec<Placed>,
+    pub arrows: Vec<Route>,
+}
+
+pub struct Placed {
+    pub border: Rect,
+    /// Where a state's name and rows stand.
+    pub heading: Rect,
+}
+
+pub struct Route {
+    pub points: Vec<Point>,
+    pub label: Rect,
+}
+
+pub fn arrange(picture: &Picture) -> Result<Layout> {
+    let parts = picture.shapes.len() + picture.arrows.len();
+    ensure!(parts <= MAX_PARTS, "a picture has at most {MAX_PARTS} states and arrows, not {parts}");
+    let has_groups = picture.shapes.iter().any(|shape| shape.parent.is_some());
+    let flows = FLOWS.iter().filter(|flow| has_groups || flow.outer == flow.inner);
+    let mut attempts = flows.map(|&flow| arrange_as(picture, flow));
+    let mut best = attempts.next().expect("there is a flow");
+    for attempt in attempts.take_while(|_| parts <= MAX_PARTS_TO_COMPARE) {
+        if attempt.as_ref().is_ok_and(|new| !best.as_ref().is_ok_and(|old| old.cost <= new.cost)) {
+            best = attempt;
+        }
+    }
+    best
+}
+
+fn arrange_as(picture: &Picture, flow: Flow) -> Result<Layout> {
+    let mut graph = shoal::Graph::default();
+    graph.direction = flow.outer;
+    let ends = add_shapes(&mut graph, picture, flow);
+    for arrow in &picture.arrows {
+        let mut edge = EdgeSpec::new(ends[arrow.from], ends[arrow.to]);
+        edge.end_marker = shoal::MarkerMetrics { length: ARROWHEAD, width: ARROWHEAD };
+        edge.label = (!arrow.labels.is_empty()).then(|| label_size(&arrow.labels));
+        graph.edges.push(edge);
+    }
+    let mut options = shoal::Options::default();
+    options.routing = shoal::RoutingStyle::Orthogonal;
+    options.bus_routing = false;
+    options.group_policy.inherit_crossed_direction = false;
+    (options.spacing.node, options.spacing.rank, options.spacing.component) = (36.0, 30.0, 36.0);
+    let drawing =
+        shoal::layout(&graph, &options).map_err(|error| anyhow!("cannot draw it: {error}"))?;
+
+    let shapes = picture.shapes.iter().zip(&ends).map(|(shape, end)| {
+        let (border, centre) = match *end {
+            Endpoint::Node(NodeId(node)) => (drawing.nodes[node as usize], None),
+            Endpoint::Group(GroupId(group)) => {
+                let group = &drawing.groups[group as usize];
+                (group.rect, group.title_center)
+            }
+        };
+        let heading = match &shape.figure {
+            Figure::State(state) => around(centre.unwrap_or(border.center()), heading_size(state)),
+            Figure::Mark(_) => Rect::default(),
+        };
+        let shoal::Rect { x, y, width, height } = border;
+        Placed { border: Rect { x, y, width, height }, heading }
+    });
+    let arrows = picture.arrows.iter().zip(&drawing.edges).map(|(arrow, edge)| Route {
+        points: edge.points.iter().map(|point| Point { x: point.x, y: point.y }).collect(),
+        label: edge
+            .label_center
+            .map_or(Rect::default(), |at| around(at, label_size(&arrow.labels))),
+    });
+    let Size { width, height } = drawing.bounds;
+    // A crossing is as bad as a picture that must be shown a little smaller.
+    let cost =
+        width.max(height * SCREEN_RATIO) * (1.0 + 0.02 * drawing.stats.routed_crossings as f64);
+    Ok(Layout { width, height, cost, shapes: shapes.collect(), arrows: arrows.collect() })
+}
+
+/// Adds a node or a group for each shape.
+fn add_shapes(graph: &mut shoal::Graph, picture: &Picture, flow: Flow) -> Vec<Endpoint> {
+    let mut ports = vec![0; picture.shapes.len()];
+    for arrow in &picture.arrows {
+        ports[arrow.from] += 1;
+        ports[arrow.to] += 1;
+    }
+    let mut ends: Vec<Endpoint> = Vec::new();
+    for (order, (shape, arrows)) in (0..).zip(picture.shapes.iter().zip(ports)) {
+        let parent = match shape.parent.map(|parent| ends[parent]) {
+            Some(Endpoint::Group(group)) => Some(group),
+            _ => None,
+        };
+        let is_down = parent.map_or(flow.outer, |_| flow.inner) == Direction::Down;
+        // The layout starts from the first state.
+        let is_initial = matches!(&shape.figure, Figure::State(state) if state.is_initial);
+        let order = if is_initial { order } else { order + picture.shapes.len() as u32 };
+        let mut node = NodeSpec::new(Size::default(), order);
+        node.parent = parent;
+        let side = f64::from(arrows) * PORT_WIDTH;
+        match &shape.figure {
+            Figure::State(state) if state.is_open => {
+                let (mut group, title) = (GroupSpec::new(order), heading_size(state));
+                (group.parent, group.direction) = (parent, Some(flow.inner));
+                group.title = Some(title);
+                let top = title.height + 2.75 * PADDING;
+                group.padding = shoal::Insets { top, right: 18.0, bottom: 18.0, left: 26.0 };
+                group.min_size.width = title.width + 3.0 * PADDING;
+                ends.push(GroupId(graph.groups.len() as u32).into());
+                graph.groups.push(group);
+                continue;
+            }
+            Figure::State(state) => {
+                let text = heading_size(state);
+                let (width, height) = (text.width + 2.0 * PADDING, text.height + 1.5 * PADDING);
+                node.size = match is_down {
+                    true => Size { width: width.max(side + PADDING).max(72.0), height },
+                    false => Size { width: width.max(72.0), height: height.max(side) },
+                };
+            }
+            Figure::Mark(mark) => shape_mark(&mut node, *mark, side, is_down),
+        }
+        ends.push(NodeId(graph.nodes.len() as u32).into());
+        graph.nodes.push(node);
+    }
+    ends
+}
+
+/// `side` is the length of border that its arrows want.
+fn shape_mark(node: &mut NodeSpec, mark: Mark, side: f64, is_down: bool) {
+    let word = label::width(mark.word()) + 2.0 * PADDING;
+    let (width, height) = match mark {
+        Mark::History | Mark::DeepHistory => (30.0, 30.0),
+        Mark::Fork if is_down => (side + PADDING, 6.0),
+        Mark::Fork => (6.0, side + PADDING),
+        _ if is_down => (word.max(side + PADDING), 26.0),
+        _ => (word, side.max(26.0)),
+    };
+    node.size = Size { width, height };
+    // Arrows meet a circle where it touches its box.
+    node.port_span = matches!(mark, Mark::History | Mark::DeepHistory).then_some(0.0);
+}
+
+/// The size of a state's name, its note and its rows.
+fn heading_size(state: &StateBox) -> Size {
+    let toggle = if state.can_toggle { TOGGLE_WIDTH } else { 0.0 };
+    let note = state.note.as_deref().map_or(0.0, label::width);
+    let rows = state.rows.iter().map(Label::width).fold(note, f64::max);
+    let lines = state.rows.iter().map(Label::height).sum::<f64>();
+    let gap = if state.rows.is_empty() { 0.0 } else { PADDING / 2.0 };
+    Size {
+        width: rows.max(name_width(&state.name) + toggle),
+        height: NAME_HEIGHT + state.note.as_ref().map_or(0.0, |_| LINE_HEIGHT) + gap + lines,
+    }
+}
+
+/// Enough for a name in any usual bold font without serifs.
+pub fn name_width(name: &str) -> f64 {
+    let capitals = name.chars().filter(|letter| letter.is_uppercase() || "mw".contains(*letter));
+    name.width() as f64 * 8.4 + capitals.count() as f64 * 3.0
+}
+
+fn label_size(labels: &[Label]) -> Size {
+    Size {
+        width: labels.iter().map(Label::width).fold(0.0, f64::max) + 2.0 * LABEL_PADDING.x,
+        height: labels.iter().map(|label| label.height() + 2.0 * LABEL_PADDING.y).sum(),
+    }
+}
+
+fn around(centre: shoal::Point, Size { width, height }: Size) -> Rect {
+    Rect { x: centre.x - width / 2.0, y: centre.y - height / 2.0, width, height }
+}

@@ -1,0 +1,144 @@
+//! Reads a machine from its source, with the compiler's own crates.
+
+mod counterexample;
+mod extents;
+mod problems;
+mod tabulate;
+
+use std::ops::RangeInclusive;
+
+use fsm_codegen::resolve::Resolved;
+use fsm_model::Chart;
+use fsm_syntax::errors::Errors;
+use proc_macro2::TokenStream;
+
+use self::extents::Extents;
+pub use self::problems::Problem;
+pub(crate) use self::tabulate::position;
+use crate::source::{self, Call, Mistake, with_tokens};
+use crate::table::Table;
+
+/// Lines of a file, counted from 1.
+pub type Lines = RangeInclusive<usize>;
+
+/// A machine as its source declares it. Parts with a mistake are left out.
+#[derive(Clone, Debug)]
+pub struct Machine {
+    /// Its states and rows.
+    pub table: Table,
+    /// The whole of its `fsm!`.
+    pub lines: Lines,
+    /// Where each state is declared.
+    pub state_lines: Vec<Lines>,
+    /// Where each row is written.
+    pub row_lines: Vec<Lines>,
+    /// What keeps it from compiling, apart from its checks.
+    pub mistakes: Vec<Mistake>,
+    /// What lints and claims say, if they were run.
+    pub problems: Vec<Problem>,
+    /// The chart that can be simulated, if the checks were run.
+    pub chart: Option<Chart>,
+}
+
+/// The machines of one file.
+#[derive(Clone, Debug, Default)]
+pub struct Machines {
+    /// Those that have at least a name.
+    pub found: Vec<Machine>,
+    /// The mistakes that belong to none of them.
+    pub mistakes: Vec<Mistake>,
+}
+
+/// Whether to run the lints and the claims, which can take a while.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it")]
+pub enum Checks {
+    Run,
+    Skip,
+}
+
+impl Machines {
+    /// Reads the text of the file with this name.
+    pub fn read(file: &str, text: &str, checks: Checks) -> Self {
+        with_tokens(|| {
+            let mut machines = Self::default();
+            let calls = source::calls(text).map_err(|mistake| machines.mistakes.push(mistake));
+            for call in calls.unwrap_or_default() {
+                match Machine::read(file, &call, checks) {
+                    Ok(machine) if machine.mistakes.is_empty() => machines.found.push(machine),
+                    _ if call.is_template => {}
+                    Ok(machine) => machines.found.push(machine),
+                    Err(mistakes) => machines.mistakes.extend(mistakes),
+                }
+            }
+            machines
+        })
+    }
+
+    /// Every mistake in the file.
+    pub fn all_mistakes(&self) -> impl Iterator<Item = &Mistake> {
+        self.mistakes.iter().chain(self.found.iter().flat_map(|machine| &machine.mistakes))
+    }
+}
+
+impl Machine {
+    fn read(file: &str, call: &Call, checks: Checks) -> Result<Self, Vec<Mistake>> {
+        let mut errors = Errors::default();
+        let Some(syntax) = fsm_syntax::parse(configured(call), &mut errors) else {
+            return Err(Mistake::all(&errors));
+        };
+        let mut resolved = Resolved::new(&syntax, &mut errors);
+        let extents = Extents::of(call.group.stream());
+        let mut machine = Self {
+            table: tabulate::table(&resolved, file),
+            lines: call.name.start().line..=call.group.span().end().line,
+            state_lines: resolved
+                .ids()
+                .map(|id| extents.state(resolved.state(id).name.span()))
+                .collect(),
+            row_lines: resolved
+                .row_ids()
+                .map(|id| extents.row(tabulate::start(&resolved, id)))
+                .collect(),
+            mistakes: Mistake::all(&errors),
+            problems: Vec::new(),
+            chart: None,
+        };
+        if checks == Checks::Run && errors.is_empty() {
+            machine.problems = problems::find(&mut resolved, &machine);
+            machine.chart = Some(resolved.chart);
+        }
+        Ok(machine)
+    }
+}
+
+/// The mistakes in a machine, if it has any. A claim that fails is not one.
+pub(crate) fn validate(call: &Call) -> Result<(), Vec<Mistake>> {
+    let mistakes = Machine::read("", call, Checks::Skip)?.mistakes;
+    if mistakes.is_empty() { Ok(()) } else { Err(mistakes) }
+}
+
+/// The parser takes every `cfg` option to be set. If a `not(…)` then switches the machine off, or
+/// leaves rows without their states, the options are taken to be unset.
+fn configured(call: &Call) -> TokenStream {
+    let tokens = call.group.stream();
+    let is_sound = |tokens: &TokenStream| {
+        let mut errors = Errors::default();
+        let syntax = fsm_syntax::parse(tokens.clone(), &mut errors);
+        syntax.is_some_and(|syntax| {
+            Resolved::new(&syntax, &mut errors);
+            errors.is_empty()
+        })
+    };
+    if !call
+        .group
+        .span()
+        .source_text()
+        .is_some_and(|text| text.contains("cfg") && text.contains("not("))
+    {
+        return tokens;
+    }
+    let mut variants =
+        [true, false].into_iter().map(|is_set| fsm_syntax::cfg::assume(tokens.clone(), is_set));
+    variants.find(is_sound).unwrap_or(tokens)
+}

@@ -1,4 +1,4 @@
-//! The names of timers, and the lengths that a machine with `tick` can count.
+//! The names of timers, and the code that may use them.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +15,6 @@ impl Resolved<'_> {
     pub(super) fn check_timers(&self, errors: &mut Errors) {
         let mut by_variant: BTreeMap<String, Vec<(RowId, &Ident)>> = BTreeMap::new();
         for id in self.row_ids() {
-            self.check_ticks(id, errors);
             let Some(name) = &self.row(id).syntax.attrs.timer else {
                 continue;
             };
@@ -51,20 +50,6 @@ impl Resolved<'_> {
                 }
             }
             namesakes.push((id, name));
-        }
-    }
-
-    fn check_ticks(&self, id: RowId, errors: &mut Errors) {
-        if let Some(tick) = self.machine.attrs.tick
-            && let Some(timer) = self.row(id).syntax.timer()
-            && let Some(length) = timer.fixed_length()
-            && length.as_nanos().div_ceil(tick.as_nanos()) > u32::MAX.into()
-        {
-            let message = format!(
-                "this is more than the {} ticks of {tick:?} that a clock can count; choose a longer `tick`",
-                u32::MAX
-            );
-            errors.at(timer.length.span, message);
         }
     }
 

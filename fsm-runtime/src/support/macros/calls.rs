@@ -16,6 +16,7 @@
 /// can __can;                     it has `#[fsm(can)]`
 /// packed __PACKED;               it is a small table
 /// start takes_values;            `start` has parameters of its own
+/// check [statements];            these refuse a context that cannot be passed on twice
 /// ```
 #[doc(hidden)]
 #[macro_export]
@@ -35,12 +36,14 @@ macro_rules! __calls {
         $(can $can:ident;)?
         $(packed $packed:ident;)?
         $(start $takes_values:ident;)?
+        $(check [$($check:tt)*];)?
     ) => {
         $crate::__calls! { @with
             $vis [$($name: $Type),*] $Event, [$(async $await)?] [$($Error)?]
             [$($($generics)*)?] [$($($turbofish)*)?] [$($($bounds)*)?]
             [$($($event_generics)*)?] [$($($event_turbofish)*)?] [$($($event_bounds)*)?]
             [$($tick)?] [$($update)?] [$($pass_idly)?] [$($notify)?] [$($can)?] [$($packed)?] [$($takes_values)?]
+            [$($($check)*)?]
         }
     };
 
@@ -49,7 +52,7 @@ macro_rules! __calls {
         [$($generics:tt)*] [$($turbofish:tt)*] [$($bounds:tt)*]
         [$($event_generics:tt)*] [$($event_turbofish:tt)*] [$($event_bounds:tt)*]
         [$($tick:literal)?] [$($update:ident)?] [$($pass_idly:ident)?] [$($notify:ident)?] [$($can:ident)?]
-        [$($packed:ident)?] [$($takes_values:ident)?]
+        [$($packed:ident)?] [$($takes_values:ident)?] [$($check:tt)*]
     ) => {
         /// Gives the machine one event, and says what became of it.
         $(#[doc = $crate::__calls!(@errors $Error)])?
@@ -74,6 +77,7 @@ macro_rules! __calls {
             $($name: $Type),*
         ) -> $crate::__output!(usize $(, $Error)?)
         $($event_bounds)* {
+            $($check)*
             $crate::__either! { [$($packed)?] {
                 $(let _ = &$name;)*
                 $($packed)?.handle_all(self, $crate::__calls!(@columns events))
@@ -101,6 +105,7 @@ macro_rules! __calls {
                 $($name: $Type),*
             ) -> $crate::__output!(bool $(, $Error)?)
             $($event_bounds)* {
+                $($check)*
                 let machine = Self::start $($turbofish)* ($($name),*) $(.$await)?;
                 $crate::__either! { [$($packed)?] {
                     let end = $($packed)?.follow(&machine, $crate::__calls!(@columns events));

@@ -5,8 +5,7 @@ use fsm_runtime::fsm;
 fsm! {
     machine Loader {
         states {
-            total: u32,
-            Idle { since: u32 },
+            Idle,
             Loading { bytes: Vec<u8> = Vec::new() },
             Ready { bytes: Vec<u8> },
             Paused { Brief, Long { reason: String } },

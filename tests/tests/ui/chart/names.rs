@@ -7,7 +7,6 @@ fsm! {
         states {
             Shut { tries: u32 = 0, tries: u32 = 1 },
             Open { width: f32 = 1.0, Ajar { width: f32 = 0.5 } },
-            Shut,
         }
         events { Push, Hit(u32), Move { x: f32 }, Push, knock }
         transitions {
@@ -33,6 +32,21 @@ fsm! {
             Shut + Push do { raise!(Pus); };
             Shut + Push do { raise!(); };
             Shut + Push if { raise!(Push); true } => Open;
+        }
+    }
+}
+
+fsm! {
+    machine Twins {
+        states {
+            Walking { Idle { steps: u32 = 0 }, Moving },
+            Swimming { Idle { strokes: u32 = 0 }, Diving },
+        }
+        events { Go, Stop }
+        transitions {
+            Idle + Go if *strokes > 0 => Diving do { *strokes += 1; };
+            Diving + Stop => Idle { strokes: 1 };
+            Moving + Stop => Idle { steps: 1 };
         }
     }
 }

@@ -34,6 +34,8 @@ fsm! {
             A + Go if n > 1 => B else C;
             A + Go + Hit(_) => B;
             A + after(1s) | Go => B;
+            A + Go | after(1s) => B;
+            A + Go | done => B;
             DoorState::A + Go => B;
             A + Go => C.C1;
             C { x: y } + Go => B;

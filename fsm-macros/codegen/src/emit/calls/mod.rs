@@ -65,6 +65,11 @@ fn options<'p>(plan: &'p Plan<'p>) -> TokenStream {
     options.extend(when(machine.attrs.can.is_some(), || quote!(can __can;)));
     options.extend(when(table::is_packed(plan), || quote!(packed __PACKED;)));
     options.extend(when(!plan.chart.start_params().is_empty(), || quote!(start takes_values;)));
+    let mut checks = TokenStream::new();
+    for param in 0..machine.params.len() {
+        checks.extend(plan.context_check(param));
+    }
+    options.extend(when(!checks.is_empty(), || quote!(check [#checks];)));
     options
 }
 

@@ -117,7 +117,16 @@ fn without_braces(block: TokenStream) -> TokenStream {
 /// The default of a field. If it has none, that has been reported.
 pub fn default(frame: &Frame, field: FieldId) -> TokenStream {
     match &frame.plan.chart.field(field).default {
-        Some(code) if code.is_literal() => expand(code, &Site { frame, role: Role::Default }).1,
+        Some(code) if code.is_literal() => {
+            let (_, literal) = expand(code, &Site { frame, role: Role::Default });
+            let ty = &frame.plan.chart.field(field).ty;
+            // With the type beside it, rustc blames a wrong literal and not the macro.
+            if frame.plan.has_hints {
+                quote!({ let value: #ty = #literal; value })
+            } else {
+                literal
+            }
+        }
         Some(code) => call(frame, default_function(frame.plan, field, code)),
         None => quote!(__fsm::missing()),
     }

@@ -100,18 +100,23 @@ impl Plan<'_> {
         quote!(#path #turbofish (#arguments #(#context),*) #wait)
     }
 
-    /// A context parameter, to hand on. The check keeps rustc from listing each move of a wrong one.
+    /// A context parameter, to hand on.
     pub fn context_argument(&self, param: usize) -> TokenStream {
-        let declared = &self.machine.params[param];
         let name = &self.names.context[param];
+        self.context_check(param).map_or_else(|| quote!(#name), |check| quote!({ #check #name }))
+    }
+
+    /// The statement that keeps rustc from listing each move of a wrong context parameter.
+    pub fn context_check(&self, param: usize) -> Option<TokenStream> {
+        let declared = &self.machine.params[param];
         if !self.has_hints || matches!(declared.ty, syn::Type::Reference(_)) {
-            return quote!(#name);
+            return None;
         }
         let span = declared.name.span();
-        let mut placed = name.clone();
-        placed.set_span(name.span().located_at(span));
+        let mut placed = self.names.context[param].clone();
+        placed.set_span(placed.span().located_at(span));
         let check = quote_spanned!(span=> check_context(&#placed));
-        quote!({ __fsm::#check; #name })
+        Some(quote!(__fsm::#check;))
     }
 
     pub fn context_params(&self) -> TokenStream {

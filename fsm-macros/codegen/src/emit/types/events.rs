@@ -191,7 +191,8 @@ pub fn qualified(plan: &Plan, pattern: &Pat) -> TokenStream {
 /// Makes it an error if a capitalised name in a trigger is not in scope. Rust would bind it, and
 /// the row would match everything.
 pub fn constant_checks(plan: &Plan) -> TokenStream {
-    let patterns = plan.machine.rows.iter().filter_map(|row| row.pattern());
+    // A row with an unknown event is not in the chart, and has its error already.
+    let patterns = plan.chart.row_ids().filter_map(|id| plan.chart.row(id).syntax.pattern());
     let mut names: Vec<_> = patterns.flat_map(constants).collect();
     names.retain(|name| *name != "None" && plan.chart.find_event(name).is_none());
     names.sort();

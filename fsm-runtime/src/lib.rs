@@ -17,6 +17,7 @@ extern crate std;
 #[doc(hidden)]
 #[path = "support/mod.rs"]
 pub mod __private;
+mod change;
 pub mod chart;
 #[cfg(feature = "alloc")]
 mod crowd;
@@ -33,6 +34,7 @@ mod run;
 mod table;
 mod wake;
 
+pub use change::Change;
 pub use chart::Chart;
 #[cfg(feature = "alloc")]
 pub use crowd::{AgentId, Crowd};

@@ -100,6 +100,13 @@ pub trait Machine {
         crate::__private::trace::skip::<Self>(dt);
     }
 
+    /// Does [`skip`](Self::skip) and returns `true` if `update(dt)` would run nothing. After `false`,
+    /// call `update`. So a driver need not fetch the context of a machine that only waits.
+    #[inline(always)]
+    fn try_skip(&mut self, dt: Duration) -> bool {
+        self.is_stopped() || self.is_finished() || self.__pass_idly(dt)
+    }
+
     /// Each running timer: the position of its row in [`Chart::rows`], and the time left.
     fn timers(&self) -> impl Iterator<Item = (usize, Duration)> {
         let rows = if self.is_finished() { &[] } else { Self::CHART.rows };

@@ -73,6 +73,10 @@ pub struct Attributes {
     pub event: Option<Ident>,
     /// What stands in `#[fsm(id_attributes(…))]` on the machine, each as an attribute.
     pub id_attributes: Vec<Attribute>,
+    /// The traits in `#[fsm(derive_parts(…))]` on the machine.
+    pub part_derives: Vec<Derive>,
+    /// `#[fsm(listener = path)]` on the machine.
+    pub listener: Option<Path>,
 }
 
 /// One trait in `#[derive(…)]`.

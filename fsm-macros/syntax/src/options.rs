@@ -5,9 +5,9 @@ use std::time::Duration;
 use proc_macro2::{Ident, Literal};
 use syn::meta::ParseNestedMeta;
 use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, LitInt, Meta, Token, parenthesized, parse_quote, token};
+use syn::{Attribute, LitInt, Meta, Path, Token, parenthesized, parse_quote, token};
 
-use crate::attributes::{Attributes, Site};
+use crate::attributes::{Attributes, Derive, Site};
 use crate::errors::unknown;
 use crate::recover::{comma_separated, name};
 use crate::time;
@@ -47,7 +47,7 @@ const LINTED: Home = Home(
 );
 
 /// Each option's name, what follows the name, and its home.
-const OPTIONS: [(&str, &str, Home); 15] = [
+const OPTIONS: [(&str, &str, Home); 17] = [
     ("allow", "(lint)", LINTED),
     ("deny", "(lint)", LINTED),
     ("reenter", "", ROW),
@@ -63,6 +63,8 @@ const OPTIONS: [(&str, &str, Home); 15] = [
     ("state", " = Name", MACHINE),
     ("event", " = Name", MACHINE),
     ("id_attributes", "(derive(Trait))", MACHINE),
+    ("derive_parts", "(Trait)", MACHINE),
+    ("listener", " = function", MACHINE),
 ];
 
 /// Adds the options of one `#[fsm(…)]` to `attrs`.
@@ -101,9 +103,18 @@ fn add(option: &ParseNestedMeta, site: Site, attrs: &mut Attributes) -> syn::Res
         "id" => attrs.id.replace(ident()?).is_some(),
         "state" => attrs.state.replace(ident()?).is_some(),
         "event" => attrs.event.replace(ident()?).is_some(),
+        "listener" => attrs.listener.replace(value(input).ok_or_else(misshapen)?).is_some(),
         "tick" => attrs.tick.replace(tick(&value(input).ok_or_else(misshapen)?)?).is_some(),
         "queue" => attrs.queue.replace(queue(&value(input).ok_or_else(misshapen)?)?).is_some(),
         _ if !input.peek(token::Paren) => return Err(misshapen()),
+        "derive_parts" => {
+            let list;
+            parenthesized!(list in input);
+            for path in comma_separated(&list, Path::parse_mod_style).map_err(|_| misshapen())? {
+                attrs.part_derives.push(Derive { path });
+            }
+            false
+        }
         "id_attributes" => {
             let list;
             parenthesized!(list in input);

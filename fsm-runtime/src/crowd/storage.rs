@@ -72,7 +72,7 @@ impl Status {
 /// Whether the machine has active states, and may be asked about them.
 #[inline]
 pub(super) fn is_running<M: Machine>(machine: &M) -> bool {
-    !machine.is_interrupted()
+    !machine.is_interrupted() && !machine.is_stopped()
 }
 
 #[inline]

@@ -45,7 +45,7 @@ pub use crate::{
     __run as impl_run, __state_id as state_id,
 };
 pub use crate::{
-    Enumerable, Finite, InnerVisitor, Machine, Outcome, Run, StateId, UnknownState, Wake,
+    Change, Enumerable, Finite, InnerVisitor, Machine, Outcome, Run, StateId, UnknownState, Wake,
 };
 pub use choice::{best, weighted};
 pub use clocks::{Clocks, Counters, Length, TickClocks, duration_of_ticks, earlier, whole_ticks};

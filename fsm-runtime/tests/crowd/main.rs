@@ -1,6 +1,7 @@
 //! `Crowd`, driven through machines that `fsm!` made.
 
 mod calls;
+mod composed;
 mod guard;
 mod model;
 mod panics;

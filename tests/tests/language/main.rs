@@ -10,6 +10,7 @@ mod fields;
 mod fragments;
 mod generated;
 mod generics;
+mod glue;
 mod inner;
 mod large;
 mod properties;

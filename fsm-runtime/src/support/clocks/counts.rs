@@ -1,5 +1,6 @@
 //! What clocks do whatever they count in.
 
+use core::hint::select_unpredictable;
 use core::ops::Range;
 use core::time::Duration;
 
@@ -185,6 +186,28 @@ macro_rules! counters {
             #[inline(always)]
             pub fn deadline(&self) -> Option<Duration> {
                 self.next_count().map(Self::duration_of)
+            }
+
+            /// Lets a short `dt` pass unless the machine is busy or a timer needs something in it, and
+            /// says whether it did. It has no branch, since it sieves machines in random states.
+            #[inline(always)]
+            pub fn try_skip(&mut self, dt: Duration, is_busy: bool) -> bool {
+                let mut is_clear = !is_busy & (dt.as_secs() == 0);
+                // Part of a tick is dropped, as `skip` drops it.
+                let (dt, mut timer) = ((dt.subsec_nanos() as u64 / TICK) as $Count, 0);
+                while timer < TIMERS {
+                    is_clear &= self.timers[timer] > dt + Self::DUE;
+                    timer += 1;
+                }
+                timer = 0;
+                while timer < TIMERS {
+                    let left = self.timers[timer];
+                    let moves = is_clear & (left != Self::OFF);
+                    self.timers[timer] = select_unpredictable(moves, left.wrapping_sub(dt), left);
+                    timer += 1;
+                }
+                self.advance_watches(select_unpredictable(is_clear, dt, 0));
+                is_clear
             }
 
             /// Lets time pass. Timers stop when they are due.

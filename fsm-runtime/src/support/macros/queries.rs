@@ -132,6 +132,12 @@ macro_rules! __clocks {
             self.$clocks.may_be_due(dt)
         }
 
+        #[inline(always)]
+        fn __pass_idly(&mut self, dt: ::core::time::Duration) -> bool {
+            let is_busy = self.__is_busy();
+            self.$clocks.try_skip(dt, is_busy)
+        }
+
         #[inline]
         fn __unpark(&mut self) {
             self.$clocks.unpark();

@@ -35,6 +35,7 @@ impl Table {
                 || plan.is_fallible()
                 || machine.is_async)
             && machine.observers.is_empty()
+            && machine.attrs.listener.is_none()
             && chart.internal_events.is_empty()
             && !chart.has_gaps
             && chart.subtree(ROOT).iter().all(|state| chart.state(state).hooks.is_empty())

@@ -72,8 +72,11 @@ impl<'a> Plan<'a> {
         quote!(#runtime::__private)
     }
 
-    /// Whether an observer of this name, or tracing, wants to hear.
+    /// Whether an observer of this name, tracing or a listener wants to hear.
     pub fn is_observed(&self, what: &str) -> bool {
-        self.options.traces || self.machine.observer(what).is_some()
+        let is_of_a_state = matches!(what, "enter" | "exit" | "pause" | "resume");
+        self.options.traces
+            || self.machine.observer(what).is_some()
+            || is_of_a_state && self.machine.attrs.listener.is_some()
     }
 }

@@ -46,6 +46,7 @@ pub fn runs_code_on_entry(plan: &Plan, state: StateId, given: &[FieldId]) -> boo
     };
     chart.state(state).hook("enter").is_some()
         || plan.machine.observer("enter").is_some()
+        || plan.machine.attrs.listener.is_some()
         || chart.fields_of(state).any(computes)
         || chart
             .rows_of(state)

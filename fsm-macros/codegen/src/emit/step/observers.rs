@@ -1,6 +1,7 @@
-//! Tells the `observe` block, `tracing` and the recorder what happens.
+//! Tells the `observe` block, the listener, `tracing` and the recorder what happens.
 
 use fsm_model::{ROOT, RowId, Slot, Transition};
+use heck::ToUpperCamelCase;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -21,7 +22,10 @@ fn tell(frame: &Frame, what: &str, traced: TokenStream, observed: TokenStream) -
 pub fn state(frame: &Frame, what: &str) -> TokenStream {
     when(frame.state != ROOT && frame.plan.is_observed(what), || {
         let id = frame.plan.id(frame.state);
-        tell(frame, what, id.clone(), quote!(#id,))
+        let change = ident(&what.to_upper_camel_case());
+        let listener = frame.plan.machine.attrs.listener.iter();
+        let tell = tell(frame, what, id.clone(), quote!(#id,));
+        quote!(#(#listener(__fsm::Change::#change, #id);)* #tell)
     })
 }
 

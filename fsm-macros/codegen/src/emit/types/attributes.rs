@@ -56,8 +56,9 @@ pub fn derives<'d>(
     }
     for Derive { path } in asked {
         let name = path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default();
-        let is_known =
-            STANDARD.iter().any(|(standard, ..)| name == *standard) || SERDE.contains(&&*name);
+        let is_known = STANDARD.iter().any(|(standard, ..)| name == *standard)
+            || SERDE.contains(&&*name)
+            || plan.machine.attrs.part_derives.iter().any(|derive| derive.is_any_of(&[&name]));
         if !(is_known && names.contains(&name)) {
             paths.push(quote!(#path));
             names.push(name);
@@ -71,7 +72,7 @@ pub fn inherited<'p>(plan: &Plan<'p>) -> impl Iterator<Item = &'p Derive> {
     let is_inherited = |derive: &&Derive| {
         derive.is_any_of(&SERDE) || derive.is_any_of(&STANDARD.map(|(name, ..)| name))
     };
-    plan.machine.attrs.derives.iter().filter(is_inherited)
+    plan.machine.attrs.derives.iter().filter(is_inherited).chain(&plan.machine.attrs.part_derives)
 }
 
 /// A doc comment for something public that has none, since `missing_docs` may be forbidden.

@@ -91,7 +91,7 @@ fn id_enum(plan: &Plan) -> TokenStream {
     }
     let doc = format!(" The name of a state of `{}`.", plain(&machine.name));
     let asked = machine.attrs.derives.iter().filter(|derive| derive.is_any_of(&SERDE));
-    let derives = derives(plan, asked, Contents::Ordered);
+    let derives = derives(plan, asked.chain(&machine.attrs.part_derives), Contents::Ordered);
     let shared = machine.attrs.named(&["serde", "allow"]);
     let own = &machine.attrs.id_attributes;
     let (vis, id) = (&machine.vis, &plan.names.id);

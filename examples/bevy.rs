@@ -1,122 +1,186 @@
-//! A machine in Bevy's ECS, with no glue crate: `cargo run --features bevy --example bevy`.
+//! The dungeon's enemies hunt each other in a Bevy app without a renderer:
+//! `cargo run --features bevy --example bevy`.
 //!
-//! The machine is a component, a system lends it query data as its context, and its transitions
-//! reach other systems as messages.
+//! The enemies' machines know nothing of Bevy. `Hunter` holds one, finds it prey, and turns its blows
+//! into events for the other side.
 
 use std::time::Duration;
 
-use bevy_ecs::message::{MessageRegistry, message_update_system};
+use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
-use fsm_runtime::fsm;
+use bevy_time::{Time, TimePlugin, TimeUpdateStrategy};
+use examples::dungeon::{
+    Archery, Body, Charge, Combat, Enemy, EnemyId, Melee, Phases, Stimulus, map,
+};
+use fsm_bevy::prelude::*;
+use glam::IVec2;
 
-const FRAME: Duration = Duration::from_millis(100);
-/// Metres a second.
-const SPEED: f32 = 2.0;
-
-/// How far along the wall something is.
 #[derive(Component)]
-struct Position(f32);
+struct Creature(Body);
 
-/// The length of this frame. A whole Bevy app has `Time::delta` for it.
-#[derive(Resource)]
-struct Delta(Duration);
-
-/// Something made a noise there.
-#[derive(Message)]
-struct Noise(f32);
-
-/// A sentry's machine took a row.
-#[derive(Message)]
-struct Transitioned {
-    sentry: Entity,
-    source: SentryId,
-    target: SentryId,
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+enum Side {
+    Guards,
+    Beasts,
 }
 
+/// Where the others see a creature. They cannot read its `Creature`, which its own machine writes.
+#[derive(Component)]
+struct Seen(IVec2);
+
+#[derive(Component, Default)]
+struct InCombat;
+
+/// What has happened so far.
 #[derive(Resource, Default)]
-struct Log(Vec<String>);
+struct Chronicle(Vec<String>);
 
 fsm! {
     #[derive(Component)]
-    #[fsm(deny(all))]
-    machine Sentry(sentry: Entity, position: &mut Position, out: &mut MessageWriter<Transitioned>) {
+    machine Hunter<C: Combat + Send + Sync + 'static>(
+        me: Entity,
+        creature: &mut Creature,
+        side: &Side,
+        everyone: &Query<(Entity, &Seen, &Side)>,
+        commands: &mut Commands,
+    ) {
         states {
-            Watching,
-            Approaching {
-                goal: f32,
-                update(dt) {
-                    let stride = SPEED * dt.as_secs_f32();
-                    position.0 += (*goal - position.0).clamp(-stride, stride);
+            Hunting {
+                prey: Option<Entity> = None,
+                update(_dt) {
+                    let body = &mut creature.0;
+                    let foes = everyone.iter().filter(|(.., other)| *other != side);
+                    let nearest = foes.min_by_key(|(_, seen, _)| seen.0.distance_squared(body.cell));
+                    *prey = nearest.map(|(foe, ..)| foe);
+                    match nearest {
+                        Some((_, seen, _)) => body.look(seen.0),
+                        None => body.sees_hero = false,
+                    }
                 }
+                machine enemy: Enemy<C>(&mut creature.0),
             },
-            Searching,
+            final Dead { enter { commands.entity(me).despawn(); } },
         }
-        events { Heard(f32) }
+        events = Stimulus;
         transitions {
-            Watching + Heard(at) if (at - position.0).abs() < 5.0 => Approaching { goal: at };
-            Approaching if (*goal - position.0).abs() < 0.01      => Searching;
-            Searching + after(1s)                                 => Watching;
-        }
-        observe {
-            transition(source, target) { out.write(Transitioned { sentry, source, target }); }
+            Hunting + every(200ms) if let Some(prey) = *prey do {
+                let body = &mut creature.0;
+                let strikes = body.is_striking && body.is_within(1, body.hero);
+                if body.shots.pop().is_some() || strikes {
+                    commands.send_to(prey, Stimulus::Hit);
+                }
+            };
+            // A howl draws the prey, wherever it is.
+            Hunting + every(5s) if let Some(prey) = *prey do {
+                commands.send_to(prey, Stimulus::Noise(creature.0.cell));
+            };
+            Hunting + done => Dead;
         }
     }
 }
 
-/// `start` runs hooks, so it takes the same context as every other call.
-fn post_sentries(mut commands: Commands, mut out: MessageWriter<Transitioned>) {
-    for (name, at) in [("Ada", 0.0), ("Bo", 20.0)] {
-        let (mut sentry, mut position) = (commands.spawn(Name::new(name)), Position(at));
-        let machine = Sentry::start(sentry.id(), &mut position, &mut out);
-        sentry.insert((machine, position));
-    }
-}
-
-/// Messages go in as events, then the frame's time passes.
-fn run_sentries(
-    delta: Res<Delta>,
-    mut noises: MessageReader<Noise>,
-    mut sentries: Query<(Entity, &mut Sentry, &mut Position)>,
-    mut out: MessageWriter<Transitioned>,
+fn spawn<C: Combat + Send + Sync + 'static>(
+    commands: &mut Commands,
+    name: &'static str,
+    side: Side,
+    health: u32,
 ) {
-    let noises: Vec<_> = noises.read().collect();
-    for (entity, mut sentry, mut position) in &mut sentries {
-        let events = noises.iter().map(|noise| SentryEvent::Heard(noise.0));
-        sentry.handle_all(events, entity, &mut position, &mut out);
-        sentry.update(delta.0, entity, &mut position, &mut out);
+    // The map marks where each kind starts with its initial.
+    for cell in name.chars().take(1).flat_map(map::marked) {
+        let creature = Creature(Body::new(cell, health));
+        commands.spawn((
+            Start::<Hunter<C>>::default(),
+            creature,
+            Name::new(name),
+            side,
+            Seen(cell),
+        ));
     }
 }
 
-/// Knows nothing of the machine but its messages, as a system for sound or animation would.
-fn report(
-    mut transitions: MessageReader<Transitioned>,
-    sentries: Query<(&Name, &Position)>,
-    mut log: ResMut<Log>,
+fn spawn_roster(mut commands: Commands) {
+    spawn::<Melee>(&mut commands, "grunt", Side::Guards, 6);
+    spawn::<Archery>(&mut commands, "archer", Side::Guards, 5);
+    spawn::<Charge>(&mut commands, "hound", Side::Beasts, 4);
+    spawn::<Phases>(&mut commands, "Boss", Side::Beasts, 18);
+}
+
+fn show_creatures(mut creatures: Query<(&Creature, &mut Seen)>) {
+    for (creature, mut seen) in &mut creatures {
+        seen.0 = creature.0.cell;
+    }
+}
+
+fn note_attacks(
+    attackers: Query<&Name, Added<InCombat>>,
+    time: Res<Time>,
+    mut chronicle: ResMut<Chronicle>,
+) {
+    for name in &attackers {
+        chronicle.0.push(format!("{:5.1} s  {name} attacks", time.elapsed_secs()));
+    }
+}
+
+fn note_death(
+    entered: On<Entered<HunterId>>,
+    names: Query<&Name>,
+    time: Res<Time>,
+    mut chronicle: ResMut<Chronicle>,
 ) -> Result {
-    for Transitioned { sentry, source, target } in transitions.read() {
-        let (name, Position(at)) = sentries.get(*sentry)?;
-        log.0.push(format!("{name} at {at:.1}: {source} -> {target}"));
+    if entered.state == HunterId::Dead {
+        let name = names.get(entered.entity)?;
+        chronicle.0.push(format!("{:5.1} s  {name} dies", time.elapsed_secs()));
     }
     Ok(())
 }
 
-/// Three seconds, at the start of which there is a noise near one sentry.
-fn play() -> Vec<String> {
-    let mut world = World::new();
-    world.insert_resource(Delta(FRAME));
-    world.init_resource::<Log>();
-    MessageRegistry::register_message::<Noise>(&mut world);
-    MessageRegistry::register_message::<Transitioned>(&mut world);
-    let mut frame = Schedule::default();
-    frame.add_systems(
-        (message_update_system, post_sentries.run_if(run_once), run_sentries, report).chain(),
-    );
-
-    world.write_message(Noise(3.0));
-    for _ in 0..30 {
-        frame.run(&mut world);
+fn end_when_one_side_is_left(
+    sides: Query<&Side>,
+    mut chronicle: ResMut<Chronicle>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    if let Some(first) = sides.iter().next().filter(|first| sides.iter().all(|side| side == *first))
+    {
+        chronicle.0.push(format!("The {first:?} win."));
+        exit.write(AppExit::Success);
     }
-    std::mem::take(&mut world.resource_mut::<Log>().0)
+}
+
+fn dungeon() -> App {
+    // In this order, so that every run gives the same fight.
+    let hunters = (
+        MachineSystems::of::<Hunter<Melee>>(),
+        MachineSystems::of::<Hunter<Archery>>(),
+        MachineSystems::of::<Hunter<Charge>>(),
+        MachineSystems::of::<Hunter<Phases>>(),
+    );
+    let mut app = App::new();
+    app.add_plugins(TimePlugin)
+        // Nobody watches, so the frames need not wait for the clock.
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(50)))
+        .init_resource::<Chronicle>()
+        .add_machine::<Hunter<Melee>>(FixedUpdate)
+        .add_machine::<Hunter<Archery>>(FixedUpdate)
+        .add_machine::<Hunter<Charge>>(FixedUpdate)
+        .add_machine::<Hunter<Phases>>(FixedUpdate)
+        .configure_sets(FixedUpdate, hunters.chain())
+        .add_marker::<InCombat>(EnemyId::Fighting)
+        .add_observer(note_death)
+        .add_systems(Startup, spawn_roster)
+        .add_systems(FixedUpdate, (show_creatures, note_attacks).after(MachineSystems::ALL))
+        .add_systems(Update, end_when_one_side_is_left);
+    app
+}
+
+/// Plays until one side has won, or for ten minutes of game time.
+fn play() -> Vec<String> {
+    let mut app = dungeon();
+    while app.should_exit().is_none()
+        && app.world().resource::<Time>().elapsed() < Duration::from_mins(10)
+    {
+        app.update();
+    }
+    std::mem::take(&mut app.world_mut().resource_mut::<Chronicle>().0)
 }
 
 fn main() {
@@ -124,11 +188,10 @@ fn main() {
 }
 
 #[test]
-fn only_the_near_sentry_goes_to_look() {
-    let expected = [
-        "Ada at 0.2: Watching -> Approaching",
-        "Ada at 3.0: Approaching -> Searching",
-        "Ada at 3.0: Searching -> Watching",
-    ];
-    assert_eq!(play(), expected);
+fn one_side_wins_and_every_run_is_the_same() {
+    let chronicle = play();
+    assert!(chronicle.last().unwrap().ends_with("win."), "{chronicle:#?}");
+    assert!(chronicle.iter().any(|line| line.ends_with("Boss attacks")));
+    assert!(chronicle.iter().filter(|line| line.ends_with("dies")).count() >= 2);
+    assert_eq!(play(), chronicle);
 }

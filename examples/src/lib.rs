@@ -11,7 +11,3 @@ pub mod village;
 pub use dice::Dice;
 pub use lawn::Lawn;
 pub use outline::Outline;
-
-#[cfg(all(doctest, feature = "bevy"))]
-#[doc = include_str!("../../docs/bevy.md")]
-struct BevyPage;

@@ -29,7 +29,8 @@ pub use report::{at_least, at_most, figure, summary};
 
 /// Whether the command line asks for the measurement of this name.
 pub fn wanted(name: &str) -> bool {
-    let filters: Vec<String> = std::env::args().skip(1).collect();
+    // `cargo bench` passes `--bench`.
+    let filters = Vec::from_iter(std::env::args().skip(1).filter(|arg| !arg.starts_with("--")));
     filters.is_empty() || filters.iter().any(|filter| name.contains(filter))
 }
 

@@ -6,6 +6,7 @@ use core::fmt::{self, Debug};
 /// the state enum, so a flat machine is still one byte.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 pub enum Life<State> {
     /// These states are active.
     Running(State),

@@ -69,6 +69,7 @@ impl<T> Queue for alloc::collections::VecDeque<T> {
 /// A queue of at most `N` items that needs no heap.
 #[derive(Clone, Copy)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 pub struct Ring<T, const N: usize> {
     /// The `len` slots from `head` on, wrapping around, are full and the others empty.
     slots: [Option<T>; N],

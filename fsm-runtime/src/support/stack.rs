@@ -6,6 +6,7 @@ use super::present;
 /// state twice, so `N` is the number of children that rows push.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 pub struct Stack<Child, Clocks, const N: usize> {
     /// The earliest first. The full places come before the empty ones.
     layers: [Option<(Child, Clocks)>; N],

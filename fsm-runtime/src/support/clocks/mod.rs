@@ -20,6 +20,7 @@ pub type TickClocks<const TICK: u64, const TIMERS: usize, const WATCHES: usize> 
 /// Free slots are always off, so equal machines have equal clocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 pub struct Counters<Count, const TICK: u64, const TIMERS: usize, const WATCHES: usize> {
     /// The time left plus `DUE`, or one of the marks around that range.
     timers: [Count; TIMERS],

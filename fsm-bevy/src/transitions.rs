@@ -1,0 +1,106 @@
+//! Tells observers of the states that machines enter and leave.
+//!
+//! A machine knows neither its entity nor the world. So its listener writes to a journal of the
+//! thread, which is open while this crate runs machines.
+
+use std::cell::{Cell, RefCell};
+
+use bevy_ecs::prelude::*;
+use fsm_runtime::{Change, StateId};
+
+macro_rules! state_events {
+    ($($(#[$doc:meta])* $name:ident)*) => {$(
+        $(#[$doc])*
+        #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct $name<Id: StateId> {
+            /// The entity that has the machine.
+            pub entity: Entity,
+            /// The state, such as `GruntId::Combat`.
+            pub state: Id,
+        }
+    )*};
+}
+
+state_events! {
+    /// A machine has entered a state. Observe it as `On<Entered<GruntId>>`.
+    Entered
+    /// A machine has exited a state. Observe it as `On<Exited<GruntId>>`.
+    ///
+    /// If a despawn has stopped the machine, the entity is gone by now.
+    Exited
+    /// A `push` has paused a state.
+    Paused
+    /// A `pop` has resumed a state.
+    Resumed
+}
+
+/// A change to a state of any machine.
+pub(crate) struct Entry {
+    entity: Entity,
+    change: Change,
+    state: usize,
+    trigger: fn(&Self, &mut World),
+}
+
+impl Entry {
+    pub fn trigger(&self, world: &mut World) {
+        (self.trigger)(self, world);
+    }
+
+    fn trigger_as<Id: StateId>(&self, world: &mut World) {
+        let (entity, state) = (self.entity, Id::ALL[self.state]);
+        match self.change {
+            Change::Enter => world.trigger(Entered { entity, state }),
+            Change::Exit => world.trigger(Exited { entity, state }),
+            Change::Pause => world.trigger(Paused { entity, state }),
+            Change::Resume => world.trigger(Resumed { entity, state }),
+        }
+    }
+}
+
+thread_local! {
+    static ENTRIES: RefCell<Option<Vec<Entry>>> = const { RefCell::new(None) };
+    /// The entity whose machine is running, and whether that has made an entry.
+    static RUNNING: Cell<(Entity, bool)> = const { Cell::new((Entity::PLACEHOLDER, false)) };
+}
+
+/// The listener of every machine that `fsm!` declares.
+pub fn record<Id: StateId>(change: Change, state: Id) {
+    ENTRIES.with_borrow_mut(|entries| {
+        if let Some(entries) = entries {
+            let (entity, state) = (RUNNING.get().0, state.index());
+            entries.push(Entry { entity, change, state, trigger: Entry::trigger_as::<Id> });
+            RUNNING.set((entity, true));
+        }
+    });
+}
+
+/// Keeps the thread's journal open for as long as it lives.
+pub(crate) struct Journal {
+    /// The journal that was open before, if a hook runs a world of its own.
+    outer: (Option<Vec<Entry>>, (Entity, bool)),
+}
+
+impl Journal {
+    pub fn open() -> Self {
+        Self { outer: (ENTRIES.replace(Some(Vec::new())), RUNNING.get()) }
+    }
+
+    /// Runs an entity's machine, and says whether that made any entry.
+    #[inline(always)]
+    pub fn watch<R>(&mut self, entity: Entity, call: impl FnOnce() -> R) -> (R, bool) {
+        RUNNING.with(|running| running.set((entity, false)));
+        (call(), RUNNING.with(|running| running.get().1))
+    }
+
+    pub fn close(self) -> Vec<Entry> {
+        ENTRIES.take().unwrap_or_default()
+    }
+}
+
+impl Drop for Journal {
+    fn drop(&mut self) {
+        ENTRIES.set(self.outer.0.take());
+        RUNNING.set(self.outer.1);
+    }
+}

@@ -110,7 +110,7 @@ pub fn field_links(plan: &Plan) -> TokenStream {
             row.syntax.bindings().into_iter().map(|binding| (chart[id].source, binding.name)),
         );
     }
-    for (state, code) in chart.deciding_code().into_iter().chain(chart.running_code()) {
+    for (state, code) in chart.deciding_code().chain(chart.running_code()) {
         for field in chart.visible_fields(state) {
             for name in code.uses(&chart.field(field).name) {
                 links.extend(when(!hidden.contains(&(state, name.clone())), || {

@@ -101,7 +101,8 @@ fn can_fire(frame: &Frame, id: RowId, own: &Condition) -> Test {
         return Test::If(can_fire);
     }
     // The `else` row is tried only if this one does not match, so that must be known now.
-    let numbers = &[own.number..own.number + frame.plan.chart[id].transitions.len().max(1)];
+    let numbers = own.number..own.number + frame.plan.chart[id].transitions.len().max(1);
+    let numbers = std::slice::from_ref(&numbers);
     let test = any_is_true(frame, numbers, numbers);
     Test::If(quote!((#can_fire || { #test; false })))
 }

@@ -19,7 +19,7 @@ pub enum Signal<Event, Id> {
 }
 
 /// One signal waits in place. A queue of `MORE` is set up only when a second one comes, and it
-/// spills onto the heap if there is one.
+/// spills onto the heap if there is one. With a `MORE` of zero no second one ever comes.
 ///
 /// `LIMIT` is the `N` of `#[fsm(queue = N)]`, or zero without it. It counts raised events alone,
 /// and keeps the queue off the heap.
@@ -77,7 +77,7 @@ impl<Event, Id, const MORE: usize, const LIMIT: usize> Signals<Event, Id, MORE, 
     #[inline(always)]
     #[track_caller]
     fn push(&mut self, signal: Signal<Event, Id>) {
-        if self.first.is_none() {
+        if MORE == 0 || self.first.is_none() {
             self.first = Some(signal);
         } else {
             Later::push(&mut self.later, signal, LIMIT == 0);
@@ -102,7 +102,9 @@ impl<Event, Id, const MORE: usize, const LIMIT: usize> Signals<Event, Id, MORE, 
             self.raised -= 1;
         }
         let mut lengthens_chain = true;
-        if let Some(later) = &mut self.later {
+        if MORE > 0
+            && let Some(later) = &mut self.later
+        {
             lengthens_chain = later.peers == 0;
             later.peers = later.peers.checked_sub(1).unwrap_or_else(|| later.waiting());
             self.first = later.pop();

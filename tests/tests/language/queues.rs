@@ -109,3 +109,29 @@ fn a_row_that_takes_an_event_beats_one_that_defers_it() {
     );
     assert_eq!(log.take(), "clerk a, office b");
 }
+
+#[test]
+fn two_signals_from_one_transition_both_arrive() {
+    // Where a row sends at most one signal the machine has no queue, so each of these needs one.
+    macro_rules! check {
+        ({ $($hook:tt)* } { $($action:tt)* }) => {{
+            fsm! {
+                #[fsm(allow(all))]
+                machine Sender(heard: &mut u8) {
+                    states { Outer { Idle, Busy { $($hook)* } } }
+                    events { Go, Ping }
+                    transitions {
+                        Idle + Go => Busy do { raise!(Ping); $($action)* };
+                        Outer + Ping do { *heard += 1; };
+                    }
+                }
+            }
+            let mut heard = 0;
+            Sender::start(&mut heard).handle(SenderEvent::Go, &mut heard);
+            heard
+        }};
+    }
+    assert_eq!(check!({} {}), 1);
+    assert_eq!(check!({} { raise!(Ping); }), 2);
+    assert_eq!(check!({ enter { raise!(Ping); } } {}), 2);
+}

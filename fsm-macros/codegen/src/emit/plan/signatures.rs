@@ -213,10 +213,31 @@ impl Plan<'_> {
         let raises = if layout.raises { limit.unwrap_or(INLINE_RAISES) } else { 0 };
         // A state may complete again before its first `done` is delivered.
         let dones = 2 * layout.sends_done.iter().filter(|sends| **sends).count();
-        let more = number(raises + dones - 1);
+        let more = number(if self.has_lone_signals() { 0 } else { raises + dones - 1 });
         let limit = limit.map(number).into_iter();
         let id = &self.names.id;
         quote!(__fsm::Signals<#event, #id, #more #(, #limit)*>)
+    }
+
+    /// Whether no two signals can wait at once: only rows send them, one row runs between two
+    /// signals, and it sends at most one.
+    fn has_lone_signals(&self) -> bool {
+        let (chart, layout) = (self.chart, &self.layout);
+        if layout.has_regions
+            || layout.has_conditions
+            || layout.catches
+            || !layout.holders.is_empty()
+        {
+            return false;
+        }
+        let raises = |code: &&fsm_syntax::Code| code.raise().is_some();
+        let of_rows = chart.row_ids().flat_map(|row| chart.row(row).syntax.running_code());
+        let anywhere = chart.running_code().map(|(_, code)| code);
+        let most_raised = usize::from(!layout.has_done);
+        of_rows.filter(raises).count() == anywhere.filter(raises).count()
+            && chart
+                .row_ids()
+                .all(|row| chart.most_raised(row).is_some_and(|most| most <= most_raised))
     }
 
     /// How many errors one transition can have: one for each block that it can run.

@@ -1,4 +1,5 @@
-//! Blocks that are machines: a door with a lever, a crop, two chests and a furnace.
+//! Blocks that are machines: a door with a lever, a crop, two chests, a furnace, water, sand, and
+//! a piston on a wire.
 //!
 //! The machines are in `src/blocks/`.
 
@@ -25,6 +26,9 @@ fn show(out: &mut impl Write) -> Result<()> {
     door(&mut world, blocks, out)?;
     crop(&mut world, blocks, out)?;
     chests(&mut world, blocks, out)?;
+    water(&mut world, blocks, out)?;
+    sand(&mut world, blocks, out)?;
+    piston(&mut world, blocks, out)?;
     furnace(&mut world, blocks, out)
 }
 
@@ -83,6 +87,56 @@ fn chests(world: &mut World, blocks: Blocks, out: &mut impl Write) -> Result<()>
     Ok(())
 }
 
+fn water(world: &mut World, blocks: Blocks, out: &mut impl Write) -> Result<()> {
+    let spring = ivec3(0, 0, 20);
+    let levels = |world: &World| -> String {
+        let level = |x| world.state::<Water>(spring + IVec3::X * x).map(|it| it.level.to_string());
+        (-8..=8).map(|x| level(x).unwrap_or(".".into())).collect()
+    };
+    world.set(spring, blocks.water)?;
+    writeln!(out, "\nA spring, by its levels: {}", levels(world))?;
+    for seconds in 1..=2 {
+        world.update(Duration::from_secs(1));
+        writeln!(out, "  after {seconds:3} s:           {}", levels(world))?;
+    }
+    world.set(spring, world.get(spring - IVec3::Y))?;
+    world.update(Duration::from_secs(3));
+    writeln!(out, "  it is stopped up:      {}", levels(world))?;
+    Ok(())
+}
+
+fn sand(world: &mut World, blocks: Blocks, out: &mut impl Write) -> Result<()> {
+    world.fill(Bounds::new([20, 10, 0], [20, 12, 0]), blocks.sand)?;
+    write!(out, "\nThe top of three blocks of sand, every 0.4 s:")?;
+    for _ in 0..5 {
+        write!(out, " {}", world.top(20, 0, |_| true).context("no sand")?.0)?;
+        world.update(Duration::from_millis(400));
+    }
+    Ok(writeln!(out)?)
+}
+
+fn piston(world: &mut World, blocks: Blocks, out: &mut impl Write) -> Result<()> {
+    let [button, wire, piston, chest] = [0, 5, 6, 7].map(|x| ivec3(x, 0, -20));
+    world.set(button, blocks.button)?;
+    world.fill(Bounds::new(button + IVec3::X, wire), blocks.wire)?;
+    world.set(piston, world.registry().id("piston[facing=east]").context("no piston")?)?;
+    world.set(chest, blocks.chest)?;
+    world.send(chest, ChestEvent::Put(Item::Wheat));
+
+    world.send(button, ButtonEvent::Press);
+    writeln!(
+        out,
+        "\nA button is pressed:    {} beside {}",
+        name(world, wire),
+        name(world, piston)
+    )?;
+    let moved = world.tile::<Chest>(chest + IVec3::X).context("the chest has not moved")?;
+    writeln!(out, "  the chest it pushed:  {:?}", moved.items)?;
+    world.update(Duration::from_secs(4));
+    writeln!(out, "  after   4 s:          {} beside {}", name(world, wire), name(world, piston))?;
+    Ok(())
+}
+
 fn furnace(world: &mut World, blocks: Blocks, out: &mut impl Write) -> Result<()> {
     let pos = ivec3(0, 9, 0);
     world.fill(Bounds::new([-50, 9, -50], [49, 9, 49]), blocks.furnace)?;
@@ -117,6 +171,13 @@ fn each_block_does_its_part() -> Result<()> {
         "dug up: air",
         "[Coal]",
         "[Apple, Orange] fall out",
+        "1 s:           ....456787654....",
+        "2 s:           .123456787654321.",
+        "stopped up:      .................",
+        "0.4 s: 12 10 6 2 2",
+        "wire[signal=11,state=laid] beside piston[facing=east,state=extended]",
+        "pushed:  [Wheat]",
+        "wire[signal=0,state=laid] beside piston[facing=east,state=retracted]",
         "2 ore, 1 coal, 4 ingots in furnace[lit=true]",
         "0 ore, 1 coal, 6 ingots in furnace\n",
     ] {

@@ -38,8 +38,8 @@ pub(crate) struct Extras {
 /// The timers of a stateful block: each one's key, and the time left unless it is spent.
 pub(crate) type SavedTimers = Vec<(Arc<str>, Option<Duration>)>;
 
-/// A position in a chunk, as `256 y + 16 z + x`. One in the world takes 21 bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// A position in a chunk, as `256 y + 16 z + x`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Cell(pub i32);
 
 impl Cell {

@@ -12,7 +12,7 @@
 //! ```
 //!
 //! Each kind of block exists once, in the [`Registry`], and a [`World`] holds only its id. An `fsm!`
-//! machine gives a block a [`Behaviour`], or data of its own as a [`TileEntity`]. A [`Mesher`] makes
+//! machine that implements [`Block`] gives a block its behaviour. A [`Mesher`] makes
 //! what an engine draws.
 //!
 //! The modules `terrain`, `import` and `store` need the Cargo features of those names, and `stream`
@@ -46,7 +46,7 @@ pub mod stream;
 #[cfg(feature = "terrain")]
 pub mod terrain;
 
-pub use behaviour::{Behaviour, Payload, Reason, Site, TileEntity, Undelivered};
+pub use behaviour::{Behaviour, Block, Payload, Reason, Site, TileEntity, Undelivered, UpTo};
 pub use block::{BlockId, Properties};
 pub use chunk::Chunk;
 pub use error::Error;
@@ -66,6 +66,8 @@ pub use world::{Clipboard, Hit, Replaced, Revision, Undo, World};
 mod manual {
     #[doc = include_str!("../../docs/voxel.md")]
     struct Voxel;
+    #[doc = include_str!("../../docs/blocks.md")]
+    struct Blocks;
     #[doc = include_str!("../../docs/changes.md")]
     struct Changes;
     #[doc = include_str!("../../docs/terrain.md")]

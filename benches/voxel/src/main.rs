@@ -1,5 +1,6 @@
 //! Compares the voxel crate with its peers. Arguments choose the races whose names hold them.
 
+mod editing;
 mod lighting;
 mod meshing;
 mod playing;
@@ -9,6 +10,7 @@ mod streaming;
 mod sweeping;
 mod terrain;
 mod timing;
+mod waiting;
 mod worlds;
 
 fn main() {
@@ -20,5 +22,7 @@ fn main() {
     terrain::run();
     saving::run();
     playing::run();
+    waiting::run();
+    editing::run();
     harness::summary();
 }

@@ -1,10 +1,8 @@
 //! A chest, whose contents are a field of its machine.
 
-use std::time::Duration;
-
-use fsm_runtime::{Outcome, fsm};
+use fsm_runtime::fsm;
 use serde::{Deserialize, Serialize};
-use voxel::{Behaviour, Site, TileEntity};
+use voxel::Block;
 
 const SLOTS: usize = 27;
 
@@ -40,20 +38,6 @@ fsm! {
     }
 }
 
-impl Behaviour for Chest {
+impl Block for Chest {
     type Event = ChestEvent;
-
-    fn on_event(&mut self, event: ChestEvent, _: &mut Site) -> Outcome {
-        self.handle(event)
-    }
-}
-
-impl TileEntity for Chest {
-    fn on_start(_: &mut Site) -> Self {
-        Self::start()
-    }
-
-    fn on_update(&mut self, dt: Duration, _: &mut Site) {
-        self.update(dt);
-    }
 }

@@ -1,8 +1,8 @@
 //! A crop that grows on random ticks.
 
-use fsm_runtime::{Outcome, fsm};
+use fsm_runtime::fsm;
 use serde::{Deserialize, Serialize};
-use voxel::{Behaviour, BlockId, IVec3, Properties, Site};
+use voxel::{Block, BlockId, IVec3, Properties, Site};
 
 fsm! {
     /// Grows unless it is covered, and is gone when its ground is.
@@ -38,13 +38,9 @@ impl Crop {
     }
 }
 
-impl Behaviour for Crop {
+impl Block for Crop {
     type Event = CropEvent;
     const ON_PLACE: Option<CropEvent> = Some(CropEvent::LookAround);
     const ON_NEIGHBOUR: Option<CropEvent> = Some(CropEvent::LookAround);
     const ON_RANDOM_TICK: Option<CropEvent> = Some(CropEvent::Grow);
-
-    fn on_event(&mut self, event: CropEvent, site: &mut Site) -> Outcome {
-        self.handle(event, site)
-    }
 }

@@ -1,22 +1,10 @@
-//! A door that opens by hand, or by a lever beside it.
+//! A door that opens by hand, or when it is powered.
 
-use fsm_runtime::{Outcome, fsm};
+use fsm_runtime::fsm;
 use serde::{Deserialize, Serialize};
-use voxel::{Behaviour, Properties, Site};
+use voxel::{Block, Properties, Site};
 
-fsm! {
-    /// Powers the blocks around it while it is on.
-    #[fsm(deny(all))]
-    pub machine Lever {
-        states { Off, On }
-        #[derive(Serialize, Deserialize)]
-        events { Pull }
-        transitions {
-            Off + Pull => On;
-            On  + Pull => Off;
-        }
-    }
-}
+use super::wire::powered;
 
 fsm! {
     /// Swings when it is used, and when its power comes or goes.
@@ -41,18 +29,6 @@ fsm! {
     }
 }
 
-fn powered(site: &Site) -> bool {
-    let mut levers =
-        site.neighbours().into_iter().filter_map(|pos| site.world().state::<Lever>(pos));
-    levers.any(|lever| lever.is_in(LeverId::On))
-}
-
-impl Lever {
-    pub(super) fn properties(&self) -> Properties {
-        Properties::solid(if self.is_in(LeverId::On) { [230, 50, 40] } else { [110, 40, 40] })
-    }
-}
-
 impl Door {
     pub(super) fn properties(&self) -> Properties {
         if self.is_in(DoorId::Open) {
@@ -63,20 +39,8 @@ impl Door {
     }
 }
 
-impl Behaviour for Lever {
-    type Event = LeverEvent;
-
-    fn on_event(&mut self, event: LeverEvent, _: &mut Site) -> Outcome {
-        self.handle(event)
-    }
-}
-
-impl Behaviour for Door {
+impl Block for Door {
     type Event = DoorEvent;
     const ON_PLACE: Option<DoorEvent> = Some(DoorEvent::LookAround);
     const ON_NEIGHBOUR: Option<DoorEvent> = Some(DoorEvent::LookAround);
-
-    fn on_event(&mut self, event: DoorEvent, site: &mut Site) -> Outcome {
-        self.handle(event, site)
-    }
 }

@@ -1,10 +1,8 @@
 //! A furnace that smelts on timers. Between them, and while it is cold, it costs no time.
 
-use std::time::Duration;
-
-use fsm_runtime::{Outcome, fsm};
+use fsm_runtime::fsm;
 use serde::{Deserialize, Serialize};
-use voxel::{Behaviour, Site, TileEntity};
+use voxel::{Block, Site};
 
 pub(super) const COLD: &str = "furnace";
 pub(super) const LIT: &str = "furnace[lit=true]";
@@ -45,20 +43,6 @@ fn look_like(name: &str, site: &mut Site) {
     site.set(site.pos(), block);
 }
 
-impl Behaviour for Furnace {
+impl Block for Furnace {
     type Event = FurnaceEvent;
-
-    fn on_event(&mut self, event: FurnaceEvent, site: &mut Site) -> Outcome {
-        self.handle(event, site)
-    }
-}
-
-impl TileEntity for Furnace {
-    fn on_start(site: &mut Site) -> Self {
-        Self::start(site)
-    }
-
-    fn on_update(&mut self, dt: Duration, site: &mut Site) {
-        self.update(dt, site);
-    }
 }

@@ -1,17 +1,27 @@
-//! Blocks that are machines. The lever, the door and the crop are only their configuration, and so
-//! cost no more than stone. Each chest and each furnace has a machine of its own.
+//! Blocks that are machines. Each chest and each furnace has a machine of its own. All the others
+//! are only their state, and so cost no more than stone unless a timer runs.
 
 mod chest;
 mod crop;
 mod door;
 mod furnace;
+mod piston;
+mod sand;
+mod water;
+mod wire;
 
 use voxel::{BlockId, Error, Properties, Registry};
 
 pub use chest::{Chest, ChestEvent, ChestId, Item};
 pub use crop::{Crop, CropEvent, CropId};
-pub use door::{Door, DoorEvent, DoorId, Lever, LeverEvent, LeverId};
+pub use door::{Door, DoorEvent, DoorId};
 pub use furnace::{Furnace, FurnaceEvent, FurnaceId};
+pub use piston::{Facing, Piston, PistonEvent, PistonId};
+pub use sand::{Sand, SandEvent, SandId};
+pub use water::{Level, Water, WaterEvent, WaterId};
+pub use wire::{
+    Button, ButtonEvent, ButtonId, Lever, LeverEvent, LeverId, Signal, Wire, WireEvent,
+};
 
 /// Each kind of block, in its initial state.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +32,11 @@ pub struct Blocks {
     pub crop: BlockId,
     pub chest: BlockId,
     pub furnace: BlockId,
+    pub water: BlockId,
+    pub sand: BlockId,
+    pub wire: BlockId,
+    pub button: BlockId,
+    pub piston: BlockId,
 }
 
 impl Blocks {
@@ -34,6 +49,12 @@ impl Blocks {
             chest: registry.add_tile::<Chest>("chest", Properties::solid([170, 115, 45]))?,
             furnace: registry
                 .add_tile::<Furnace>(furnace::COLD, Properties::solid([70, 70, 75]))?,
+            water: registry.add_stateful("water", Water::properties)?,
+            sand: registry.add_stateful("sand", |_: &Sand| Properties::solid([220, 208, 162]))?,
+            wire: registry.add_stateful("wire", Wire::properties)?,
+            button: registry.add_stateful("button", Button::properties)?,
+            piston: registry
+                .add_stateful("piston", |_: &Piston| Properties::solid([150, 120, 80]))?,
         };
         registry.add(furnace::LIT, Properties::solid([240, 130, 40]))?;
         Ok(blocks)

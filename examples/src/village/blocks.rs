@@ -4,7 +4,7 @@ use voxel::terrain::{Meadow, MeadowBlocks};
 use voxel::{BlockId, Error, IVec3, Properties, Registry, Shape};
 
 use super::{Fruit, FruitId, Pattern, fittings};
-use crate::blocks::{Chest, Crop, CropId, Door, DoorId, Furnace};
+use crate::blocks::{Button, Chest, Crop, CropId, Door, DoorId, Furnace, Water, Wire};
 
 /// The id of each kind of block, in its initial state.
 #[derive(Clone, Copy, Debug)]
@@ -13,6 +13,9 @@ pub struct Blocks {
     pub door: BlockId,
     /// For a wall that runs along Z.
     pub side_door: BlockId,
+    pub gate: BlockId,
+    pub wire: BlockId,
+    pub button: BlockId,
     pub chest: BlockId,
     pub furnace: BlockId,
     pub lit_furnace: BlockId,
@@ -76,6 +79,9 @@ impl Blocks {
         Ok(Self {
             door: door("door", 0)?,
             side_door: door("side_door", 1)?,
+            gate: door("gate", 0)?,
+            wire: registry.add_stateful("wire", Wire::properties)?,
+            button: registry.add_stateful("button", Button::properties)?,
             chest: registry
                 .add_tile::<Chest>("chest", shaped([176, 120, 54], fittings::chest()?))?,
             furnace: registry.add_tile::<Furnace>("furnace", furnace(false)?)?,
@@ -86,7 +92,7 @@ impl Blocks {
             steps: stairs("steps", [158, 154, 148])?,
             roofs: [red?, straw?, slate?],
             glass: registry.add("glass", Properties::see_through([150, 200, 226, 120]))?,
-            water: registry.add("water", Properties::liquid([58, 132, 206, 190]))?,
+            water: registry.add_stateful("water", Water::properties)?,
             path: solid("path", [196, 172, 122])?,
             crop: registry.add_stateful("crop", |crop: &Crop| {
                 let pattern =

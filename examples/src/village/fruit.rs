@@ -1,6 +1,6 @@
-use fsm_runtime::{Outcome, fsm};
+use fsm_runtime::fsm;
 use serde::{Deserialize, Serialize};
-use voxel::{Behaviour, Site};
+use voxel::Block;
 
 fsm! {
     /// A fruit on a tree, which grows back after it was picked.
@@ -32,11 +32,7 @@ impl Fruit {
     }
 }
 
-impl Behaviour for Fruit {
+impl Block for Fruit {
     type Event = FruitEvent;
     const ON_RANDOM_TICK: Option<FruitEvent> = Some(FruitEvent::Grow);
-
-    fn on_event(&mut self, event: FruitEvent, _: &mut Site) -> Outcome {
-        self.handle(event)
-    }
 }

@@ -8,7 +8,8 @@ use voxel::{BlockId, Bounds, Hit};
 use super::{Figure, Fruit, FruitEvent, Turned, Village, Who, cell_of, place_of};
 use crate::agents::player::Controls;
 use crate::blocks::{
-    Chest, ChestEvent, Crop, CropEvent, Door, DoorId, Furnace, FurnaceEvent, Item,
+    Button, ButtonEvent, Chest, ChestEvent, Crop, CropEvent, Door, DoorId, Furnace, FurnaceEvent,
+    Item,
 };
 
 /// How far from the player's eyes its hands reach, in metres.
@@ -42,7 +43,7 @@ pub enum Act {
     Break(IVec3),
     /// Puts a block where nothing solid is, and nobody stands.
     Place(IVec3, BlockId),
-    /// Opens or closes a door, picks a fruit or a crop, stokes and lights a furnace, or puts something in a chest.
+    /// Opens or closes a door, presses a button, picks a fruit or a crop, stokes and lights a furnace, or puts something in a chest.
     Use(IVec3),
     /// Takes something out of a chest or a furnace.
     Take(IVec3),
@@ -143,7 +144,10 @@ impl Village {
             block
         };
         let cells = Bounds::new(pos, pos + IVec3::Y * height);
-        let is_taken = |pos| self.world.properties(pos).solid || self.world.inspect(pos).is_some();
+        let is_water =
+            |pos| self.world.registry().same_kind(self.world.get(pos), self.blocks.water);
+        let has_machine = |pos| self.world.inspect(pos).is_some() && !is_water(pos);
+        let is_taken = |pos| self.world.properties(pos).solid || has_machine(pos);
         if cells.positions().any(is_taken) || self.is_anybody_in(cells) {
             return Some("There is no room for that.".into());
         }
@@ -169,6 +173,8 @@ impl Village {
                 true => self.life.player.bag.extend(harvest),
                 false => complaint = Some("It is not ripe yet."),
             }
+        } else if self.world.state::<Button>(pos).is_some() {
+            self.tell(pos, ButtonEvent::Press);
         } else if self.world.tile::<Furnace>(pos).is_some() {
             complaint = self.stoke(pos);
         } else if self.world.tile::<Chest>(pos).is_some() {

@@ -40,7 +40,7 @@ use voxel::{Bounds, Error, Registry, World};
 use self::actor::{Deed, Person};
 pub use self::avatar::Avatar;
 pub use self::blocks::{Blocks, Roof, Turned};
-pub use self::build::{HAMLET_RADIUS, Hamlet, Population, flattest_site};
+pub use self::build::{HAMLET_RADIUS, Hamlet, Pond, Population, flattest_site};
 pub use self::fittings::Pattern;
 use self::folk::Folk;
 pub use self::folk::{Figure, Kind, Tally, Who};

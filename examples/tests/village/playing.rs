@@ -2,8 +2,8 @@ use std::time::Duration;
 
 use examples::Dice;
 use examples::agents::player::{Controls, PlayerId};
-use examples::blocks::{Chest, Door, DoorId, Furnace, FurnaceId, Item};
-use examples::village::{Act, Aim, Kind, Population, Subject, Village, cell_of, place_of};
+use examples::blocks::{ButtonEvent, Chest, Door, DoorId, Furnace, FurnaceId, Item};
+use examples::village::{Act, Aim, Kind, Pond, Population, Subject, Village, cell_of, place_of};
 use glam::{IVec3, Vec3, Vec3Swizzles, ivec3};
 use voxel::{BlockId, Bounds, Light};
 
@@ -161,4 +161,32 @@ fn walk_to(village: &mut Village, goal: IVec3) {
             village.update(FRAME, Controls { direction, run: false });
         }
     }
+}
+
+#[test]
+fn a_button_opens_the_gate_for_a_while_and_the_pond_runs_out_of_a_broken_bank() {
+    let (mut village, _) = on_a_plain(0);
+    let Pond { bank, gate, button } = village.hamlets()[0].pond.unwrap();
+    let is_open = |village: &Village| !village.world().properties(gate).solid;
+    village.world_mut().send(button, ButtonEvent::Press);
+    hold(&mut village, "", 3.5);
+    assert!(is_open(&village));
+    hold(&mut village, "", 1.0);
+    assert!(!is_open(&village));
+
+    let wet = |village: &Village| {
+        let (world, water) = (village.world(), village.blocks().water);
+        let yard = Bounds::new(bank, bank).grown(9);
+        world.find(yard, |block| world.registry().same_kind(block, water)).len()
+    };
+    assert_eq!(wet(&village), 9);
+    let cobbles = village.world_mut().set(bank, BlockId::AIR).unwrap().block;
+    let spread = [0.3, 3.0].map(|seconds| {
+        hold(&mut village, "", seconds);
+        wet(&village)
+    });
+    assert!(spread[0] == 10 && spread[1] > 20, "{spread:?}");
+    village.world_mut().set(bank, cobbles).unwrap();
+    hold(&mut village, "", 4.0);
+    assert_eq!(wet(&village), 9);
 }

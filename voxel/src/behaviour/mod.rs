@@ -6,6 +6,7 @@
 //! (`running`).
 
 mod activity;
+mod block;
 mod delivery;
 mod mailbox;
 mod notices;
@@ -18,6 +19,7 @@ mod stateful;
 mod ticks;
 mod tiles;
 mod timers;
+mod up_to;
 mod update;
 mod vtable;
 
@@ -28,40 +30,41 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use activity::{Activity, Mark};
+pub use block::Block;
 pub use outbox::{Payload, Reason, Undelivered};
 #[cfg(feature = "store")]
 pub(crate) use save::LoadedActivity;
 pub use site::Site;
 pub(crate) use tiles::{AnyMachine, TileSlot};
 pub(crate) use timers::Timers;
+pub use up_to::UpTo;
 pub(crate) use vtable::BehaviourVtable;
 
-/// How a world drives the machine of a block. `docs/blocks.md` has examples.
+/// How a world calls the machine of a block. Every [`Block`] has it.
 ///
-/// A machine with few enough states needs no more to be
-/// [a stateful block](crate::Registry::add_stateful). Any other is a [`TileEntity`] too.
+/// Implement it yourself for a machine that takes a context other than a [`Site`], or can fail. A
+/// machine with few enough states needs no more to be [a stateful block](crate::Registry::add_stateful).
+/// Any other is a [`TileEntity`] too.
 pub trait Behaviour: Machine + Sized + Send + Sync + 'static {
     /// The machine's events. One that is still on its way when the world is saved is saved too.
     type Event: Serialize + DeserializeOwned + Send + Sync + 'static;
 
-    /// The event that it gets when it takes the place of a block of another kind, or is moved.
+    /// See [`Block::ON_PLACE`].
     const ON_PLACE: Option<Self::Event> = None;
 
-    /// The event that it gets when one of its six neighbours has changed: the one at
-    /// [`Site::source`].
+    /// See [`Block::ON_NEIGHBOUR`].
     const ON_NEIGHBOUR: Option<Self::Event> = None;
 
-    /// The event that it gets at [random times](crate::World::set_random_tick_interval).
+    /// See [`Block::ON_RANDOM_TICK`].
     const ON_RANDOM_TICK: Option<Self::Event> = None;
 
-    /// The event that it gets each time that its chunk [begins to run](crate::World::is_running).
+    /// See [`Block::ON_CHUNK_START`].
     const ON_CHUNK_START: Option<Self::Event> = None;
 
     /// Calls the machine's `update`, for a stateful block with timers.
     const UPDATE: Option<fn(&mut Self, Duration, &mut Site)> = None;
 
-    /// Whether the neighbours hear of a step that has led from the state `before` to this one. A
-    /// liquid says no to the states that only wait, or its blocks would wake each other for ever.
+    /// See [`Block::concerns_neighbours`].
     fn concerns_neighbours(&self, _before: &Self) -> bool {
         true
     }
@@ -70,7 +73,8 @@ pub trait Behaviour: Machine + Sized + Send + Sync + 'static {
     fn on_event(&mut self, event: Self::Event, site: &mut Site) -> Outcome;
 }
 
-/// A machine of which each block has its own, with any fields.
+/// A machine of which each block has its own, with any fields. Every [`Block`] is one if it
+/// is `Clone` and has serde's traits.
 pub trait TileEntity: Behaviour + Clone + Serialize + DeserializeOwned {
     /// Calls the machine's `start`, for a new block.
     fn on_start(site: &mut Site) -> Self;

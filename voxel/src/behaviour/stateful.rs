@@ -10,7 +10,7 @@ use glam::IVec3;
 use heck::ToSnakeCase;
 
 use super::schedule::NEVER;
-use super::timers::{Timers, time_left};
+use super::timers::time_left;
 use super::update::deadline;
 use super::vtable::{Input, Target};
 use super::{Behaviour, BehaviourVtable, Site};
@@ -34,7 +34,10 @@ impl Registry {
     ) -> Result<BlockId, Error> {
         let refuse = |cause: String| Error::BadMachine { name: name.to_owned(), cause };
         if M::COUNT > BlockId::LIMIT {
-            return Err(Error::TooManyBlocks(name.to_owned()));
+            let (count, limit) = (M::COUNT, BlockId::LIMIT);
+            return Err(refuse(format!(
+                "it has {count} states, counting each value of its fields, and a registry holds {limit}; make it a tile entity"
+            )));
         }
         let timer_keys = timer_keys(M::CHART).map_err(refuse)?;
         if !timer_keys.is_empty() && M::UPDATE.is_none() {
@@ -76,6 +79,19 @@ impl Registry {
     }
 }
 
+impl Site<'_> {
+    /// Asks for a block of this one's own kind to be put at a position, in the state of a machine.
+    /// Timers that are new there start afresh.
+    ///
+    /// # Panics
+    /// If this block is not a stateful block of an `M`.
+    #[inline]
+    pub fn set_state<M: Behaviour + Enumerable>(&mut self, pos: IVec3, machine: &M) {
+        let block = self.world().registry().with_state(self.world().get(self.pos()), machine);
+        self.set(pos, block.expect("`set_state` takes the machine of the site's own block"));
+    }
+}
+
 impl World {
     /// The machine of the block at a position, with its timers, if it is a stateful block of an `M`.
     #[inline]
@@ -107,7 +123,7 @@ impl World {
         let since = if catch_up { earliest.min(now) } else { now };
         for &row in rows {
             if let Some(deadline) = machines.timers.get(pos, row) {
-                let _ = (&mut *machine, time_left(since, deadline)); // SET_TIMER
+                machine.set_timer(row.into(), time_left(since, deadline));
             }
         }
         (earliest, Duration::from_nanos(now - since))
@@ -192,7 +208,14 @@ fn describe<M: Enumerable>(
     let is_unusual = |&&state: &&usize| !chart.states[state].initial && !is_region(state);
     state.lineage.departures = active.iter().filter(is_unusual).count();
     state.lineage.active = active.iter().map(|&state| name(state)).collect();
-    // FIELDS
+    machine.fields(&mut |field, value, is_default| {
+        let (key, value) = (field.to_snake_case(), value.to_string());
+        // Only a name has a case to change. A number keeps its sign.
+        let is_name = value.starts_with(char::is_alphabetic);
+        pairs.push((key.clone(), if is_name { value.to_snake_case() } else { value }));
+        state.lineage.fields.push(key);
+        state.lineage.departures += usize::from(!is_default);
+    });
 
     pairs.sort_unstable();
     if let Some([(key, _), _]) = pairs.array_windows().find(|[a, b]| a.0 == b.0) {
@@ -210,20 +233,18 @@ fn describe<M: Enumerable>(
 /// Each timer's row, with a key that outlives edits to other rows: `Flowing+after(250ms)`.
 fn timer_keys(chart: &Chart) -> Result<Vec<(u16, Arc<str>)>, String> {
     let (mut keys, mut seen) = (Vec::new(), Vec::new());
-    for (index, row) in chart.rows.iter().enumerate() {
+    for (index, row) in chart.rows.iter().enumerate().filter(|(_, row)| !row.is_else) {
         let trigger = match row.trigger {
             Trigger::After(length) => format!("after({length})"),
             Trigger::Every(length) => format!("every({length})"),
             _ => continue,
         };
-        if index >= Timers::ROW_LIMIT {
-            return Err(format!("its timers must be among its first {} rows", Timers::ROW_LIMIT));
-        }
+        let index = u16::try_from(index).map_err(|_| "it has more than 65,536 rows")?;
         let source = row.source.map_or("_", |source| chart.states[source].name);
         let key = format!("{source}+{trigger}").replace(char::is_whitespace, "");
         let twins = seen.iter().filter(|&earlier| *earlier == key).count();
         let numbered = if twins == 0 { key.clone() } else { format!("{key}#{}", twins + 1) };
-        keys.push((index as u16, numbered.into()));
+        keys.push((index, numbered.into()));
         seen.push(key);
     }
     Ok(keys)

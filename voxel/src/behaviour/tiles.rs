@@ -138,17 +138,20 @@ fn step<M: TileEntity>(world: &mut World, target: Target, input: Input) -> Outco
         world.step_tile(pos, source, true, |machine: &mut M, dt, site| machine.on_update(dt, site));
         return Outcome::Ignored;
     }
-    let Some(event) = input.into_event::<M>() else {
-        return Outcome::Ignored;
+    let mut event = input.into_event::<M>();
+    let mut handle = |world: &mut World| {
+        event.as_ref()?;
+        world.step_tile(pos, source, false, |machine: &mut M, dt, site| {
+            machine.skip(dt);
+            event.take().map_or(Outcome::Ignored, |event| machine.on_event(event, site))
+        })
     };
-    if world.tile_slot(pos).is_none() {
+    // A block in a chunk that has never run has no machine yet.
+    let outcome = handle(world).or_else(|| {
         world.start_block(pos, block);
-    }
-    let handle = |machine: &mut M, dt, site: &mut Site| {
-        machine.skip(dt);
-        machine.on_event(event, site)
-    };
-    world.step_tile(pos, source, false, handle).unwrap_or(Outcome::Ignored)
+        handle(world)
+    });
+    outcome.unwrap_or(Outcome::Ignored)
 }
 
 impl World {

@@ -13,30 +13,79 @@ use super::update::deadline;
 use crate::chunk::{Cell, SavedTimers};
 use crate::{BlockId, ChunkPos, World};
 
-/// How many bits of a key are the timer's row. The cell takes the other 21.
-const ROW_BITS: u32 = 11;
+/// The timers of one row in up to 64 cells: a strip of 16 × 4 blocks.
+struct Strip {
+    cells: u64,
+    deadlines: Deadlines,
+}
 
-/// Packed, so that an entry takes 12 bytes.
-#[derive(Clone, Copy)]
-#[repr(Rust, packed(4))]
-struct Deadline(u64);
+enum Deadlines {
+    /// As in a flood, whose blocks move in step.
+    Shared(u64),
+    /// One for each cell, in order.
+    Each(Vec<u64>),
+}
 
-#[derive(Default)]
-pub(crate) struct Timers(FxHashMap<i32, Deadline>);
-
-impl Timers {
-    /// A timer's row must come before this one.
-    pub const ROW_LIMIT: usize = 1 << ROW_BITS;
+impl Strip {
+    #[inline]
+    fn rank(&self, bit: u64) -> usize {
+        (self.cells & (bit - 1)).count_ones() as usize
+    }
 
     #[inline]
-    fn key(pos: IVec3, row: u16) -> i32 {
-        Cell::of(pos).0 << ROW_BITS | i32::from(row)
+    fn get(&self, bit: u64) -> Option<u64> {
+        (self.cells & bit != 0).then(|| match &self.deadlines {
+            Deadlines::Shared(deadline) => *deadline,
+            Deadlines::Each(deadlines) => deadlines[self.rank(bit)],
+        })
+    }
+
+    #[inline]
+    fn set(&mut self, bit: u64, deadline: u64) {
+        self.remove(bit);
+        let (rank, count) = (self.rank(bit), self.cells.count_ones() as usize);
+        match &mut self.deadlines {
+            _ if count == 0 => self.deadlines = Deadlines::Shared(deadline),
+            Deadlines::Shared(shared) if *shared == deadline => {}
+            Deadlines::Shared(shared) => {
+                let mut each = vec![*shared; count + 1];
+                each[rank] = deadline;
+                self.deadlines = Deadlines::Each(each);
+            }
+            Deadlines::Each(deadlines) => deadlines.insert(rank, deadline),
+        }
+        self.cells |= bit;
+    }
+
+    #[inline]
+    fn remove(&mut self, bit: u64) {
+        let rank = self.rank(bit);
+        if let Deadlines::Each(deadlines) = &mut self.deadlines
+            && self.cells & bit != 0
+        {
+            deadlines.remove(rank);
+        }
+        self.cells &= !bit;
+    }
+}
+
+/// Strips by their first cell and the row of their timer.
+#[derive(Default)]
+pub(crate) struct Timers(FxHashMap<(Cell, u16), Strip>);
+
+impl Timers {
+    /// A timer's strip, and its bit there.
+    #[inline]
+    fn locate(pos: IVec3, row: u16) -> ((Cell, u16), u64) {
+        let Cell(cell) = Cell::of(pos);
+        ((Cell(cell & !63), row), 1 << (cell & 63))
     }
 
     /// `None` if the timer has not started, and [`NEVER`] if it is spent.
     #[inline]
     pub fn get(&self, pos: IVec3, row: u16) -> Option<u64> {
-        self.0.get(&Self::key(pos, row)).map(|deadline| deadline.0)
+        let (key, bit) = Self::locate(pos, row);
+        self.0.get(&key)?.get(bit)
     }
 
     #[inline]
@@ -47,17 +96,29 @@ impl Timers {
     /// Says whether that changed anything.
     #[inline]
     pub fn set(&mut self, pos: IVec3, row: u16, deadline: u64) -> bool {
-        self.0
-            .insert(Self::key(pos, row), Deadline(deadline))
-            .is_none_or(|old| { old.0 } != deadline)
+        let (key, bit) = Self::locate(pos, row);
+        let strip =
+            self.0.entry(key).or_insert(Strip { cells: 0, deadlines: Deadlines::Shared(0) });
+        let is_new = strip.get(bit) != Some(deadline);
+        if is_new {
+            strip.set(bit, deadline);
+        }
+        is_new
     }
 
     #[inline]
     pub fn remove(&mut self, pos: IVec3, row: u16) {
-        self.0.remove(&Self::key(pos, row));
-        // A flood that has come to rest gives its memory back.
-        if self.0.len() < self.0.capacity() / 16 || self.0.is_empty() {
-            self.0.shrink_to_fit();
+        let (key, bit) = Self::locate(pos, row);
+        let Some(strip) = self.0.get_mut(&key) else {
+            return;
+        };
+        strip.remove(bit);
+        if strip.cells == 0 {
+            self.0.remove(&key);
+            // A flood that has come to rest gives its memory back.
+            if self.0.len() <= self.0.capacity() / 16 {
+                self.0.shrink_to_fit();
+            }
         }
     }
 
@@ -71,13 +132,17 @@ impl Timers {
 
     /// Each timer's cell and deadline, in no particular order.
     pub fn iter(&self) -> impl Iterator<Item = (Cell, u64)> {
-        self.0.iter().map(|(key, deadline)| (Cell(key >> ROW_BITS), deadline.0))
+        self.0.iter().flat_map(|(&(Cell(first), _), strip)| {
+            (0..64).filter_map(move |cell| Some((Cell(first + cell), strip.get(1 << cell)?)))
+        })
     }
 
     pub fn delay(&mut self, pause: Duration) {
-        for entry in self.0.values_mut().filter(|entry| { entry.0 } != NEVER) {
-            entry.0 = deadline(entry.0, pause);
-        }
+        let deadlines = self.0.values_mut().flat_map(|strip| match &mut strip.deadlines {
+            Deadlines::Shared(deadline) => std::slice::from_mut(deadline),
+            Deadlines::Each(deadlines) => deadlines,
+        });
+        deadlines.filter(|due| **due != NEVER).for_each(|due| *due = deadline(*due, pause));
     }
 }
 

@@ -8,7 +8,7 @@ use voxel::{BlockId, Bounds, Change, ChunkPos, Delta, Error, Feed, IVec3, Regist
 
 use crate::machines::*;
 use crate::pasting::random_edit;
-use crate::{EAST, HERE, contents, name_at};
+use crate::{EAST, HERE, contents, name_at, reload};
 
 const MS: Duration = Duration::from_millis(1);
 
@@ -137,6 +137,29 @@ fn replicas_equal_their_server_and_see_only_the_tile_entities_that_it_shows() {
                 }
             }
         }
+    }
+}
+
+#[test]
+fn light_follows_moves_pastes_undos_and_deltas() {
+    let ((mut server, blocks), mut dice) = (world(), fastrand::Rng::with_seed(1));
+    let (mut feed, mut replica) =
+        (server.replica_feed(), World::replica(server.registry().clone()));
+    server.set_lit(true);
+    replica.set_lit(true);
+    let lights = |world: &World| {
+        Bounds::new([-9; 3], [9; 3]).positions().map(|pos| world.light(pos)).collect::<Vec<_>>()
+    };
+    for step in 0..30 {
+        let (_, undo) = server.undoable(|server| random_edit(server, &blocks, &mut dice));
+        if step % 4 == 3 {
+            server.undo(&undo).unwrap();
+        }
+        feed.read(&mut server).unwrap().inspect(|delta| replica.apply(delta).unwrap());
+        let mut afresh = reload(&server);
+        afresh.set_lit(true);
+        let expected = lights(&afresh);
+        assert!(lights(&server) == expected && lights(&replica) == expected, "step {step}");
     }
 }
 

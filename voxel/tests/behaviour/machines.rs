@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use fsm_runtime::{Outcome, fsm};
 use serde::{Deserialize, Serialize};
-use voxel::{Behaviour, BlockId, IVec3, Properties, Registry, Site, TileEntity, World};
+use voxel::{
+    Behaviour, Block, BlockId, IVec3, Properties, Registry, Site, TileEntity, UpTo, World,
+};
 
 fn powered(site: &Site) -> bool {
     let is_on =
@@ -24,12 +26,8 @@ fsm! {
     }
 }
 
-impl Behaviour for Lever {
+impl Block for Lever {
     type Event = LeverEvent;
-
-    fn on_event(&mut self, event: LeverEvent, _: &mut Site) -> Outcome {
-        self.handle(event)
-    }
 }
 
 fsm! {
@@ -54,14 +52,10 @@ fsm! {
     }
 }
 
-impl Behaviour for Door {
+impl Block for Door {
     type Event = DoorEvent;
     const ON_PLACE: Option<DoorEvent> = Some(DoorEvent::Check);
     const ON_NEIGHBOUR: Option<DoorEvent> = Some(DoorEvent::Check);
-
-    fn on_event(&mut self, event: DoorEvent, site: &mut Site) -> Outcome {
-        self.handle(event, site)
-    }
 }
 
 fsm! {
@@ -76,13 +70,9 @@ fsm! {
     }
 }
 
-impl Behaviour for Crop {
+impl Block for Crop {
     type Event = CropEvent;
     const ON_RANDOM_TICK: Option<CropEvent> = Some(CropEvent::Grow);
-
-    fn on_event(&mut self, event: CropEvent, _: &mut Site) -> Outcome {
-        self.handle(event)
-    }
 }
 
 fsm! {
@@ -109,23 +99,9 @@ fsm! {
     }
 }
 
-impl Behaviour for Probe {
+impl Block for Probe {
     type Event = ProbeEvent;
     const ON_NEIGHBOUR: Option<ProbeEvent> = Some(ProbeEvent::Neighbour);
-
-    fn on_event(&mut self, event: ProbeEvent, site: &mut Site) -> Outcome {
-        self.handle(event, site)
-    }
-}
-
-impl TileEntity for Probe {
-    fn on_start(site: &mut Site) -> Self {
-        Self::start(site)
-    }
-
-    fn on_update(&mut self, dt: Duration, site: &mut Site) {
-        self.update(dt, site);
-    }
 }
 
 fsm! {
@@ -146,6 +122,7 @@ fsm! {
     }
 }
 
+/// Written by hand, to count its updates.
 impl Behaviour for Oven {
     type Event = OvenEvent;
 
@@ -176,22 +153,30 @@ fsm! {
     }
 }
 
-impl Behaviour for Cask {
+impl Block for Cask {
     type Event = CaskEvent;
+}
 
-    fn on_event(&mut self, event: CaskEvent, _: &mut Site) -> Outcome {
-        self.handle(event)
+fsm! {
+    /// A stateful block with a field and two timers. It burns down, and lights the next to the east.
+    pub machine Fuse(site: &mut Site) {
+        states { pub sparks: UpTo<3> = UpTo::new(2), Cold, Burning }
+        #[derive(Serialize, Deserialize)]
+        events { Light }
+        transitions {
+            Cold + Light => Burning;
+            Burning + every(100ms) do { *sparks = sparks.plus(1); };
+            Burning + after(250ms) => Cold do {
+                site.emit(site.world().time());
+                site.set(site.pos(), BlockId::AIR);
+                site.send(site.pos() + IVec3::X, FuseEvent::Light);
+            };
+        }
     }
 }
 
-impl TileEntity for Cask {
-    fn on_start(_: &mut Site) -> Self {
-        Self::start()
-    }
-
-    fn on_update(&mut self, dt: Duration, _: &mut Site) {
-        self.update(dt);
-    }
+impl Block for Fuse {
+    type Event = FuseEvent;
 }
 
 pub struct Blocks {
@@ -202,6 +187,7 @@ pub struct Blocks {
     pub probe: BlockId,
     pub oven: BlockId,
     pub cask: BlockId,
+    pub fuse: BlockId,
 }
 
 pub fn world() -> (World, Blocks) {
@@ -215,6 +201,7 @@ pub fn world() -> (World, Blocks) {
         probe: registry.add_tile::<Probe>("probe", plain()).unwrap(),
         oven: registry.add_tile::<Oven>("oven", plain()).unwrap(),
         cask: registry.add_tile::<Cask>("cask", plain()).unwrap(),
+        fuse: registry.add_stateful("fuse", |_: &Fuse| plain()).unwrap(),
     };
     (World::new(registry), blocks)
 }

@@ -9,6 +9,7 @@ mod running;
 mod stateful;
 mod steps;
 mod tiles;
+mod timers;
 
 use std::collections::BTreeMap;
 

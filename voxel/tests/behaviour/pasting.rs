@@ -139,8 +139,10 @@ fn an_undo_takes_back_the_tile_entity_that_a_hook_broke() {
 
 /// One edit of any kind, around the corner of four chunks.
 pub fn random_edit(world: &mut World, blocks: &Blocks, dice: &mut fastrand::Rng) {
-    let Blocks { stone, lever, door, crop, probe, oven, cask } = *blocks;
-    let kinds = [BlockId::AIR, BlockId::AIR, stone, lever, door, crop, probe, oven, cask];
+    let Blocks { stone, lever, door, crop, probe, oven, cask, fuse } = *blocks;
+    let burning = world.registry().id("fuse[state=burning]").unwrap();
+    let kinds =
+        [BlockId::AIR, BlockId::AIR, stone, lever, door, crop, probe, oven, cask, fuse, burning];
     let [a, b, c] = [(); 3].map(|()| ivec3(dice.i32(-4..4), dice.i32(-2..2), dice.i32(-4..4)));
     let [block, other] = [(); 2].map(|()| kinds[dice.usize(..kinds.len())]);
     match dice.u8(..12) {
@@ -162,6 +164,7 @@ pub fn random_edit(world: &mut World, blocks: &Blocks, dice: &mut fastrand::Rng)
                     "door" if dice.bool() => world.send(pos, DoorEvent::Blast),
                     "probe" if dice.bool() => world.send(pos, ProbeEvent::Roll),
                     "probe" => world.send(pos, ProbeEvent::Relay(0)),
+                    "fuse" => world.send(pos, FuseEvent::Light),
                     "oven" => world.send(pos, OvenEvent::Light),
                     _ => continue,
                 };

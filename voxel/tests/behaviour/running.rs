@@ -43,6 +43,8 @@ fn timers_ticks_and_messages_wait_in_the_ring() {
         world.set(pos, block).unwrap();
     }
     world.send(oven, OvenEvent::Light);
+    let (fuse, burning) = (RING.with_y(6), world.registry().id("fuse[state=burning]").unwrap());
+    world.set(fuse, burning).unwrap();
     world.with_tile(IVec3::ZERO, |_: &mut Probe, site| site.send(probe, ProbeEvent::Note(1)));
     world.set(probe - IVec3::X, blocks.stone).unwrap();
     world.update(3600 * SECOND);
@@ -51,7 +53,10 @@ fn timers_ticks_and_messages_wait_in_the_ring() {
 
     for mut world in [reload(&world), world] {
         surround(&mut world, RING);
-        world.update(SECOND);
+        world.update(SECOND / 20);
+        assert_eq!(world.get(fuse), burning);
+        world.update(SECOND * 19 / 20);
+        assert!(world.get(fuse).is_air());
         let probe = world.tile::<Probe>(probe).unwrap();
         assert_eq!((probe.notes.len(), probe.heard.len()), (1, 1));
         assert_eq!(world.inspect(oven).unwrap().timers, [(1, SECOND)]);

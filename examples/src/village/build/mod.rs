@@ -72,11 +72,25 @@ pub struct Hamlet {
     /// The floor of the cave, which is dark until somebody brings a torch.
     #[serde(default)]
     pub cave: Option<IVec3>,
+    /// A village that was founded by 0.1.0 has none.
+    #[serde(default)]
+    pub pond: Option<Pond>,
     /// What the butler guards.
     pub(super) garden: Bounds,
     pub(super) patrol: Vec<Vec3>,
     /// Each fruit, bed and crate, after where to stand to use it.
     pub(super) landmarks: Vec<(Vec3, IVec3)>,
+}
+
+/// The parts of the pond and its yard.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Pond {
+    /// A block of the bank, on the side of the gate.
+    pub bank: IVec3,
+    /// The gate of the yard.
+    pub gate: IVec3,
+    /// The button that opens it.
+    pub button: IVec3,
 }
 
 impl Hamlet {
@@ -104,6 +118,7 @@ impl Hamlet {
             builder.fruit_tree(x, z)?;
         }
         let cave = builder.cave(5, 25, IVec3::NEG_X)?;
+        let pond = builder.pond(23, 3, IVec3::NEG_Z)?;
         builder.sow_flowers(ROAD_LENGTH)?;
         Ok(Self {
             site: square.at(0, 0, 0),
@@ -111,6 +126,7 @@ impl Hamlet {
             chest: square.at(outdoors::CHEST.0, 0, outdoors::CHEST.1),
             furnace: square.at(outdoors::FURNACE.0, 0, outdoors::FURNACE.1),
             cave: Some(cave),
+            pond: Some(pond),
             garden,
             patrol,
             landmarks: landmarks(world, blocks, site),

@@ -3,6 +3,7 @@
 use glam::{IVec3, ivec3};
 use voxel::{BlockId, Bounds, Error};
 
+use super::Pond;
 use super::land::{Builder, Plot};
 
 /// Where the square has these, as x and z.
@@ -38,6 +39,20 @@ impl Builder<'_> {
         self.set(plot, [CHEST.0, 0, CHEST.1], blocks.chest)?;
         self.set(plot, [FURNACE.0, 0, FURNACE.1], blocks.furnace)?;
         Ok(plot)
+    }
+
+    /// A raised pond in a fenced yard, whose gate opens from a button at the end of a wire.
+    pub fn pond(&mut self, x: i32, z: i32, facing: IVec3) -> Result<Pond, Error> {
+        let (plot, blocks) = (self.plot(x, z, facing), self.blocks);
+        self.level(plot, [-4, -1], [4, 8], blocks.meadow.grass)?;
+        self.fill(plot, [-4, 0, 0], [4, 0, 8], blocks.fence)?;
+        self.fill(plot, [-3, 0, 1], [3, 0, 7], BlockId::AIR)?;
+        self.fill(plot, [-2, 0, 3], [2, 0, 7], blocks.cobbles)?;
+        self.fill(plot, [-1, 0, 4], [1, 0, 6], blocks.water)?;
+        self.set(plot, [0, 0, 0], blocks.gate)?;
+        self.fill(plot, [0, 0, -1], [3, 0, -1], blocks.wire)?;
+        self.set(plot, [4, 0, -1], blocks.button)?;
+        Ok(Pond { bank: plot.at(0, 0, 3), gate: plot.at(0, 0, 0), button: plot.at(4, 0, -1) })
     }
 
     /// The soldiers' supplies, under an awning beside the road.

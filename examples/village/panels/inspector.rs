@@ -84,7 +84,7 @@ fn describe_timer(chart: &Chart, row: &Row) -> String {
         Target::To(place) => format!("→ {}", chart.states[place.state()].name),
         Target::Best(_) => "→ best".into(),
         Target::Weighted(_) => "→ weighted".into(),
-        Target::Stay | Target::Defer => "do {…}".into(),
+        _ => "do {…}".into(),
     };
     format!("{word}({length}) {target}")
 }

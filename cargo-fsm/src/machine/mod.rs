@@ -9,6 +9,7 @@ use std::ops::RangeInclusive;
 
 use fsm_codegen::resolve::Resolved;
 use fsm_model::Chart;
+use fsm_syntax::cfg;
 use fsm_syntax::errors::Errors;
 use proc_macro2::TokenStream;
 
@@ -113,32 +114,49 @@ impl Machine {
 }
 
 /// The mistakes in a machine, if it has any. A claim that fails is not one.
+///
+/// A machine that `#[cfg]` can switch off may name what does not exist, so its list is empty.
 pub(crate) fn validate(call: &Call) -> Result<(), Vec<Mistake>> {
-    let mistakes = Machine::read("", call, Checks::Skip)?.mistakes;
-    if mistakes.is_empty() { Ok(()) } else { Err(mistakes) }
+    let mistakes = match Machine::read("", call, Checks::Skip) {
+        Ok(machine) if machine.mistakes.is_empty() => return Ok(()),
+        Ok(Machine { mistakes, .. }) | Err(mistakes) => mistakes,
+    };
+    let is_off = |is_set| {
+        let machine = cfg::assume(call.group.stream(), is_set);
+        cfg::expand(&TokenStream::new(), machine).is_err_and(|items| items.is_empty())
+    };
+    Err(if is_off(true) || is_off(false) { Vec::new() } else { mistakes })
 }
 
-/// The parser takes every `cfg` option to be set. If a `not(…)` then switches the machine off, or
-/// leaves rows without their states, the options are taken to be unset.
+/// The machine with every `cfg` option set. If it has mistakes then, as where two options exclude
+/// each other, it is taken with the first choice of options that gives none.
 fn configured(call: &Call) -> TokenStream {
-    let tokens = call.group.stream();
-    let is_sound = |tokens: &TokenStream| {
-        let mut errors = Errors::default();
-        let syntax = fsm_syntax::parse(tokens.clone(), &mut errors);
-        syntax.is_some_and(|syntax| {
-            Resolved::new(&syntax, &mut errors);
-            errors.is_empty()
+    const MAX_VARIED_OPTIONS: usize = 6;
+
+    let (tokens, mut options) = (call.group.stream(), Vec::new());
+    let all_set = cfg::assume_each(tokens.clone(), &mut |option| {
+        let name = option.to_string();
+        if options.len() < MAX_VARIED_OPTIONS && !options.contains(&name) {
+            options.push(name);
+        }
+        true
+    });
+    if options.is_empty() {
+        return all_set;
+    }
+    let without = |unset: usize| {
+        cfg::assume_each(tokens.clone(), &mut |option| {
+            let position = options.iter().position(|name| *name == option.to_string());
+            position.is_none_or(|position| unset >> position & 1 == 0)
         })
     };
-    if !call
-        .group
-        .span()
-        .source_text()
-        .is_some_and(|text| text.contains("cfg") && text.contains("not("))
-    {
-        return tokens;
-    }
-    let mut variants =
-        [true, false].into_iter().map(|is_set| fsm_syntax::cfg::assume(tokens.clone(), is_set));
-    variants.find(is_sound).unwrap_or(tokens)
+    (0..1 << options.len()).map(without).find(is_sound).unwrap_or(all_set)
+}
+
+fn is_sound(machine: &TokenStream) -> bool {
+    let mut errors = Errors::default();
+    fsm_syntax::parse(machine.clone(), &mut errors).is_some_and(|syntax| {
+        Resolved::new(&syntax, &mut errors);
+        errors.is_empty()
+    })
 }

@@ -140,6 +140,18 @@ fn a_machine_with_a_mistake_is_reported_and_left() {
 }
 
 #[test]
+fn what_cfg_switches_off_is_no_mistake() {
+    let states = "#[cfg(a)] Off, #[cfg(b)] Off, #[cfg(any(a, b))] On";
+    let either = LAMP.replace("Off,On", states);
+    let never = LAMP.replace("machine", "#[cfg(doc)] machine").replace("=>On", "=>Nowhere");
+    let project = Project::with(&format!("{never}{either}"));
+    let output = project.run("fmt");
+    assert_eq!((output.code, &*output.err), (Some(0), ""));
+    let text = project.read("src/lib.rs");
+    assert!(text.starts_with(&never) && text.contains("On  + Up => Off;"), "{text}");
+}
+
+#[test]
 fn the_workspace_is_the_modules_of_its_targets() {
     let project = Project::with(
         "mod a; mod inline { mod c; } #[path = \"../d.rs\"] mod d; include!(\"e.rs\");",

@@ -68,10 +68,18 @@ pub fn expand(runtime: &TokenStream, machine: TokenStream) -> Result<TokenStream
 
 /// The machine as it is if every option, such as `unix` or `feature = "x"`, is set or is unset.
 pub fn assume(machine: TokenStream, is_set: bool) -> TokenStream {
+    assume_each(machine, &mut |_| is_set)
+}
+
+/// The machine as it is if just those options are set that `is_set` picks.
+pub fn assume_each(
+    machine: TokenStream,
+    is_set: &mut dyn FnMut(&TokenStream) -> bool,
+) -> TokenStream {
     if depth::check_brackets(&machine).is_err() {
         return machine;
     }
-    decide(&machine, &mut |_| Some(is_set)).unwrap_or(machine)
+    decide(&machine, &mut |option| Some(is_set(option))).unwrap_or(machine)
 }
 
 /// Whether this is `#[cfg(false)]`.

@@ -77,6 +77,10 @@ pub fn rewrite(
     let mut at = 0;
     while let Some(token) = tokens.get(at) {
         match (builtin_at(&tokens, at, scope), token) {
+            // It is reported already. In an incremental build, rustc would show a stand-in too.
+            (Some(Builtin::Broken(_)), TokenTree::Literal(literal)) => {
+                output.extend(expand(Builtin::Time(literal.span(), Duration::ZERO)));
+            }
             (Some(mut builtin), _) => {
                 if let Builtin::Raise(_, code) | Builtin::Restart { length: Some(code), .. } =
                     &mut builtin

@@ -261,6 +261,15 @@ mod tests {
     }
 
     #[test]
+    fn a_misspelt_time_is_not_reported_again_where_it_stands() {
+        let expanded = code("wait(2sec)").expand(|builtin| match builtin {
+            Builtin::Time(..) => quote::quote!(length),
+            other => panic!("{other:?}"),
+        });
+        assert_eq!(expanded.to_string(), "wait (length)");
+    }
+
+    #[test]
     fn a_question_mark_in_a_closure_or_an_item_stays_there() {
         for (source, reaches_out) in [
             ("a || open()?", true),

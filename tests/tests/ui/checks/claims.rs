@@ -58,4 +58,18 @@ switches!(
     O O0 O1 Oe, P P0 P1 Pe, Q Q0 Q1 Qe, R R0 R1 Re, S S0 S1 Se, T T0 T1 Te
 );
 
+fsm! {
+    machine Client(patient: bool) {
+        states { Idle, Waiting, Online }
+        events { Dial, Reply }
+        transitions {
+            Idle + Dial => Waiting;
+            Waiting + Reply => Online;
+            Waiting + after(1s) if !patient => Idle;
+            Online + Dial => Waiting;
+        }
+        checks { times_out(Waiting); never(!Idle, !Waiting); exhaustive; }
+    }
+}
+
 fn main() {}

@@ -25,4 +25,21 @@ fsm_runtime::fsm! {
     }
 }
 
+fsm_runtime::fsm! {
+    #[fsm(deny(all))]
+    machine Searched(busy: bool) {
+        states { Waiting, Menu { Main, Options }, Echoing }
+        events { Open, Back, Ping }
+        transitions {
+            Waiting + every(1s) if busy do {};
+            Waiting + every(1s) => Menu;
+            Waiting + after(5s) => Menu;
+            Main + Open => Options;
+            Options + Back => history(Menu);
+            Menu + Ping => Echoing;
+            Echoing + Ping do { raise!(Ping); };
+        }
+    }
+}
+
 fn main() {}

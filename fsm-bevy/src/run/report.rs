@@ -32,6 +32,7 @@ impl Report {
     /// Makes a call of an entity's machine, and says whether its states have changed.
     #[inline(always)]
     pub fn run(&mut self, entity: Entity, call: impl FnOnce() -> Result<Outcome>) -> bool {
+        let _label = fsm_runtime::label(format_args!("entity {entity}"));
         let (result, has_entries) = self.journal.watch(entity, call);
         // An inner machine from `fsm_runtime::fsm!` writes no journal, so the outcome counts too.
         let has_changed = has_entries || matches!(result, Ok(Outcome::Transitioned));

@@ -75,8 +75,8 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
             for (entities, machines, own) in tables {
                 let (mut machines, mut own) = (<&mut M>::table(machines), P::Own::table(own));
                 for start in (0..entities.len()).step_by(BATCH) {
-                    let busy =
-                        sieve(&mut machines.values[start..entities.len().min(start + BATCH)], dt);
+                    let end = entities.len().min(start + BATCH);
+                    let busy = sieve(&mut machines.values[start..end], &entities[start..], dt);
                     for (word, mut bits) in busy.into_iter().enumerate() {
                         while bits != 0 {
                             let row = start + 64 * word + bits.trailing_zeros() as usize;
@@ -91,7 +91,7 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
         } else {
             // Components in sparse sets have no slices.
             for mut item in &mut machines {
-                if is_busy(item.1.bypass_change_detection(), dt) {
+                if is_busy(item.1.bypass_change_detection(), || item.0, dt) {
                     self.update(dt, item, shared, report);
                 }
             }
@@ -119,17 +119,18 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
 
 /// Whether the machine needs an update. If not, its clocks have been moved.
 #[inline(always)]
-fn is_busy(machine: &mut impl Machine, dt: Duration) -> bool {
+fn is_busy(machine: &mut impl Machine, entity: impl Fn() -> Entity, dt: Duration) -> bool {
+    let _label = fsm_runtime::label(std::fmt::from_fn(|f| write!(f, "entity {}", entity())));
     !machine.is_interrupted() && !machine.try_skip(dt)
 }
 
 /// A bit for each busy machine. Which they are is random, so this has no branch on it.
 #[inline(never)]
-fn sieve(machines: &mut [impl Machine], dt: Duration) -> [u64; BATCH / 64] {
+fn sieve(machines: &mut [impl Machine], entities: &[Entity], dt: Duration) -> [u64; BATCH / 64] {
     let mut busy = [0; BATCH / 64];
-    for (word, machines) in busy.iter_mut().zip(machines.chunks_mut(64)) {
+    for (index, (word, machines)) in busy.iter_mut().zip(machines.chunks_mut(64)).enumerate() {
         for (bit, machine) in machines.iter_mut().enumerate() {
-            *word |= u64::from(is_busy(machine, dt)) << bit;
+            *word |= u64::from(is_busy(machine, || entities[64 * index + bit], dt)) << bit;
         }
     }
     busy

@@ -50,7 +50,8 @@ fsm! {
                 update(_dt) {
                     let body = &mut creature.0;
                     let foes = everyone.iter().filter(|(.., other)| *other != side);
-                    let nearest = foes.min_by_key(|(_, seen, _)| seen.0.distance_squared(body.cell));
+                    let nearest =
+                        foes.min_by_key(|(_, seen, _)| seen.0.distance_squared(body.cell));
                     *prey = nearest.map(|(foe, ..)| foe);
                     match nearest {
                         Some((_, seen, _)) => body.look(seen.0),

@@ -27,8 +27,8 @@ fsm! {
 
             Got3 + 'S' => Got2; // A S A S ends in A S.
             Got5 + 'A' => Got3; // A S A A S A ends in A S A.
-            _ + 'A'    => Got1;
-            _ + _      => Waiting;
+            _    + 'A' => Got1;
+            _    + _   => Waiting;
 
             Got1 | Got2 | Got3 | Got4 | Got5 | Got6 | Got7 | Got8 + after(PATIENCE) => Waiting;
         }

@@ -48,7 +48,7 @@ fsm! {
 
             Connecting | Listening + after(1s) do { raise!(Lost(ErrorKind::TimedOut.into())); };
             Connecting | Online + Lost(_) if *retries == MOST_RETRIES => GaveUp;
-            Connecting | Online + Lost(error) => BackingOff do { println!("    {error}"); };
+            Connecting | Online + Lost(error)      => BackingOff do { println!("    {error}"); };
             BackingOff + after(back_off(*retries)) => Connecting do { *retries += 1; };
         }
         observe {

@@ -43,7 +43,7 @@ fsm! {
         transitions {
             Idle + after(body.dice.time(0s..4s))
                 => weighted(body.dice.roll()) { 2.0 => Walking, 1.0 => Sleeping };
-            Walking + after(body.time_to(*goal))       => Idle;
+            Walking  + after(body.time_to(*goal))      => Idle;
             Sleeping + after(body.dice.time(10s..60s)) => Idle;
             Sleeping + Noise                           => Idle;
         }

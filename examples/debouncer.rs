@@ -31,11 +31,11 @@ fsm! {
         }
         events { Make, Break }
         transitions {
-            Open + Make           => Closing;
+            Open    + Make        => Closing;
             Closing + Break       => Open;
             Closing + after(20ms) => Down;
 
-            Closed + Break                         => Opening;
+            Closed  + Break                        => Opening;
             Opening + Make                         => Closed;
             Opening + after(20ms) if is_in!(Short) => Up do { report(Gesture::Click); };
             else                                   => Up;

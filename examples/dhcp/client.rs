@@ -130,8 +130,8 @@ fsm! {
         events { Offer(Lease), Ack(Lease), Nak, InUse, Stop }
         transitions {
             InitReboot if let Some(address) = *remembered => Rebooting { address };
-            else                                          => Init;
-            Init + after(*wait)                           => Selecting;
+            else                => Init;
+            Init + after(*wait) => Selecting;
 
             Selecting + Offer(offer) => Requesting { offer };
             Selecting + every(back_off(*retries, link.xid)) if *retries < 4 do {
@@ -155,21 +155,22 @@ fsm! {
             else => Init;
 
             Probing + after(1s) => Configured;
-            Probing + InUse     => Init { wait: 10s } do {
+            Probing + InUse => Init { wait: 10s } do {
                 link.answer(Kind::Decline, lease.address, Some(lease.server));
             };
 
             // An endless lease has `None` for all three lengths, and so no timers.
             #[fsm(timer = renewal)]
-            Configured + after(lease.renewal) => Renewing;
+            Configured + after(lease.renewal)   => Renewing;
             #[fsm(timer = rebinding)]
             Configured + after(lease.rebinding) => Rebinding;
             #[fsm(timer = expiry)]
-            Leased + after(lease.expiry) => Init;
+            Leased     + after(lease.expiry)    => Init;
 
-            Renewing + every(half(time_left!(rebinding))) do { link.extend(lease, Some(lease.server)); };
-            Rebinding + every(half(time_left!(expiry)))   do { link.extend(lease, None); };
-            Extending + Nak => Init;
+            Renewing + every(half(time_left!(rebinding)))
+                do { link.extend(lease, Some(lease.server)); };
+            Rebinding + every(half(time_left!(expiry))) do { link.extend(lease, None); };
+            Extending + Nak                             => Init;
             Extending + Ack(extended) => Bound do {
                 *lease = extended.aged(elapsed!());
                 restart!(renewal);
@@ -178,7 +179,7 @@ fsm! {
             };
 
             Leased + Stop => Stopped do { link.release(lease); };
-            _ + Stop      => Stopped;
+            _      + Stop => Stopped;
         }
         checks {
             // Every wait for the network times out.

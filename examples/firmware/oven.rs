@@ -26,20 +26,26 @@ fsm! {
             parallel Powered {
                 Door {
                     Shut,
-                    Open { enter { pins.set(Pin::Lamp, true); } exit { pins.set(Pin::Lamp, false); } },
+                    Open {
+                        enter { pins.set(Pin::Lamp, true); }
+                        exit { pins.set(Pin::Lamp, false); }
+                    },
                 },
                 Cooker {
                     Idle,
                     Setting { seconds: u8 = 0 },
                     Cooking {
                         time: Duration,
-                        enter  { pins.set(Pin::Magnetron, true); raise!(Heating); }
-                        pause  { pins.set(Pin::Magnetron, false); }
+                        enter { pins.set(Pin::Magnetron, true); raise!(Heating); }
+                        pause { pins.set(Pin::Magnetron, false); }
                         resume { pins.set(Pin::Magnetron, true); raise!(Heating); }
-                        exit   { pins.set(Pin::Magnetron, false); }
+                        exit { pins.set(Pin::Magnetron, false); }
                     },
                     Waiting,
-                    Beeping { enter { pins.set(Pin::Buzzer, true); } exit { pins.set(Pin::Buzzer, false); } },
+                    Beeping {
+                        enter { pins.set(Pin::Buzzer, true); }
+                        exit { pins.set(Pin::Buzzer, false); }
+                    },
                     Overheated,
                 },
                 Fan {
@@ -54,33 +60,43 @@ fsm! {
             },
         }
         #[derive(Clone, Copy, Debug)]
-        events { DoorOpened, DoorShut, Add(u8), Start, Stop, TooHot, #[fsm(internal)] Heating }
+        events {
+            DoorOpened,
+            DoorShut,
+            Add(u8),
+            Start,
+            Stop,
+            TooHot,
+            #[fsm(internal)]
+            Heating,
+        }
         transitions {
             Shut + DoorOpened => Open;
             Open + DoorShut   => Shut;
 
-            Idle + Add(more)     => Setting { seconds: more };
-            Setting + Add(more)  do { *seconds = seconds.saturating_add(more); restart!(patience); };
+            Idle    + Add(more) => Setting { seconds: more };
+            Setting + Add(more) do { *seconds = seconds.saturating_add(more); restart!(patience); };
             #[fsm(timer = patience)]
             Setting + after(30s) => Idle;
-            Setting + Start if is_in!(Shut) => Cooking { time: Duration::from_secs((*seconds).into()) };
+            Setting + Start if is_in!(Shut)
+                => Cooking { time: Duration::from_secs((*seconds).into()) };
 
             // The cooking time stands still while the oven waits.
-            Cooking + DoorOpened | Stop     => push Waiting;
-            Waiting + Start if is_in!(Shut) => pop;
-            Waiting + after(5min)           => Idle;
-            Setting | Waiting + Stop        => Idle;
+            Cooking           + DoorOpened | Stop     => push Waiting;
+            Waiting           + Start if is_in!(Shut) => pop;
+            Waiting           + after(5min)           => Idle;
+            Setting | Waiting + Stop                  => Idle;
 
             Cooking + after(*time) => Beeping;
             Beeping + after(1s)    => Idle;
 
-            Powered + TooHot         => Overheated;
+            Powered    + TooHot      => Overheated;
             Overheated + after(2min) => Idle;
 
-            Still | Cooling + Heating                          => Blowing;
-            Still | Cooling if is_in!(Overheated)              => Blowing;
-            Blowing if !is_in!(Cooking) && !is_in!(Overheated) => Cooling;
-            Cooling + after(2s)                                => Still;
+            Still | Cooling + Heating                                  => Blowing;
+            Still | Cooling if is_in!(Overheated)                      => Blowing;
+            Blowing         if !is_in!(Cooking) && !is_in!(Overheated) => Cooling;
+            Cooling         + after(2s)                                => Still;
         }
         checks {
             // The interlock, and the cooling.

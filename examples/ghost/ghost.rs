@@ -26,19 +26,20 @@ fsm! {
         }
         events { PowerPellet, Touched }
         transitions {
-            Hunting + every(200ms)    do { body.step_towards(if is_in!(Chase) { aims.prey } else { aims.corner }); };
+            Hunting + every(200ms)
+                do { body.step_towards(if is_in!(Chase) { aims.prey } else { aims.corner }); };
             Frightened + every(350ms) do { body.step_at_random(); };
-            Eaten + every(100ms)      do { body.step_home(); };
+            Eaten      + every(100ms) do { body.step_home(); };
 
             Scatter + after(if *wave <= 2 { 7s } else { 5s }) => Chase do { body.turn_round(); };
-            Chase + after(20s) if *wave < 4                   => Scatter do { body.turn_round(); *wave += 1; };
+            Chase + after(20s) if *wave < 4 => Scatter do { body.turn_round(); *wave += 1; };
 
-            Hunting + PowerPellet            => push Harmless;
-            Frightened + PowerPellet         => Frightened;
-            Blue + after(4s)                 => Flashing;
-            Flashing + after(2s)             => pop;
-            Frightened + Touched             => Eaten;
-            Eaten if body.cell == maze::HOME => pop;
+            Hunting    + PowerPellet              => push Harmless;
+            Frightened + PowerPellet              => Frightened;
+            Blue       + after(4s)                => Flashing;
+            Flashing   + after(2s)                => pop;
+            Frightened + Touched                  => Eaten;
+            Eaten      if body.cell == maze::HOME => pop;
         }
     }
 }

@@ -132,7 +132,7 @@ mod tests {
             events { Switch }
             transitions {
                 Low + after(2s) => High;
-                On + Switch     => Off;
+                On  + Switch    => Off;
                 Off + Switch    => deep_history(On);
             }
         }
@@ -171,7 +171,10 @@ mod tests {
             machine Room {
                 states { Lit { machine lamp: Lamp }, Away }
                 events = LampEvent;
-                transitions { Lit + after(1s) => push Away; Away + after(1s) => pop; }
+                transitions {
+                    Lit  + after(1s) => push Away;
+                    Away + after(1s) => pop;
+                }
             }
         }
         let mut room = Room::start();

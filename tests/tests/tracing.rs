@@ -12,7 +12,10 @@ fsm! {
     machine Lamp {
         states { Off, On { Dim } }
         events { Flip, Tap }
-        transitions { Off + Flip => On; On + Flip | Tap => Off; }
+        transitions {
+            Off + Flip       => On;
+            On  + Flip | Tap => Off;
+        }
     }
 }
 

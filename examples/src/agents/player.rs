@@ -81,13 +81,13 @@ fsm! {
             Jump,
         }
         transitions {
-            Ground if !body.is_on_ground()              => Falling;
-            Ground if !controls.is_moving()             => Idle;
-            Ground if controls.is_moving() && !controls.run => Walk;
-            Ground if controls.is_moving() && controls.run  => Run;
-            Ground + Jump                               => Jumping;
-            Falling + Jump if elapsed!() < COYOTE_TIME  => Jumping;
-            Air if body.is_on_ground()                  => Ground;
+            Ground  if !body.is_on_ground()                  => Falling;
+            Ground  if !controls.is_moving()                 => Idle;
+            Ground  if controls.is_moving() && !controls.run => Walk;
+            Ground  if controls.is_moving() && controls.run  => Run;
+            Ground  + Jump                                   => Jumping;
+            Falling + Jump if elapsed!() < COYOTE_TIME       => Jumping;
+            Air     if body.is_on_ground()                   => Ground;
         }
         observe {
             transition(source, target) { body.transition(source.name(), target.name()); }

@@ -57,10 +57,11 @@ fsm! {
             OnDuty if *health <= LOW_HEALTH => SeekingHealth;
             OnDuty if *ammo <= LOW_AMMO     => SeekingAmmo;
 
-            OnDuty if body.within(SIGHT_DISTANCE, Thing::Enemy).is_some() => Attacking;
+            OnDuty    if body.within(SIGHT_DISTANCE, Thing::Enemy).is_some()        => Attacking;
             Attacking if !body.is_walking() && body.nearest(Thing::Enemy).is_none() => Returning;
             Returning if !body.is_walking() => Guarding;
-            Attacking + every(700ms) if let Some(enemy) = body.within(FIRING_DISTANCE, Thing::Enemy)
+            Attacking + every(700ms)
+                if let Some(enemy) = body.within(FIRING_DISTANCE, Thing::Enemy)
                 do { *ammo -= 1; body.attack(enemy); };
 
             SeekingHealth if let Some(kit) = body.within(REACH, Thing::Health)
@@ -69,7 +70,7 @@ fsm! {
                 => Returning do { body.take(Thing::Ammo, rounds); *ammo = FULL_AMMO; };
             // Somebody else took it, or there was none: look again.
             SeekingHealth + every(2s) do { body.seek(Thing::Health, RUN_SPEED); };
-            SeekingAmmo + every(2s)   do { body.seek(Thing::Ammo, RUN_SPEED); };
+            SeekingAmmo   + every(2s) do { body.seek(Thing::Ammo, RUN_SPEED); };
 
             _ + Hit(damage) do { *health = health.saturating_sub(damage); };
         }

@@ -92,22 +92,23 @@ fsm! {
                 1.0                 => Whistling,
                 4.0 * needs.fatigue => Sitting,
             };
-            Strolling if !body.is_walking()  => Pondering;
-            Whistling | Sitting + after(3s)  => Pondering;
+            Strolling           if !body.is_walking() => Pondering;
+            Whistling | Sitting + after(3s)           => Pondering;
 
             Foraging if !body.is_walking() && let Some(food) = body.within(REACH, Thing::Food)
                 => Eating do { body.take(Thing::Food, food); };
-            GoingToBed if !body.is_walking() && body.within(REACH, Thing::Bed).is_some() => Sleeping;
-            Visiting + every(500ms) if body.within(REACH, Thing::Friend).is_some()       => Chatting;
+            GoingToBed if !body.is_walking() && body.within(REACH, Thing::Bed).is_some()
+                => Sleeping;
+            Visiting + every(500ms) if body.within(REACH, Thing::Friend).is_some() => Chatting;
             // Friends move.
             Visiting + every(2s) do { body.seek(Thing::Friend, WALK_SPEED); };
 
-            Eating + after(3s)    => Idle do { needs.hunger = 0.0; };
+            Eating   + after(3s)  => Idle do { needs.hunger = 0.0; };
             Sleeping + after(10s) => Idle do { needs.fatigue = 0.0; };
             Chatting + after(4s)  => Idle do { needs.loneliness = 0.0; };
 
             // A need that cannot be met is put off, or it would starve the others.
-            Foraging if !body.is_walking()   => Idle do { needs.hunger /= 2.0; };
+            Foraging   if !body.is_walking() => Idle do { needs.hunger /= 2.0; };
             GoingToBed if !body.is_walking() => Idle do { needs.fatigue /= 2.0; };
             Visiting if !body.is_walking() && body.within(REACH, Thing::Friend).is_none()
                 => Idle do { needs.loneliness /= 2.0; };

@@ -52,14 +52,14 @@ fsm! {
                 => Walking { goal: body.random_place(*home, ROAMING_DISTANCE) };
             Walking if body.distance_to(*goal) < ARRIVAL_DISTANCE || !body.is_walking() => Idle;
 
-            Roaming if body.within(DETECTION_DISTANCE, Thing::Enemy).is_some() => Attacking;
-            Attacking if body.within(ESCAPE_DISTANCE, Thing::Enemy).is_none()  => Idle;
+            Roaming   if body.within(DETECTION_DISTANCE, Thing::Enemy).is_some() => Attacking;
+            Attacking if body.within(ESCAPE_DISTANCE, Thing::Enemy).is_none()    => Idle;
             Attacking + every(600ms) if let Some(enemy) = body.within(BITE_DISTANCE, Thing::Enemy)
                 do { body.attack(enemy); };
 
             Alive + Hit(damage) if damage >= *health => Dead;
             Alive + Hit(damage)                      do { *health -= damage; };
-            Dead + after(15s)                        => Alive;
+            Dead  + after(15s)                       => Alive;
         }
         observe {
             transition(source, target) { body.transition(source.name(), target.name()); }

@@ -32,8 +32,8 @@ fsm! {
         #[derive(Serialize, Deserialize)]
         events { Put(Item) }
         transitions {
-            _ + Put(item) if items.len() < SLOTS => Open do { items.push(item); };
-            Open + after(3s)                     => Shut;
+            _    + Put(item) if items.len() < SLOTS => Open do { items.push(item); };
+            Open + after(3s)                        => Shut;
         }
     }
 }

@@ -12,10 +12,10 @@ fsm! {
         #[derive(Serialize, Deserialize)]
         events { Grow, Harvest, LookAround }
         transitions {
-            Seedling + Grow if has_light(site)  => Green;
-            Green + Grow if has_light(site)     => Ripe;
-            Ripe + Harvest                      => Seedling;
-            _ + LookAround if !has_ground(site)    do { site.set(site.pos(), BlockId::AIR); };
+            Seedling + Grow if has_light(site)         => Green;
+            Green    + Grow if has_light(site)         => Ripe;
+            Ripe     + Harvest                         => Seedling;
+            _        + LookAround if !has_ground(site) do { site.set(site.pos(), BlockId::AIR); };
         }
     }
 }

@@ -19,12 +19,12 @@ fsm! {
         #[derive(Serialize, Deserialize)]
         events { Use, LookAround }
         transitions {
-            Closed + Use                                         => Open;
-            Open   + Use                                         => Closed;
-            Closed + LookAround if is_in!(Off) && powered(site)  => Open;
-            Open   + LookAround if is_in!(On) && !powered(site)  => Closed;
-            Off    + LookAround if powered(site)                 => On;
-            On     + LookAround if !powered(site)                => Off;
+            Closed + Use => Open;
+            Open   + Use => Closed;
+            Closed + LookAround if is_in!(Off) && powered(site) => Open;
+            Open   + LookAround if is_in!(On) && !powered(site) => Closed;
+            Off    + LookAround if powered(site)                => On;
+            On     + LookAround if !powered(site)               => Off;
         }
     }
 }

@@ -28,11 +28,11 @@ fsm! {
         #[derive(Serialize, Deserialize)]
         events { AddOre(u32), AddCoal(u32), Light }
         transitions {
-            _ + AddOre(more)                        do { *ore += more; };
-            _ + AddCoal(more)                       do { *coal += more; };
-            Cold + Light if *coal > 0 && *ore > 0   => Burning;
-            Burning + every(2s) if *ore > 0         do { *ore -= 1; *ingots += 1; };
-            Burning + after(8s)                     => Cold do { raise!(Light); };
+            _       + AddOre(more)                   do { *ore += more; };
+            _       + AddCoal(more)                  do { *coal += more; };
+            Cold    + Light if *coal > 0 && *ore > 0 => Burning;
+            Burning + every(2s) if *ore > 0          do { *ore -= 1; *ingots += 1; };
+            Burning + after(8s)                      => Cold do { raise!(Light); };
         }
     }
 }

@@ -34,8 +34,8 @@ fsm! {
         #[derive(Serialize, Deserialize)]
         events { LookAround }
         transitions {
-            Retracted + LookAround if powered(site) => Extended do { push(site, *facing); };
-            Extended + LookAround if !powered(site) => Retracted;
+            Retracted + LookAround if powered(site)  => Extended do { push(site, *facing); };
+            Extended  + LookAround if !powered(site) => Retracted;
         }
     }
 }

@@ -13,7 +13,7 @@ fsm! {
         events { LookDown }
         transitions {
             Resting + LookDown if is_loose(site) => Falling;
-            Falling + after(100ms)               => Resting do {
+            Falling + after(100ms) => Resting do {
                 if is_loose(site) {
                     site.swap(site.pos(), site.pos() - IVec3::Y);
                 }

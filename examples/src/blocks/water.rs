@@ -24,8 +24,8 @@ fsm! {
         #[derive(Serialize, Deserialize)]
         events { Disturbed }
         transitions {
-            Still + Disturbed if is_restless(site, *level) => Flowing;
-            Flowing + after(250ms)                         => Still do { flow(site, level); };
+            Still   + Disturbed if is_restless(site, *level) => Flowing;
+            Flowing + after(250ms)                           => Still do { flow(site, level); };
         }
     }
 }

@@ -29,7 +29,7 @@ fsm! {
         #[derive(Serialize, Deserialize)]
         events { Press }
         transitions {
-            _ + Press        => Down;
+            _    + Press     => Down;
             Down + after(4s) => Up;
         }
     }

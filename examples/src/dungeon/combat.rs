@@ -17,20 +17,20 @@ fsm! {
             WindingUp,
             Swinging {
                 // Whatever ends or interrupts the swing, from however far out, the hitbox goes off.
-                enter  { body.is_striking = true; }
-                pause  { body.is_striking = false; }
+                enter { body.is_striking = true; }
+                pause { body.is_striking = false; }
                 resume { body.is_striking = true; }
-                exit   { body.is_striking = false; }
+                exit { body.is_striking = false; }
             },
             Recovering,
         }
         events = Stimulus;
         transitions {
-            Closing + every(300ms)                  do { body.step_towards(body.hero); };
-            Closing if body.is_within(1, body.hero) => WindingUp;
-            WindingUp + after(500ms)                => Swinging;
-            Swinging + after(200ms)                 => Recovering;
-            Recovering + after(600ms)               => Closing;
+            Closing    + every(300ms)                  do { body.step_towards(body.hero); };
+            Closing    if body.is_within(1, body.hero) => WindingUp;
+            WindingUp  + after(500ms)                  => Swinging;
+            Swinging   + after(200ms)                  => Recovering;
+            Recovering + after(600ms)                  => Closing;
         }
     }
 }
@@ -43,11 +43,11 @@ fsm! {
         states { Aiming, Reloading, Backing }
         events = Stimulus;
         transitions {
-            Aiming + after(700ms)                                   => Reloading do { body.shots.push(body.hero); };
+            Aiming + after(700ms) => Reloading do { body.shots.push(body.hero); };
             Reloading + after(600ms) if body.is_within(2, body.hero) => Backing;
-            else                                                    => Aiming;
-            Backing + every(300ms)                                  do { body.step_back(); };
-            Backing + after(1s)                                     => Aiming;
+            else                   => Aiming;
+            Backing + every(300ms) do { body.step_back(); };
+            Backing + after(1s)    => Aiming;
         }
     }
 }
@@ -61,10 +61,10 @@ fsm! {
             Snarling,
             Charging {
                 goal: IVec2,
-                enter  { body.is_striking = true; }
-                pause  { body.is_striking = false; }
+                enter { body.is_striking = true; }
+                pause { body.is_striking = false; }
                 resume { body.is_striking = true; }
-                exit   { body.is_striking = false; }
+                exit { body.is_striking = false; }
             },
             Panting,
         }
@@ -73,7 +73,7 @@ fsm! {
             Snarling + after(600ms) => Charging { goal: body.hero };
             Charging + every(100ms) do { body.step_towards(*goal); };
             Charging + after(800ms) => Panting;
-            Panting + after(1.5s)   => Snarling;
+            Panting  + after(1.5s)  => Snarling;
         }
     }
 }

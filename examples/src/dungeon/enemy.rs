@@ -52,22 +52,22 @@ fsm! {
         }
         events = Stimulus;
         transitions {
-            Calm | Curious + Stimulus::Noise(spot) => Curious { spot };
-            Calm | Curious if body.sees_hero       => Fighting;
-            Curious + done                         => Calm;
-            Fighting + every(3s) if !body.sees_hero => Curious { spot: body.hero };
+            Calm | Curious + Stimulus::Noise(spot)        => Curious { spot };
+            Calm | Curious if body.sees_hero              => Fighting;
+            Curious        + done                         => Calm;
+            Fighting       + every(3s) if !body.sees_hero => Curious { spot: body.hero };
 
             // Each interrupts whatever is going on, which carries on afterwards where it stopped.
-            Alive + Stimulus::Stun(time) => push Stunned { time };
-            Alive + Stimulus::Freeze     => push Frozen;
-            Stunned + after(*time)       => pop;
-            Frozen + after(4s)           => pop;
+            Alive   + Stimulus::Stun(time) => push Stunned { time };
+            Alive   + Stimulus::Freeze     => push Frozen;
+            Stunned + after(*time)         => pop;
+            Frozen  + after(4s)            => pop;
 
             // Ice feels no stun, and shatters.
             Frozen + Stimulus::Stun(_);
             Frozen + Stimulus::Hit     => pop do { body.health = body.health.saturating_sub(2); };
-            Alive + Stimulus::Hit      do { body.health = body.health.saturating_sub(1); };
-            Alive if body.health == 0  => Dead;
+            Alive  + Stimulus::Hit     do { body.health = body.health.saturating_sub(1); };
+            Alive  if body.health == 0 => Dead;
         }
     }
 }

@@ -48,11 +48,11 @@ fsm! {
             Paused | Options + Key::Down do { *line = (*line + 1).min(2); };
 
             Paused + Key::Enter if *line == 0 => pop;
-            else if *line == 1                => push Options;
+            else   if *line == 1              => push Options;
             else                              => push Quitting;
 
             Options + Key::Enter if *line == 0 do { settings.is_slow ^= true; };
-            else if *line == 1                 do { settings.hides_chart ^= true; };
+            else    if *line == 1              do { settings.hides_chart ^= true; };
             else                               => pop;
 
             Quitting + Key::Enter => Quit;

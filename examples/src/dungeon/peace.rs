@@ -33,7 +33,7 @@ fsm! {
             Approaching + every(350ms)             do { body.step_towards(spot); };
             Approaching if body.is_within(1, spot) => Searching;
             Approaching + after(8s)                => GaveUp;
-            Searching + after(3s)                  => GaveUp;
+            Searching   + after(3s)                => GaveUp;
         }
         checks { times_out(Approaching); times_out(Searching); }
     }

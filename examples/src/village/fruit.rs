@@ -16,8 +16,8 @@ fsm! {
         }
         transitions {
             Blossom + Grow => Green;
-            Green + Grow   => Ripe;
-            Ripe + Pick    => Blossom;
+            Green   + Grow => Ripe;
+            Ripe    + Pick => Blossom;
         }
     }
 }

@@ -29,15 +29,15 @@ fsm! {
             },
         }
         transitions {
-            ToSquare if has_arrived  => Chores;
-            Chores + after(6s)       => ToGate;
-            ToGate if has_arrived    => Peeking;
-            Peeking + after(400ms)   => Fleeing;
-            Fleeing if has_arrived   => Hiding;
-            Hiding + after(10s)      => ToGarden;
-            ToGarden if has_arrived  => Trespassing;
-            Trespassing + after(15s) => ToSquare;
-            Going + after(30s)       => ToSquare;
+            ToSquare    if has_arrived => Chores;
+            Chores      + after(6s)    => ToGate;
+            ToGate      if has_arrived => Peeking;
+            Peeking     + after(400ms) => Fleeing;
+            Fleeing     if has_arrived => Hiding;
+            Hiding      + after(10s)   => ToGarden;
+            ToGarden    if has_arrived => Trespassing;
+            Trespassing + after(15s)   => ToSquare;
+            Going       + after(30s)   => ToSquare;
         }
     }
 }

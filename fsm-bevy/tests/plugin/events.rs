@@ -106,7 +106,10 @@ fsm! {
             Fallen { enter { next.inspect(|next| commands.send_to(next.0, DominoEvent::Push)); } },
         }
         events { Push }
-        transitions { Standing + Push => Fallen; Fallen + after(1s) => Standing; }
+        transitions {
+            Standing + Push      => Fallen;
+            Fallen   + after(1s) => Standing;
+        }
     }
 }
 

@@ -30,7 +30,7 @@ fsm! {
             Cooling,
         }
         transitions {
-            Lit + after(1s) => Cooling;
+            Lit     + after(1s) => Cooling;
             Cooling + after(1s) => Lit;
         }
     }
@@ -175,7 +175,10 @@ fn start_takes_the_fields_without_a_default() {
             states {
                 name: &'static str,
                 Burning { length: Duration },
-                final Bang { enter { log.add(name); commands.entity(me).despawn(); } exit { log.add("gone"); } },
+                final Bang {
+                    enter { log.add(name); commands.entity(me).despawn(); }
+                    exit { log.add("gone"); }
+                },
             }
             transitions { Burning + after(*length) => Bang; }
         }
@@ -213,10 +216,19 @@ fn an_interrupted_machine_is_left_out_and_can_be_despawned() {
         machine Vase(name: &Name) {
             states {
                 Whole { water: String = String::new(), exit { water.clear(); } },
-                Cracked { enter { if name.as_str() == "frail" { std::panic::resume_unwind(Box::new(())); } } },
+                Cracked {
+                    enter {
+                        if name.as_str() == "frail" {
+                            std::panic::resume_unwind(Box::new(()));
+                        }
+                    }
+                },
             }
             events { Knock }
-            transitions { Whole + Knock => Cracked; Cracked + after(100ms) => Whole; }
+            transitions {
+                Whole   + Knock        => Cracked;
+                Cracked + after(100ms) => Whole;
+            }
         }
     }
     let mut app = app();

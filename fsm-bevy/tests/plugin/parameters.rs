@@ -160,7 +160,10 @@ fn a_single_that_matches_nothing_skips_updates_and_warns_of_events() {
 fn a_query_that_reaches_an_own_component_is_named() {
     fsm! {
         #[derive(Component)]
-        machine Clash(_mine: &mut Position, _all: &Query<&Position>) { states { final A } transitions {} }
+        machine Clash(_mine: &mut Position, _all: &Query<&Position>) {
+            states { final A }
+            transitions {}
+        }
     }
     app().add_machine::<Clash>(Update);
 }
@@ -170,7 +173,10 @@ fn a_query_that_reaches_an_own_component_is_named() {
 fn a_resource_that_is_taken_twice_is_named() {
     fsm! {
         #[derive(Component)]
-        machine Clash(_read: &Rules, _write: &mut Rules) { states { final A } transitions {} }
+        machine Clash(_read: &Rules, _write: &mut Rules) {
+            states { final A }
+            transitions {}
+        }
     }
     app().add_machine::<Clash>(Update);
 }
@@ -180,7 +186,10 @@ fn a_resource_that_is_taken_twice_is_named() {
 fn a_query_for_the_machine_itself_is_named() {
     fsm! {
         #[derive(Component)]
-        machine Clash(_kin: &Query<&Clash>) { states { final A } transitions {} }
+        machine Clash(_kin: &Query<&Clash>) {
+            states { final A }
+            transitions {}
+        }
     }
     app().add_machine::<Clash>(Update);
 }

@@ -26,7 +26,7 @@ fsm! {
         states { Creeping, Biting { victim: Entity, enter { bites.0 += 1; let _ = victim; } } }
         transitions {
             Creeping + after(300ms) => Biting { victim: prey };
-            Biting + after(400ms) => Creeping;
+            Biting   + after(400ms) => Creeping;
         }
     }
 }
@@ -39,17 +39,22 @@ fsm! {
             pub pack: EntityHashSet = EntityHashSet::new(),
             pub debts: HashMap<Entity, Option<Entity>> = HashMap::new(),
             Resting { Asleep, Awake },
-            Hunt { prey: Entity, enter { log.add("hunt"); } exit { log.add("rest"); } machine stalk: Stalk(*prey, bites) },
+            Hunt {
+                prey: Entity,
+                enter { log.add("hunt"); }
+                exit { log.add("rest"); }
+                machine stalk: Stalk(*prey, bites),
+            },
             Stunned,
         }
         #[derive(Clone, Debug, PartialEq)]
         events { Scent(Entity), Stun }
         transitions {
-            Asleep + after(200ms) => Awake;
-            Resting + Scent(prey) => Hunt { prey };
-            Hunt + after(2s) => history(Resting);
-            Stunned + Scent(_) => defer;
-            _ + Stun => push Stunned;
+            Asleep  + after(200ms) => Awake;
+            Resting + Scent(prey)  => Hunt { prey };
+            Hunt    + after(2s)    => history(Resting);
+            Stunned + Scent(_)     => defer;
+            _       + Stun         => push Stunned;
             Stunned + after(500ms) => pop;
         }
     }
@@ -222,7 +227,10 @@ fn with_serde_a_scene_outlives_an_edit_of_the_table() {
         fsm! {
             #[derive(Component, Reflect, Serialize, Deserialize)]
             #[reflect(Serialize, Deserialize)]
-            pub machine Door { states { Open } transitions { Open + after(1s) => Open; } }
+            pub machine Door {
+                states { Open }
+                transitions { Open + after(1s) => Open; }
+            }
         }
     }
     fsm! {
@@ -230,7 +238,11 @@ fn with_serde_a_scene_outlives_an_edit_of_the_table() {
         #[reflect(Serialize, Deserialize)]
         machine Door {
             states { Shut, Open }
-            transitions { Shut + after(1s) => Open; Open + every(50ms); Open + after(1s) => Shut; }
+            transitions {
+                Shut + after(1s) => Open;
+                Open + every(50ms);
+                Open + after(1s) => Shut;
+            }
         }
     }
     let mut first = app();

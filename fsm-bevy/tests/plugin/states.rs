@@ -44,14 +44,20 @@ fsm! {
         }
         events = Stimulus;
         transitions {
-            Calm + Stimulus::Seen => Combat;
-            Calm + Stimulus::Blink => Blinking;
-            Blinking if true => Calm;
-            _ + Stimulus::Stun => push Stunned;
-            _ + Stimulus::Hit do { *hits += 1; };
-            Stunned + after(200ms) => pop;
+            Calm     + Stimulus::Seen  => Combat;
+            Calm     + Stimulus::Blink => Blinking;
+            Blinking if true           => Calm;
+            _        + Stimulus::Stun  => push Stunned;
+            _        + Stimulus::Hit   do { *hits += 1; };
+            Stunned  + after(200ms)    => pop;
         }
-        observe { enter(state) { if state == GruntId::Stunned { log.add("own observer"); } } }
+        observe {
+            enter(state) {
+                if state == GruntId::Stunned {
+                    log.add("own observer");
+                }
+            }
+        }
     }
 }
 
@@ -154,11 +160,20 @@ fn changed_means_that_a_state_has_changed() {
 #[test]
 fn markers_reach_an_inner_machine_that_knows_nothing_of_bevy() {
     fsm_runtime::fsm! {
-        machine Blink { states { Open, Shut } transitions { Open + after(200ms) => Shut; Shut + after(1s) => Open; } }
+        machine Blink {
+            states { Open, Shut }
+            transitions {
+                Open + after(200ms) => Shut;
+                Shut + after(1s)    => Open;
+            }
+        }
     }
     fsm! {
         #[derive(Component)]
-        machine Eye { states { Awake { machine blink: Blink() } } transitions {} }
+        machine Eye {
+            states { Awake { machine blink: Blink() } }
+            transitions {}
+        }
     }
     let mut app = app();
     app.add_machine::<Eye>(Update).add_marker::<Busy>(BlinkId::Shut);

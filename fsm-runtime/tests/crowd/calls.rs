@@ -10,10 +10,10 @@ fsm! {
         states { Cold, Baking, Cleaning { update(_dt) { *baked = 0; } } }
         events { Bake, Clean }
         transitions {
-            Cold + Bake => Baking;
-            Baking + after(1min) => Cold do { *baked += 1; };
-            Cold + Clean => Cleaning;
-            Cleaning + after(1s) => Cold;
+            Cold     + Bake        => Baking;
+            Baking   + after(1min) => Cold do { *baked += 1; };
+            Cold     + Clean       => Cleaning;
+            Cleaning + after(1s)   => Cold;
         }
     }
 }

@@ -10,7 +10,10 @@ fsm! {
     #[derive(Clone, Debug, PartialEq)]
     machine Round(walked: &mut Duration) {
         states { Waiting, Walking { update(dt) { *walked += dt; } } }
-        transitions { Waiting + after(3s) => Walking; Walking + after(1s) => Waiting; }
+        transitions {
+            Waiting + after(3s) => Walking;
+            Walking + after(1s) => Waiting;
+        }
     }
 }
 
@@ -24,10 +27,10 @@ fsm! {
         }
         events { Stun }
         transitions {
-            OnDuty if *fear > 2 => Hiding;
-            Hiding + after(2s) => OnDuty;
-            _ + Stun => push Stunned;
-            Stunned + after(5s) => pop;
+            OnDuty  if *fear > 2 => Hiding;
+            Hiding  + after(2s)  => OnDuty;
+            _       + Stun       => push Stunned;
+            Stunned + after(5s)  => pop;
         }
     }
 }

@@ -45,20 +45,20 @@ fsm! {
         }
         events { Noise, Relieve, Alarm, Retire }
         transitions {
-            Watching + after(body.wait()) => Walking;
-            Walking + after(body.wait()) => Watching;
-            OnDuty + every(17min) do { body.rounds += 1; };
-            Watching + Noise => Listening do { body.waited += elapsed!(); };
+            Watching  + after(body.wait()) => Walking;
+            Walking   + after(body.wait()) => Watching;
+            OnDuty    + every(17min)       do { body.rounds += 1; };
+            Watching  + Noise              => Listening do { body.waited += elapsed!(); };
             Listening if elapsed!() >= 20s => Watching;
-            OnDuty + Relieve => OffDuty;
-            OffDuty + Relieve => history(OnDuty) do { body.waited += elapsed!(); };
-            OnDuty + Alarm => Alarmed;
-            Silent + after(body.wait()) => Shouting;
-            Shouting + after(body.wait()) => Silent;
-            Empty + after(body.wait()) => Armed;
-            Armed + Noise => Empty;
-            Alarmed + Relieve => OnDuty;
-            OffDuty + Retire => Retired;
+            OnDuty    + Relieve            => OffDuty;
+            OffDuty   + Relieve            => history(OnDuty) do { body.waited += elapsed!(); };
+            OnDuty    + Alarm              => Alarmed;
+            Silent    + after(body.wait()) => Shouting;
+            Shouting  + after(body.wait()) => Silent;
+            Empty     + after(body.wait()) => Armed;
+            Armed     + Noise              => Empty;
+            Alarmed   + Relieve            => OnDuty;
+            OffDuty   + Retire             => Retired;
         }
     }
 }

@@ -95,7 +95,13 @@ fsm! {
     machine Hiker(is_faulty: bool) {
         states {
             Walking { boots: String = String::new(), update(_dt) { boots.clear(); } },
-            Resting { enter { if is_faulty { fail(); } } },
+            Resting {
+                enter {
+                    if is_faulty {
+                        fail();
+                    }
+                }
+            },
         }
         transitions {
             Walking + after(1s) => Resting;

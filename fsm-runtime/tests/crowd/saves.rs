@@ -48,7 +48,10 @@ fn a_timer_that_a_sleeper_has_gained_starts_after_loading() {
         #[fsm(allow(all))]
         machine Oven(ticks: &mut u32) {
             states { Cold, Baking, Cleaning }
-            transitions { Baking + after(1min) => Cold; _ + every(1s) do { *ticks += 1; }; }
+            transitions {
+                Baking + after(1min) => Cold;
+                _      + every(1s)   do { *ticks += 1; };
+            }
         }
     }
     let mut ovens: Crowd<Oven, u32> = serde_json::from_str(FORMAT_1).unwrap();

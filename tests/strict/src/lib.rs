@@ -28,7 +28,10 @@ pub mod hostile {
         pub machine Plain {
             states { Off, accept On }
             events { Flip }
-            transitions { Off + Flip => On; On + Flip => Off; }
+            transitions {
+                Off + Flip => On;
+                On  + Flip => Off;
+            }
         }
     }
 
@@ -36,7 +39,10 @@ pub mod hostile {
         machine Unused(flag: bool) {
             states { parallel Both { Left { Up, Down }, Right } }
             events = u8;
-            transitions { Up + 1 if flag => Down; Down + _ => Up; }
+            transitions {
+                Up   + 1 if flag => Down;
+                Down + _         => Up;
+            }
         }
     }
 
@@ -44,7 +50,10 @@ pub mod hostile {
         /// Has everything.
         #[derive(::core::clone::Clone)]
         #[fsm(queue = 4)]
-        pub async machine Rich<T: ::core::marker::Copy>(total: &mut u32, item: T) -> ::core::result::Result<(), u8> {
+        pub async machine Rich<T: ::core::marker::Copy>(
+            total: &mut u32,
+            item: T,
+        ) -> ::core::result::Result<(), u8> {
             states {
                 pub count: u32 = 0,
                 update(_) { *count += 1; }
@@ -58,13 +67,13 @@ pub mod hostile {
             events { Go(::core::result::Result<bool, u8>), Next(u32), Rest }
             transitions {
                 Idle + Go(verdict) if verdict? => Busy;
-                Idle + Next(_) => defer;
-                Idle + after(1min) => best { 1.0 => Over, 2.0 => history(Right) };
-                First { held } + Next(by) => Second { held } do { *total += by; };
-                Third + Next(by) if by > 1 && !is_in!(First) => RightDone;
-                Second if elapsed!() > 1s => LeftDone;
-                Busy + done => weighted(0.5) { 1.0 => Idle };
-                _ + Rest => Idle;
+                Idle + Next(_)                 => defer;
+                Idle + after(1min)             => best { 1.0 => Over, 2.0 => history(Right) };
+                First { held } + Next(by)      => Second { held } do { *total += by; };
+                Third  + Next(by) if by > 1 && !is_in!(First) => RightDone;
+                Second if elapsed!() > 1s                     => LeftDone;
+                Busy   + done                                 => weighted(0.5) { 1.0 => Idle };
+                _      + Rest                                 => Idle;
             }
             observe {
                 transition(_, _) { *total += 1; }
@@ -81,11 +90,15 @@ renamed::fsm! {
         states { pub sparks: u8 = 0, Ready { Warm { heat: u8 = 0 }, Cold }, Away }
         events { Fire, Spark }
         transitions {
-            Warm + Fire => Cold do { for _ in 0..8 { raise!(Spark); } };
+            Warm + Fire => Cold do {
+                for _ in 0..8 {
+                    raise!(Spark);
+                }
+            };
             Cold + after(1s) => Away;
-            Away + Fire => history(Ready);
-            Cold + Fire => Warm;
-            _ + Spark do { *sparks += 1; };
+            Away + Fire      => history(Ready);
+            Cold + Fire      => Warm;
+            _    + Spark     do { *sparks += 1; };
         }
     }
 }

@@ -22,18 +22,18 @@ fsm! {
         }
         events { ToJob, Work, Leave, ToInstant, ToL2, Back, Restart, EndLeft, EndUp, EndDown }
         transitions {
-            Outside + ToJob => Job;
-            Working + Work => Worked;
-            Job + Leave => Outside;
+            Outside + ToJob     => Job;
+            Working + Work      => Worked;
+            Job     + Leave     => Outside;
             Outside + ToInstant => Instant;
-            Instant + done do { log.push("done"); };
-            Outside + ToL2 => L2;
-            L2 + Back => L1;
-            L2 + Restart => Left;
-            L2 + EndLeft => LeftDone;
-            U1 + EndUp => UpDone;
-            D1 + EndDown => DownDone;
-            Both + done do { log.push("done"); };
+            Instant + done      do { log.push("done"); };
+            Outside + ToL2      => L2;
+            L2      + Back      => L1;
+            L2      + Restart   => Left;
+            L2      + EndLeft   => LeftDone;
+            U1      + EndUp     => UpDone;
+            D1      + EndDown   => DownDone;
+            Both    + done      do { log.push("done"); };
         }
         observe {
             enter(id) { log.push(format!("+{id}")); }
@@ -97,8 +97,8 @@ fn deferred_events_come_back_in_order_or_are_dropped_as_ignored() {
             events { Print(u8), Scan, Warm }
             transitions {
                 Warming + Print(_) | Scan => defer;
-                Warming + Warm => Ready;
-                Ready + Print(page) do { log.push(page); };
+                Warming + Warm            => Ready;
+                Ready   + Print(page)     do { log.push(page); };
             }
             observe { ignored(event) { log.push(format!("ignored {event:?}")); } }
         }
@@ -117,7 +117,10 @@ fn two_conditions_that_undo_each_other_do_not_hang() {
     fsm! {
         machine Flicker(c: bool) {
             states { A, B }
-            transitions { A if c => B; B if c => A; }
+            transitions {
+                A if c => B;
+                B if c => A;
+            }
         }
     }
     let mut flicker = Flicker::start(false);
@@ -136,7 +139,7 @@ fn a_wildcard_condition_enters_its_target_once() {
                 Dead { enter { *deaths += 1; } },
             }
             transitions {
-                _ if *hp == 0 => Dead;
+                _    if *hp == 0 => Dead;
                 Dead + after(3s) => Alive do { *hp = 1; };
             }
         }

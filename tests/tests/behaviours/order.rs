@@ -14,21 +14,21 @@ fsm! {
             C,
             Parent { First, Second },
             Bounce { enter { raise!(Back); } },
-            Outer { enter { raise!(Back); }, Inner },
+            Outer { enter { raise!(Back); } Inner },
         }
         events { Go, Hit, Rehit, Nest, Next, Reset, Jump, Dive, Back, Try }
         transitions {
-            A + Go => B do { log.push("x"); };
-            A + Hit do { log.push("hit"); };
-            A + Rehit => A;
-            A + after(2s) do { log.push("timer"); };
-            A + Nest => Second;
-            Parent + Reset => Parent;
-            A + Jump => Bounce;
-            A + Dive => Outer;
-            Bounce | Outer + Back => A;
-            A + Try if false => B;
-            A + _ => C;
+            A              + Go           => B do { log.push("x"); };
+            A              + Hit          do { log.push("hit"); };
+            A              + Rehit        => A;
+            A              + after(2s)    do { log.push("timer"); };
+            A              + Nest         => Second;
+            Parent         + Reset        => Parent;
+            A              + Jump         => Bounce;
+            A              + Dive         => Outer;
+            Bounce | Outer + Back         => A;
+            A              + Try if false => B;
+            A              + _            => C;
         }
         observe {
             enter(id) { log.push(format!("enter {id}")); }
@@ -59,7 +59,10 @@ fn an_observer_is_given_source_then_target() {
         machine Watched(seen: &mut Vec<(WatchedId, WatchedId)>) {
             states { A, B }
             events { Go }
-            transitions { A + Go => B; B + Go => A; }
+            transitions {
+                A + Go => B;
+                B + Go => A;
+            }
             observe { transition(source, target) { seen.push((source, target)); } }
         }
     }
@@ -103,7 +106,7 @@ fn a_row_without_a_target_blocks_a_wildcard_also_beside_a_region() {
             }
             events { Jump, Lower }
             transitions {
-                _ + Jump => Air;
+                _         + Jump  => Air;
                 Attacking + Jump;
                 Attacking + Lower => Lowered;
             }

@@ -19,9 +19,9 @@ fsm! {
         }
         events { Connect(Result<(), &'static str>), Force }
         transitions {
-            Idle + Connect(opened) if let () = opened? => Online;
-            Idle + Force => Online do { Err("action")?; };
-            Talking + after(1s) => Idle;
+            Idle    + Connect(opened) if let () = opened? => Online;
+            Idle    + Force                               => Online do { Err("action")?; };
+            Talking + after(1s)                           => Idle;
         }
     }
 }
@@ -81,8 +81,8 @@ fsm! {
         states { Empty, Holding { parcel: Bare }, Sent { parcel: Bare } }
         events { Take(Bare), Send }
         transitions {
-            Empty + Take(parcel) => Holding { parcel };
-            Holding { parcel } + Send => Sent { parcel };
+            Empty              + Take(parcel) => Holding { parcel };
+            Holding { parcel } + Send         => Sent { parcel };
         }
     }
 }
@@ -159,8 +159,26 @@ fn an_async_machine_runs_under_tokio_spawn() {
 
 #[test]
 fn two_machines_with_the_same_state_names_share_a_function() {
-    fsm! { machine Lamp { states { Off, On } events { Flip } transitions { Off + Flip => On; On + Flip => Off; } } }
-    fsm! { machine Fan { states { On, Off } events { Flip } transitions { Off + Flip => On; On + Flip => Off; } } }
+    fsm! {
+        machine Lamp {
+            states { Off, On }
+            events { Flip }
+            transitions {
+                Off + Flip => On;
+                On  + Flip => Off;
+            }
+        }
+    }
+    fsm! {
+        machine Fan {
+            states { On, Off }
+            events { Flip }
+            transitions {
+                Off + Flip => On;
+                On  + Flip => Off;
+            }
+        }
+    }
     assert!(Lamp::start().is_in(LampId::Off) && Fan::start().is_in(FanId::On));
 }
 
@@ -168,16 +186,20 @@ fn two_machines_with_the_same_state_names_share_a_function() {
 fn states_and_parameters_may_have_well_known_names() {
     fsm! {
         machine Odd(event: &mut u32, state: u32, step: u32, dt: u32) {
-            states { clocks: u32 = state, None, Ok { child: u8 = 0, Error, State, Default, Err, Some, ALL } }
+            states {
+                clocks: u32 = state,
+                None,
+                Ok { child: u8 = 0, Error, State, Default, Err, Some, ALL },
+            }
             events { Next }
             transitions {
-                None + Next => Ok do { *event += state + step + dt + *clocks; raise!(Next); };
-                Error + Next => State;
+                None + Next       => Ok do { *event += state + step + dt + *clocks; raise!(Next); };
+                Error + Next      => State;
                 State + after(1s) => Default;
-                Default + Next => Err;
-                Err + Next => Some;
-                Some + Next => ALL;
-                ALL + Next => None;
+                Default + Next    => Err;
+                Err + Next        => Some;
+                Some + Next       => ALL;
+                ALL + Next        => None;
             }
         }
     }

@@ -25,12 +25,12 @@ fsm! {
         }
         events { Leave, Back, Ask, Other }
         transitions {
-            A + after(5s) => Slow;
-            A + after(2s) => Quick;
-            A + Leave => Away;
-            A + _ => C;
-            Away + Back => A;
-            Parent + Ask do { log.push(format!("{:?}", elapsed!())); };
+            A      + after(5s) => Slow;
+            A      + after(2s) => Quick;
+            A      + Leave     => Away;
+            A      + _         => C;
+            Away   + Back      => A;
+            Parent + Ask       do { log.push(format!("{:?}", elapsed!())); };
         }
     }
 }
@@ -51,7 +51,7 @@ fn timers_do_not_drift_at_sixty_frames_a_second() {
             states { ticks: u32 = 0, Early, Late }
             transitions {
                 Early + after(1s) => Late;
-                _ + every(1s) do { *ticks += 1; };
+                _     + every(1s) do { *ticks += 1; };
             }
         }
     }

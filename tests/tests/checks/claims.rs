@@ -10,12 +10,12 @@ fsm! {
         states { parallel Held { Trigger { Safe, Firing }, Magazine { Loaded, Reloading } } }
         events = char;
         transitions {
-            Safe + 'f' if !is_in!(Reloading) && !jammed => Firing;
-            Loaded + 'r' | '0'..='9' if !is_in!(Firing) => Reloading;
-            Firing + after(1s) => Safe;
-            Reloading + after(2s) => Loaded;
-            _ + '\0'..='m';
-            _ + 'n'..;
+            Safe      + 'f' if !is_in!(Reloading) && !jammed => Firing;
+            Loaded    + 'r' | '0'..='9' if !is_in!(Firing)   => Reloading;
+            Firing    + after(1s)                            => Safe;
+            Reloading + after(2s)                            => Loaded;
+            _         + '\0'..='m';
+            _         + 'n'..;
         }
         checks { never(Firing, Reloading); can_always_reach(Firing); exhaustive; }
     }
@@ -38,18 +38,28 @@ fsm! {
         states { Idle, Deciding, Working { Busy, final Worked }, Late }
         events<'a> { Order(Option<(T, &'a str)>), Tick, Tock }
         transitions {
-            Idle + Order(Some(_)) => Deciding;
-            Idle + Order(None);
-            Deciding if urgent => Working;
-            Deciding => Idle;
-            Busy + Tick => Worked;
-            Busy + Order(_) do { for _ in 0..3 { raise!(Tock); } };
-            Working + done => Idle;
+            Idle     + Order(Some(_)) => Deciding;
+            Idle     + Order(None);
+            Deciding if urgent        => Working;
+            Deciding                  => Idle;
+            Busy     + Tick           => Worked;
+            Busy + Order(_) do {
+                for _ in 0..3 {
+                    raise!(Tock);
+                }
+            };
+            Working + done      => Idle;
             Working + after(1s) => Idle;
-            Busy + after(2s) => Late;
-            _ + Tick | Tock;
+            Busy    + after(2s) => Late;
+            _       + Tick | Tock;
         }
-        checks { never(Deciding); never(Worked); never(Late); can_always_reach(Worked); exhaustive; }
+        checks {
+            never(Deciding);
+            never(Worked);
+            never(Late);
+            can_always_reach(Worked);
+            exhaustive;
+        }
     }
 }
 
@@ -73,17 +83,24 @@ fsm! {
             },
             final Closed,
         }
-        events { Dial, Close, #[fsm(internal)] Started, #[fsm(internal)] Ended }
+        events {
+            Dial,
+            Close,
+            #[fsm(internal)]
+            Started,
+            #[fsm(internal)]
+            Ended,
+        }
         transitions {
-            Idle + Dial => Choosing do { raise!(Started); };
-            Choosing if secure => Keyed;
-            Choosing if !secure => Plain;
-            Plain + after(5s) => Idle do { raise!(Ended); };
-            Keyed + every(1s) if *tries < 2 do { *tries += 1; };
-            else => Idle do { raise!(Ended); };
-            Dark + Started => Lit;
-            Lit + Ended => Dark;
-            Up + Close => Closed;
+            Idle     + Dial                    => Choosing do { raise!(Started); };
+            Choosing if secure                 => Keyed;
+            Choosing if !secure                => Plain;
+            Plain    + after(5s)               => Idle do { raise!(Ended); };
+            Keyed    + every(1s) if *tries < 2 do { *tries += 1; };
+            else                               => Idle do { raise!(Ended); };
+            Dark     + Started                 => Lit;
+            Lit      + Ended                   => Dark;
+            Up       + Close                   => Closed;
         }
         checks {
             never(Choosing);

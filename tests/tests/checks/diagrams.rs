@@ -15,18 +15,20 @@ fsm! {
         }
         events { Go(char), Pause }
         transitions {
-            Idle + Go('"' | '\\') if text == "a; b: [c] {d} <b>e</b> &amp; #35; %% *f* _g_ `h`" => history(Working);
-            Idle + Go(_) if text == "direction LR --> é 日本 $$x$$ \n [a](b) www.x.org" => deep_history(Typing);
-            Idle + after(2s) => best { 1.0 => Working, 0.5 * 2.0 => Größe };
-            Slow + Go(_) => Fast;
-            Fast if text.is_empty() => Sent;
-            Shut + every(1s) => weighted(0.5) { 3.0 => Open, 1.0 => Tired };
-            Open + Pause => defer;
-            Open + Go(_);
-            Hands + Pause => Slow;
-            Working + Go('r') => Working;
-            Working + done => Idle;
-            _ + Pause => Idle;
+            Idle + Go('"' | '\\') if text == "a; b: [c] {d} <b>e</b> &amp; #35; %% *f* _g_ `h`"
+                => history(Working);
+            Idle + Go(_) if text == "direction LR --> é 日本 $$x$$ \n [a](b) www.x.org"
+                => deep_history(Typing);
+            Idle    + after(2s)        => best { 1.0 => Working, 0.5 * 2.0 => Größe };
+            Slow    + Go(_)            => Fast;
+            Fast    if text.is_empty() => Sent;
+            Shut    + every(1s)        => weighted(0.5) { 3.0 => Open, 1.0 => Tired };
+            Open    + Pause            => defer;
+            Open    + Go(_);
+            Hands   + Pause            => Slow;
+            Working + Go('r')          => Working;
+            Working + done             => Idle;
+            _       + Pause            => Idle;
         }
     }
 }
@@ -62,18 +64,18 @@ fsm! {
         }
         events { Go, Charge, Stun, Escape }
         transitions {
-            Idle + every(1s) if tries < 3;
-            else if tries < 5 => Alive;
-            else => Fault;
-            Idle + Charge => (Running, Fighting);
-            Standing + Go => Moving;
-            Moving + Go => Standing;
-            Legs + Stun => push Stunned;
-            Stunned + after(2s) => pop;
-            Fighting + done => Empty;
-            _ + Escape => push Menu;
-            Menu + Go => pop;
-            Alive + error(1..) => Fault;
+            Idle     + every(1s) if tries < 3;
+            else     if tries < 5 => Alive;
+            else                  => Fault;
+            Idle     + Charge     => (Running, Fighting);
+            Standing + Go         => Moving;
+            Moving   + Go         => Standing;
+            Legs     + Stun       => push Stunned;
+            Stunned  + after(2s)  => pop;
+            Fighting + done       => Empty;
+            _        + Escape     => push Menu;
+            Menu     + Go         => pop;
+            Alive    + error(1..) => Fault;
         }
     }
 }

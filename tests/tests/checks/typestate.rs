@@ -7,11 +7,11 @@ fsm! {
         states { Off, Running { gear: u8 = 1, enter { log.push("run"); } }, final Scrapped }
         events { Start, Move { by: u8 }, Stop(bool), Stall, Scrap }
         transitions {
-            Off + Start => Running;
+            Off     + Start       => Running;
             Running + Move { by } do { *gear += by; };
-            Running + Stop(true) => Off;
-            Running + Stall do { raise!(Stop(true)); };
-            _ + Scrap => Scrapped;
+            Running + Stop(true)  => Off;
+            Running + Stall       do { raise!(Stop(true)); };
+            _       + Scrap       => Scrapped;
         }
     }
 }
@@ -40,12 +40,17 @@ fn a_call_that_may_end_in_several_states_says_which() {
 fsm! {
     #[fsm(typestate)]
     #[derive(Debug)]
-    async machine Slot<T, const N: usize>(limit: usize) -> Result<(), String> where T: Clone {
+    async machine Slot<T, const N: usize>(limit: usize) -> Result<(), String>
+    where
+        T: Clone,
+    {
         states { Empty, Full { items: [T; N] } }
         events<'a> { Fill(T), Clear(&'a str) }
         transitions {
             Empty + Fill(item) => Full { items: std::array::from_fn(|_| item.clone()) } do {
-                if N > limit { return Err("too many".to_owned()); }
+                if N > limit {
+                    return Err("too many".to_owned());
+                }
             };
             Full + Clear(_) => Empty;
         }
@@ -69,11 +74,11 @@ fsm! {
         states { Game, Paused, Saved }
         events { Pause, Back, Save }
         transitions {
-            Game + Pause => push Paused;
-            Paused + Back => pop;
-            Game + Save if is_full => Saved;
-            else => Saved;
-            Saved + Back => Game;
+            Game   + Pause           => push Paused;
+            Paused + Back            => pop;
+            Game   + Save if is_full => Saved;
+            else                     => Saved;
+            Saved  + Back            => Game;
         }
     }
 }

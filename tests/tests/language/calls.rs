@@ -7,12 +7,18 @@ fsm! {
     #[fsm(can, allow(dead_row))]
     machine Vendor(log: &Log) {
         states { price: u32, Idle, Serving { change: u32 }, Empty { pub calls: u8 = 2 } }
-        events { Pay(u32), #[fsm(internal)] Served, Sell }
+        events {
+            Pay(u32),
+            #[fsm(internal)]
+            Served,
+            Sell,
+        }
         transitions {
-            Idle + Pay(coins) if coins >= *price => Serving { change: coins - *price } do { raise!(Served); };
+            Idle + Pay(coins) if coins >= *price
+                => Serving { change: coins - *price } do { raise!(Served); };
             Serving + Served => Idle do { log.push(change); };
-            Idle + Sell => Empty;
-            Empty + Served => Idle;
+            Idle    + Sell   => Empty;
+            Empty   + Served => Idle;
         }
         observe {
             row(row) { log.push(format!("row {}", row.index)); }
@@ -51,7 +57,10 @@ fn an_error_that_a_row_takes_is_not_returned() {
         machine Pump(fault: Result<(), u8>) -> Result<(), u8> {
             states { Off, On { enter { fault?; } }, final Tripped }
             events { Start }
-            transitions { Off + Start => On; On + error(1) => Tripped; }
+            transitions {
+                Off + Start    => On;
+                On  + error(1) => Tripped;
+            }
         }
     }
     let start = |fault| {
@@ -69,7 +78,11 @@ fn one_action_may_raise_a_large_batch() {
             states { pub count: u32 = 0, Counting }
             events { Go, One }
             transitions {
-                Counting + Go do { for _ in 0..50_000 { raise!(One); } };
+                Counting + Go do {
+                    for _ in 0..50_000 {
+                        raise!(One);
+                    }
+                };
                 Counting + One do { *count += 1; };
             }
         }

@@ -24,21 +24,41 @@ fn a_part_that_is_off_may_name_what_does_not_exist() {
                     enter { log.push(*level); }
                 },
             }
-            events { Dim { #[cfg(doc)] by: Missing, level: u8 }, #[cfg(doc)] Trace(Missing) }
+            events {
+                Dim {
+                    #[cfg(doc)]
+                    by: Missing,
+                    level: u8,
+                },
+                #[cfg(doc)]
+                Trace(Missing),
+            }
             transitions {
                 #[cfg(doc)]
                 _ + Trace(probe) => Tracing { probe };
-                Off + Dim { level } => On { #[cfg(doc)] trace: missing(), level } do {
+                Off + Dim { level } => On {
+                    #[cfg(doc)]
+                    trace: missing(),
+                    level,
+                } do {
                     #[cfg(doc)]
                     raise!(Trace(missing()));
                     #[cfg(test)]
                     log.push(0);
                 };
-                On + every(1s) => best { #[cfg(doc)] 2.0 => Tracing, 1.0 => Off };
+                On + every(1s) => best {
+                    #[cfg(doc)]
+                    2.0 => Tracing,
+                    1.0 => Off,
+                };
             }
             #[cfg(doc)]
             observe { enter(id) { missing(id); } }
-            checks { #[cfg(doc)] never(Tracing); can_always_reach(Off); }
+            checks {
+                #[cfg(doc)]
+                never(Tracing);
+                can_always_reach(Off);
+            }
         }
     }
     let log = &mut Vec::new();
@@ -56,11 +76,11 @@ fn an_else_row_takes_the_place_of_a_row_that_is_off() {
             states { Idle, Waiting, final Failed }
             events { Dial }
             transitions {
-                Idle + Dial => Waiting;
+                Idle    + Dial                   => Waiting;
                 #[cfg(doc)]
                 #[fsm(timer = patience)]
                 Waiting + every(1s) if missing() => Idle;
-                else => Failed;
+                else                             => Failed;
             }
         }
     }
@@ -77,9 +97,17 @@ fn cfg_attr_may_hold_any_attribute() {
         #[cfg_attr(test, fsm(id = Mode), cfg_attr(not(doc), derive(PartialOrd)))]
         #[cfg_attr(doc, fsm(no_such_option), derive(Missing))]
         machine Dial {
-            states { Low, #[cfg_attr(test, cfg(doc))] Middle, High }
+            states {
+                Low,
+                #[cfg_attr(test, cfg(doc))]
+                Middle,
+                High,
+            }
             events { Turn }
-            transitions { Low + Turn => High; High + Turn => Low; }
+            transitions {
+                Low  + Turn => High;
+                High + Turn => Low;
+            }
         }
     }
     let mut dial = Dial::start();
@@ -91,7 +119,13 @@ fn cfg_attr_may_hold_any_attribute() {
 #[test]
 fn a_machine_that_is_off_leaves_its_name_free() {
     fsm! { #[cfg(doc)] machine Twin { states { A } transitions { A + Nothing => Nowhere; } } }
-    fsm! { #[cfg(not(doc))] machine Twin { states { accept B } transitions {} } }
+    fsm! {
+        #[cfg(not(doc))]
+        machine Twin {
+            states { accept B }
+            transitions {}
+        }
+    }
     assert!(Twin::start().is_in(TwinId::B));
 }
 

@@ -10,9 +10,9 @@ fsm! {
         states { Idle, Eating { meal: u8 }, Sleeping, Fallback }
         events { Think, Roll(f32) }
         transitions {
-            _ + Think => best { hunger => Eating { meal: 1 }, sleep => Sleeping };
+            _    + Think      => best { hunger => Eating { meal: 1 }, sleep => Sleeping };
             Idle + Roll(roll) => weighted(roll) { hunger => Eating { meal: 2 }, sleep => Sleeping };
-            Idle + Roll(_) => Fallback;
+            Idle + Roll(_)    => Fallback;
         }
     }
 }
@@ -79,8 +79,8 @@ fn a_recogniser_accepts_whole_inputs_only() {
             states { Start, Digits { accept Whole, Point, accept Fraction } }
             events = u8;
             transitions {
-                Start | Whole + b'0'..=b'9' => Whole;
-                Whole + b'.' => Point;
+                Start | Whole    + b'0'..=b'9' => Whole;
+                Whole            + b'.'        => Point;
                 Point | Fraction + b'0'..=b'9' => Fraction;
             }
         }
@@ -96,8 +96,10 @@ fn a_parallel_state_accepts_when_all_its_regions_do() {
             states { parallel Counting { As { accept EvenA, OddA }, Bs { accept EvenB, OddB } } }
             events = char;
             transitions {
-                EvenA + 'a' => OddA; OddA + 'a' => EvenA;
-                EvenB + 'b' => OddB; OddB + 'b' => EvenB;
+                EvenA + 'a' => OddA;
+                OddA  + 'a' => EvenA;
+                EvenB + 'b' => OddB;
+                OddB  + 'b' => EvenB;
             }
         }
     }

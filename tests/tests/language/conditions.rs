@@ -11,7 +11,10 @@ fn a_true_condition_keeps_its_target() {
     fsm! {
         machine Coward(hp: u32) {
             states { Brave, Flee, Dead }
-            transitions { _ if hp == 0 => Dead; _ if hp < 20 => Flee; }
+            transitions {
+                _ if hp == 0 => Dead;
+                _ if hp < 20 => Flee;
+            }
         }
     }
     let mut coward = Coward::start(0);
@@ -28,7 +31,10 @@ fn a_holder_does_not_keep_its_own_source() {
     fsm! {
         machine Hero(slow: bool, grounded: bool) {
             states { Ground { Run, Idle }, final Air }
-            transitions { Ground if slow => Idle; Ground if !grounded => Air; }
+            transitions {
+                Ground if slow      => Idle;
+                Ground if !grounded => Air;
+            }
         }
     }
     let mut hero = Hero::start(true, true);
@@ -43,8 +49,8 @@ fn nothing_that_a_guard_takes_is_thrown_away() {
         machine Worker(jobs: &mut Vec<u8>) {
             states { Idle, Busy { pub job: u8 } }
             transitions {
-                _ if let Some(job) = jobs.pop() => Busy { job };
-                Busy + after(1s) => Idle;
+                _    if let Some(job) = jobs.pop() => Busy { job };
+                Busy + after(1s)                   => Idle;
             }
         }
     }
@@ -62,7 +68,10 @@ fn a_condition_on_states_alone_lets_the_machine_sleep() {
         machine Fridge {
             states { parallel On { Door { Shut, Open }, Light { Dark, Lit } } }
             events { Pull }
-            transitions { Shut + Pull => Open; Dark if is_in!(Open) => Lit; }
+            transitions {
+                Shut + Pull          => Open;
+                Dark if is_in!(Open) => Lit;
+            }
         }
     }
     let mut fridge = Fridge::start();
@@ -78,7 +87,7 @@ fn else_shares_the_timer_of_its_row() {
             states { Wait { tries: u8 = 0 }, final Failed }
             transitions {
                 Wait + every(1s) if *tries < 3 do { *tries += 1; *sent += 1; };
-                else => Failed;
+                else                           => Failed;
             }
         }
     }
@@ -97,7 +106,7 @@ fn the_history_of_a_finished_state_starts_afresh() {
             states { Working { Fetch, final Fetched }, Resting }
             events { Next }
             transitions {
-                Fetch + Next => Fetched;
+                Fetch   + Next => Fetched;
                 Working + done => Resting;
                 Resting + Next => history(Working);
             }

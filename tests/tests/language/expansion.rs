@@ -10,7 +10,7 @@ fn flat() {
             states { Locked, Unlocked { enter { *takings += 1; } } }
             events { Coin, Push }
             transitions {
-                Locked + Coin => Unlocked;
+                Locked   + Coin => Unlocked;
                 Unlocked + Push => Locked;
             }
         }
@@ -34,10 +34,10 @@ fn nested_with_data_and_time() {
             }
             events { Noise(u32) }
             transitions {
-                Calm + Noise(at) => Alert { last_seen: at };
-                Alert + Noise(at) do { *last_seen = at; };
-                Suspect if *doubt > 1.0 && !sees => Searching;
-                Searching + after(5s) => Calm;
+                Calm      + Noise(at)              => Alert { last_seen: at };
+                Alert     + Noise(at)              do { *last_seen = at; };
+                Suspect   if *doubt > 1.0 && !sees => Searching;
+                Searching + after(5s)              => Calm;
             }
         }
     }
@@ -54,7 +54,7 @@ fn regions() {
             transitions {
                 Lower + Press => Upper do { *presses += 1; };
                 Upper + Press => Lower;
-                Dark + Press => Lit;
+                Dark  + Press => Lit;
             }
         }
     }
@@ -68,7 +68,10 @@ fn a_machine_without_code_becomes_a_table() {
         machine Switch {
             states { Off, On }
             events { Flip }
-            transitions { Off + Flip => On; On + Flip => Off; }
+            transitions {
+                Off + Flip => On;
+                On  + Flip => Off;
+            }
         }
     }
     insta::assert_snapshot!(Switch::EXPANSION);
@@ -82,7 +85,10 @@ fn saved() {
         pub machine Lamp {
             states { Off, On { level: u8 = 3 } }
             events { Press }
-            transitions { Off + Press => On; On + after(5s) => Off; }
+            transitions {
+                Off + Press     => On;
+                On  + after(5s) => Off;
+            }
         }
     }
     insta::assert_snapshot!(Lamp::EXPANSION);
@@ -92,10 +98,15 @@ fn saved() {
 fn async_with_errors() {
     fsm! {
         #[fsm(expansion)]
-        pub async machine Link(dial: &mut impl AsyncFnMut() -> std::io::Result<()>) -> std::io::Result<()> {
+        pub async machine Link(
+            dial: &mut impl AsyncFnMut() -> std::io::Result<()>,
+        ) -> std::io::Result<()> {
             states { Down, Up { enter { dial().await?; } } }
             events { Connect }
-            transitions { Down + Connect => Up; Up + error(_) => Down; }
+            transitions {
+                Down + Connect  => Up;
+                Up   + error(_) => Down;
+            }
         }
     }
     insta::assert_snapshot!(Link::EXPANSION);
@@ -108,7 +119,10 @@ fn typestate() {
         pub machine Door {
             states { Shut, Open }
             events { Pull, Slam }
-            transitions { Shut + Pull => Open; Open + Slam => Shut; }
+            transitions {
+                Shut + Pull => Open;
+                Open + Slam => Shut;
+            }
         }
     }
     insta::assert_snapshot!(Door::EXPANSION);

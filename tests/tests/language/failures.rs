@@ -34,10 +34,10 @@ fsm! {
         }
         events { Go, Next, Job(u8), Doom }
         transitions {
-            A + Go => B do { attempt(log, broken, "action")?; };
+            A + Go     => B do { attempt(log, broken, "action")?; };
             A + Job(_) => defer;
-            A + Doom => E do { return Ok(()) };
-            B + Next => C;
+            A + Doom   => E do { return Ok(()); };
+            B + Next   => C;
             C + Job(number) if let () = attempt(log, broken, "guard")? do { log.push(number); };
             C + after(1s) => D do { attempt(log, broken, "timer")?; };
             D + after(1s) => A;
@@ -97,7 +97,10 @@ fn a_guard_s_error_cancels_the_picks_of_other_regions() {
         machine Split -> Result<(), u8> {
             states { parallel Both { Left { L1, L2 }, Right { R1, R2 } } }
             events { Go(Result<bool, u8>) }
-            transitions { L1 + Go(_) => L2; R1 + Go(verdict) if verdict? => R2; }
+            transitions {
+                L1 + Go(_)                   => L2;
+                R1 + Go(verdict) if verdict? => R2;
+            }
         }
     }
     let mut split = Split::start().unwrap();
@@ -122,7 +125,7 @@ fn after_a_panic_the_machine_is_legal_or_says_that_it_is_not() {
             states { Holding { token: Token = log.token("token") }, Free }
             events { Keep, Give }
             transitions {
-                Holding + Keep => Free do { panic!("in place") };
+                Holding           + Keep => Free do { panic!("in place") };
                 Holding { token } + Give => Free do { panic!("{}", token.name) };
             }
         }
@@ -149,11 +152,11 @@ fsm! {
         }
         events { Pause, Hesitate, Stick }
         transitions {
-            First + after(1s) => Second;
-            Busy + Pause => Paused;
+            First  + after(1s) => Second;
+            Busy   + Pause     => Paused;
             Paused + after(1s) => history(Busy) do { async { Err("late") }.await?; };
             Busy + Hesitate if pending::<bool>().await => Paused;
-            Busy + Stick => Stuck;
+            Busy + Stick                               => Stuck;
         }
     }
 }
@@ -191,8 +194,8 @@ fn a_step_that_does_not_end_panics_naming_the_states() {
             states { Calm, Echo { Loud }, Tick, Tock }
             events { Shout, Spin }
             transitions {
-                _ + Shout => Echo do { raise!(Shout); };
-                _ + Spin => Tick;
+                _    + Shout     => Echo do { raise!(Shout); };
+                _    + Spin      => Tick;
                 Tick + after(0s) => Tock;
                 Tock + after(0s) => Tick;
             }
@@ -217,7 +220,11 @@ fn a_raise_that_does_not_fit_names_the_attribute() {
             states { Only }
             events { Burst(u8), Spark }
             transitions {
-                Only + Burst(count) do { for _ in 0..count { raise!(Spark); } };
+                Only + Burst(count) do {
+                    for _ in 0..count {
+                        raise!(Spark);
+                    }
+                };
                 Only + Spark;
             }
         }

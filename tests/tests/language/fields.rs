@@ -28,9 +28,9 @@ fsm! {
         events { Loaded, Retry, Close, Reset }
         transitions {
             Loading { bytes } + Loaded => Ready { bytes } do { *loads += 1; log.push(bytes.name); };
-            Loading + Retry => Loading do { log.push("retry"); };
-            Session { key } + Close => Closed { key };
-            _ + Reset => Session;
+            Loading           + Retry  => Loading do { log.push("retry"); };
+            Session { key }   + Close  => Closed { key };
+            _                 + Reset  => Session;
         }
     }
 }
@@ -95,10 +95,11 @@ fsm! {
         }
         events { Peek, Go, Named(String), Faster(u32) }
         transitions {
-            Waiting + Peek if let Some(stop) = stops.first() do { *visits += 1; seen.push(stop.clone()); };
+            Waiting + Peek if let Some(stop) = stops.first()
+                do { *visits += 1; seen.push(stop.clone()); };
             Waiting + Go if let Some(stop) = stops.first() => Walking { to: stop.clone() };
-            Walking + Named(to) => Walking { to };
-            Route + Faster(pace) if pace > *visits do { *visits = pace; };
+            Walking + Named(to)                            => Walking { to };
+            Route   + Faster(pace) if pace > *visits       do { *visits = pace; };
         }
     }
 }

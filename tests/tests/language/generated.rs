@@ -56,7 +56,11 @@ fn states_that_exclude_each_other_share_a_timer_s_slot() {
     fsm! {
         machine Light {
             states { Red, Green, Yellow }
-            transitions { Red + after(2s) => Green; Green + after(3s) => Yellow; Yellow + after(1s) => Red; }
+            transitions {
+                Red    + after(2s) => Green;
+                Green  + after(3s) => Yellow;
+                Yellow + after(1s) => Red;
+            }
         }
     }
     assert_eq!(size_of::<Light>(), 2 * size_of::<u64>());
@@ -67,7 +71,10 @@ fsm! {
     machine Door {
         states {
             Broken,
-            parallel Whole { Move { Shut, Open { Ajar, Wide } }, parallel Wiring { Power { Off, On }, Bell } },
+            parallel Whole {
+                Move { Shut, Open { Ajar, Wide } },
+                parallel Wiring { Power { Off, On }, Bell },
+            },
         }
         events { Mend, Knock(u8) }
         transitions {

@@ -24,8 +24,16 @@ fsm! {
         }
         events<'a> { Put(P), Note(&'a mut String) }
         transitions {
-            Empty + Put(item) => Filling { items: { let mut items = [const { None }; N]; items[0] = Some(item.into()); items } };
-            Filling { items } + after(1s) => Stale do { items.into_iter().flatten().for_each(|item| write!(out, "{item}").unwrap()); };
+            Empty + Put(item) => Filling {
+                items: {
+                    let mut items = [const { None }; N];
+                    items[0] = Some(item.into());
+                    items
+                },
+            };
+            Filling { items } + after(1s) => Stale do {
+                items.into_iter().flatten().for_each(|item| write!(out, "{item}").unwrap());
+            };
             _ + Note(note) do { note.push_str(label); };
         }
     }
@@ -46,7 +54,10 @@ fn the_parameters_that_no_field_names_go_on_the_methods() {
 fn a_parameter_may_appear_only_in_code_or_as_impl_trait() {
     fsm! {
         machine Limited<const MAX: u8>(source: &mut impl Iterator<Item = u8>) {
-            states { total: u8 = 0, Reading { update(_) { *total = MAX.min(source.next().unwrap()); } } }
+            states {
+                total: u8 = 0,
+                Reading { update(_) { *total = MAX.min(source.next().unwrap()); } },
+            }
             transitions {}
         }
     }
@@ -63,7 +74,8 @@ fn a_borrowed_event_can_be_raised_and_an_outside_type_can_borrow() {
             states { Counting }
             events<'a> = &'a str;
             transitions {
-                Counting + text if let Some((first, rest)) = text.split_once(' ') do { raise!(first); raise!(rest); };
+                Counting + text if let Some((first, rest)) = text.split_once(' ')
+                    do { raise!(first); raise!(rest); };
                 Counting + _ do { *count += 1; };
             }
         }

@@ -15,7 +15,14 @@ fn listen(change: Change, state: impl StateId) {
 fn a_listener_hears_a_machine_that_has_no_code() {
     fsm! {
         #[fsm(listener = listen)]
-        machine Lamp { states { Off, On } events { Press } transitions { Off + Press => On; On + Press => Off; } }
+        machine Lamp {
+            states { Off, On }
+            events { Press }
+            transitions {
+                Off + Press => On;
+                On  + Press => Off;
+            }
+        }
     }
     let mut lamp = Lamp::start();
     lamp.handle_all([LampEvent::Press]);
@@ -30,7 +37,10 @@ fn a_listener_hears_pauses_beside_the_machines_own_observer() {
         machine Game(pauses: &mut u32) {
             states { Playing, Menu }
             events { Escape }
-            transitions { Playing + Escape => push Menu; Menu + Escape => pop; }
+            transitions {
+                Playing + Escape => push Menu;
+                Menu    + Escape => pop;
+            }
             observe { pause(_) { *pauses += 1; } }
         }
     }
@@ -47,7 +57,10 @@ fn a_listener_hears_pauses_beside_the_machines_own_observer() {
 fn derive_parts_reaches_the_state_types() {
     fsm! {
         #[fsm(derive_parts(Clone, PartialOrd, PartialEq))]
-        machine Tank { states { Open { Filling { level: u8 = 0 } } } transitions { Filling + every(1s) do { *level += 1; }; } }
+        machine Tank {
+            states { Open { Filling { level: u8 = 0 } } }
+            transitions { Filling + every(1s) do { *level += 1; }; }
+        }
     }
     let mut tank = Tank::start();
     let before = tank.state().clone();
@@ -62,7 +75,7 @@ fn try_skip_and_update_together_equal_update() {
         machine Wheel(turned: &mut Duration) {
             states { Still, Turning { update(dt) { *turned += dt; } } }
             transitions {
-                Still + after(700ms) => Turning do { *turned += elapsed!(); };
+                Still   + after(700ms) => Turning do { *turned += elapsed!(); };
                 Turning + after(200ms) => Still;
             }
         }

@@ -28,7 +28,7 @@ fsm! {
         events = Stimulus;
         transitions {
             Swinging + Stimulus::Hit do { log.push("parry"); };
-            Swinging + after(2s) => Won;
+            Swinging + after(2s)     => Won;
         }
     }
 }
@@ -46,12 +46,12 @@ fsm! {
         }
         events = Stimulus;
         transitions {
-            Calm + Stimulus::Seen => Combat;
-            Combat + Stimulus::Hit => Calm;
-            Combat + Stimulus::Shout(word) => Calm do { log.push(word); };
-            Combat + done if melee.is_in(MeleeId::Won) => Calm;
-            _ + Stimulus::Stun => push Stunned;
-            Stunned + after(5s) => pop;
+            Calm    + Stimulus::Seen                    => Combat;
+            Combat  + Stimulus::Hit                     => Calm;
+            Combat  + Stimulus::Shout(word)             => Calm do { log.push(word); };
+            Combat  + done if melee.is_in(MeleeId::Won) => Calm;
+            _       + Stimulus::Stun                    => push Stunned;
+            Stunned + after(5s)                         => pop;
         }
     }
 }
@@ -110,7 +110,13 @@ fn rows_pass_on_events_of_another_type() {
     }
     fsm! {
         machine Gate {
-            states { Closing { #[fsm(own_events)] machine latch: Latch() }, final Closed }
+            states {
+                Closing {
+                    #[fsm(own_events)]
+                    machine latch: Latch(),
+                },
+                final Closed,
+            }
             events { Bang }
             transitions {
                 Closing + Bang do { latch.handle(LatchEvent::Click); };

@@ -40,7 +40,11 @@ fsm! {
                 shared: Field = world.field(),
                 Feed {
                     Empty,
-                    Loaded { load: Field = world.field(), Cold, Hot { heat: Field = world.field() } },
+                    Loaded {
+                        load: Field = world.field(),
+                        Cold,
+                        Hot { heat: Field = world.field() },
+                    },
                     final Fed { rest: Field = world.field() },
                 },
                 Belt {
@@ -54,27 +58,31 @@ fsm! {
         }
         events { Start, Load, Push, Jam, Mend, Job(u8) }
         transitions {
-            Idle + Start => Running;
-            Idle + after(700ms) => history(Feed);
-            Empty + Load => Loaded;
-            Cold + after(300ms) => Hot;
-            Hot { heat } + after(450ms) => Loaded { load: heat };
-            Loaded { load } + Push => Fed { rest: load };
+            Idle            + Start        => Running;
+            Idle            + after(700ms) => history(Feed);
+            Empty           + Load         => Loaded;
+            Cold            + after(300ms) => Hot;
+            Hot { heat }    + after(450ms) => Loaded { load: heat };
+            Loaded { load } + Push         => Fed { rest: load };
             Slow + Push => Fast do { world.log.push(format!("belt {}", length.mark)); };
             Fast + after(Duration::from_millis(100 + length.mark as u64 % 7)) => Slow;
-            Belt + after(2s) => Parked;
-            Running + done => Idle;
-            Loaded { shared } + Jam => Jammed { cause: shared };
-            Belt + Jam do { world.log.push(format!("jam {}", length.mark)); };
-            Jammed + Mend => deep_history(Running) do { world.log.push(format!("cause {}", cause.mark)); };
-            Jammed + Job(_) => defer;
-            Running + Job(number) do { world.log.push(format!("job {number} at {:?}", elapsed!())); };
+            Belt              + after(2s) => Parked;
+            Running           + done      => Idle;
+            Loaded { shared } + Jam       => Jammed { cause: shared };
+            Belt              + Jam       do { world.log.push(format!("jam {}", length.mark)); };
+            Jammed + Mend
+                => deep_history(Running) do { world.log.push(format!("cause {}", cause.mark)); };
+            Jammed            + Job(_)    => defer;
+            Running + Job(number)
+                do { world.log.push(format!("job {number} at {:?}", elapsed!())); };
             _ + every(250ms) do { world.log.push(format!("tick {:?} {}", elapsed!(), own.mark)); };
         }
         observe {
             enter(id) { world.log.push(format!("enter {id}")); }
             exit(id) { world.log.push(format!("exit {id}")); }
-            transition(source, target) { world.log.push(format!("{source} to {target} at {:?}", elapsed!())); }
+            transition(source, target) {
+                world.log.push(format!("{source} to {target} at {:?}", elapsed!()));
+            }
         }
     }
 }

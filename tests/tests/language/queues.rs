@@ -12,15 +12,16 @@ fsm! {
         events { Buy(u32), Browse(u32), Unlock, Next, Rush(u32), Noted, Usher }
         transitions {
             Closed | Dusk + Buy(_) | Browse(_) | Usher => defer;
-            Closed if flicker => Dusk;
-            Dusk if flicker => Closed;
-            Closed + Unlock => Open;
-            Open + Buy(number) => Serving do { log.push(format!("buy {number}")); };
-            Serving + Buy(_) => defer;
-            Open | Serving + Browse(number) do { log.push(format!("browse {number}")); raise!(Noted); };
-            Serving + Usher do { raise!(Buy(99)); };
-            Serving + Next => Open;
-            _ + Rush(count) do { (0..count).for_each(|number| raise!(Browse(number))); };
+            Closed        if flicker                   => Dusk;
+            Dusk          if flicker                   => Closed;
+            Closed        + Unlock                     => Open;
+            Open    + Buy(number) => Serving do { log.push(format!("buy {number}")); };
+            Serving + Buy(_)      => defer;
+            Open | Serving + Browse(number)
+                do { log.push(format!("browse {number}")); raise!(Noted); };
+            Serving + Usher       do { raise!(Buy(99)); };
+            Serving + Next        => Open;
+            _       + Rush(count) do { (0..count).for_each(|number| raise!(Browse(number))); };
         }
     }
 }
@@ -63,8 +64,8 @@ fn a_deferred_event_that_does_not_fit_is_ignored() {
             states { Shut, Open }
             events = char;
             transitions {
-                Shut + ' ' => Open;
-                Shut + _ => defer;
+                Shut + ' '    => Open;
+                Shut + _      => defer;
                 Open + letter do { log.push(letter); };
             }
             observe { ignored(letter) { log.push(format!("lost {letter}")); } }
@@ -88,9 +89,9 @@ fn a_row_that_takes_an_event_beats_one_that_defers_it() {
             transitions {
                 Away + Mail(letter) if !letter.0.is_empty() => defer;
                 Working + Mail(letter) do { log.push(format!("clerk {}", letter.0)); };
-                Office + Mail(letter) do { log.push(format!("office {}", letter.0)); };
-                Working + Leave => Home;
-                Away + Return => Back;
+                Office  + Mail(letter) do { log.push(format!("office {}", letter.0)); };
+                Working + Leave        => Home;
+                Away    + Return       => Back;
             }
         }
     }

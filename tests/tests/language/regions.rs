@@ -27,13 +27,18 @@ fsm! {
         }
         events { Say(String), Leave, Give(Token), Pick(u8, Token) }
         transitions {
-            Full { load } + Say(mut word) => Holding { load } do { *shared += 1; word.insert_str(0, "left "); log.push(word); };
-            Quiet + Say(word) if let Some(first) = word.chars().next() => Loud { word } do { *shared += 1; log.push(first); };
-            Full { load } + Leave => Gone { load } do { log.push("leave"); };
-            Right + Leave do { log.push(*count + *shared); };
-            Full + Give(load) => Holding { load };
-            Full + Pick(1, load) => Holding { load };
-            Quiet + Pick(2, token) do { log.push(token.name); };
+            Full { load } + Say(mut word) => Holding { load } do {
+                *shared += 1;
+                word.insert_str(0, "left ");
+                log.push(word);
+            };
+            Quiet + Say(word) if let Some(first) = word.chars().next()
+                => Loud { word } do { *shared += 1; log.push(first); };
+            Full { load } + Leave          => Gone { load } do { log.push("leave"); };
+            Right         + Leave          do { log.push(*count + *shared); };
+            Full          + Give(load)     => Holding { load };
+            Full          + Pick(1, load)  => Holding { load };
+            Quiet         + Pick(2, token) do { log.push(token.name); };
         }
     }
 }

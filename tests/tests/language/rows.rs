@@ -12,10 +12,13 @@ fn is_in_follows_the_transition_as_it_runs() {
         machine Mirror(log: &Log) {
             states {
                 A { exit { log.push(format!("exit {} {}", is_in!(A), is_in!(B))); } },
-                B { enter { log.push(format!("enter {} {}", is_in!(B), is_in!(Inner))); }, Inner },
+                B { enter { log.push(format!("enter {} {}", is_in!(B), is_in!(Inner))); } Inner },
             }
             events { Go }
-            transitions { A + Go if is_in!(A) => B do { log.push(format!("act {} {}", is_in!(A), is_in!(B))); }; }
+            transitions {
+                A + Go if is_in!(A)
+                    => B do { log.push(format!("act {} {}", is_in!(A), is_in!(B))); };
+            }
         }
     }
     let log = &Log::default();
@@ -58,9 +61,26 @@ fn return_ends_a_hook_or_an_action_and_nothing_more() {
     fsm! {
         #[fsm(allow(all))]
         machine Early(log: &Log, quit: bool) {
-            states { A { exit { if quit { return; } log.push("exit"); } }, B { enter { log.push("enter"); } } }
+            states {
+                A {
+                    exit {
+                        if quit {
+                            return;
+                        }
+                        log.push("exit");
+                    }
+                },
+                B { enter { log.push("enter"); } },
+            }
             events { Go }
-            transitions { A + Go => B do { if quit { return; } log.push("action"); }; }
+            transitions {
+                A + Go => B do {
+                    if quit {
+                        return;
+                    }
+                    log.push("action");
+                };
+            }
         }
     }
     let log = &Log::default();
@@ -98,9 +118,10 @@ fn an_outside_event_type_is_matched_as_in_a_match() {
             states { Listening }
             events = Key;
             transitions {
-                Listening + Space do { log.push("space"); };
+                Listening + Space             do { log.push("space"); };
                 Listening + Key::Digit(LUCKY) do { log.push("lucky"); };
-                Listening + Key::Digit(mut digit @ (1 | 2)) if digit == 2 || digit == 9 do { digit += 1; log.push(digit); };
+                Listening + Key::Digit(mut digit @ (1 | 2)) if digit == 2 || digit == 9
+                    do { digit += 1; log.push(digit); };
             }
         }
     }

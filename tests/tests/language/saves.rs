@@ -31,13 +31,13 @@ fsm! {
         }
         events { Go, Rest, Order(u32) }
         transitions {
-            Loading + Go => Driving do { *trips += 1; };
-            Working + Rest => Resting;
+            Loading + Go            => Driving do { *trips += 1; };
+            Working + Rest          => Resting;
             Working + Order(number) do { log.push(number); };
-            Resting + Order(_) => defer;
-            Resting + after(1s) do { log.push("yawn"); };
-            Napping + after(2s) do { log.push("alarm"); };
-            Napping + after(2s) => history(Working);
+            Resting + Order(_)      => defer;
+            Resting + after(1s)     do { log.push("yawn"); };
+            Napping + after(2s)     do { log.push("alarm"); };
+            Napping + after(2s)     => history(Working);
         }
     }
 }
@@ -106,7 +106,11 @@ fsm! {
             OffDuty {
                 parallel Resting {
                     Phone { Off, initial Muted },
-                    Mind { Blank, #[serde(alias = "Dreaming")] Musing { of: String = String::new() } },
+                    Mind {
+                        Blank,
+                        #[serde(alias = "Dreaming")]
+                        Musing { of: String = String::new() },
+                    },
                     Body { Stretching, Napping { Dozing, Snoring } },
                 },
             },
@@ -114,11 +118,11 @@ fsm! {
         }
         events { Order(u32), Wake }
         transitions {
-            Dozing + after(log_length(log)) => Snoring;
-            Napping + after( 2s ) => deep_history(Working);
-            Resting + after(1s) do { log.push("yawn"); };
-            Resting + Order(_) => defer;
-            Working + Order(number) do { log.push(number); };
+            Dozing  + after(log_length(log)) => Snoring;
+            Napping + after(2s)              => deep_history(Working);
+            Resting + after(1s)              do { log.push("yawn"); };
+            Resting + Order(_)               => defer;
+            Working + Order(number)          do { log.push(number); };
         }
     }
 }
@@ -229,15 +233,18 @@ fsm! {
     #[fsm(queue = 1)]
     machine Mailbox<T, U: Default> {
         states {
-            Closed { #[serde(skip)] cache: U = U::default() },
+            Closed {
+                #[serde(skip)]
+                cache: U = U::default(),
+            },
             Open { letter: T },
         }
         events<'a> { Post(T), Peek(&'a str), Unlock(T) }
         transitions {
-            Closed + Post(_) => defer;
+            Closed + Post(_)        => defer;
             Closed + Unlock(letter) => Open { letter };
-            Open + Post(letter) => Open { letter };
-            _ + Peek(_);
+            Open   + Post(letter)   => Open { letter };
+            _      + Peek(_);
         }
     }
 }

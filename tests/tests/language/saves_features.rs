@@ -22,10 +22,14 @@ enum Sense {
 fsm! {
     #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     machine Swing(log: &Log) {
-        states { Windup { power: u8 = 1 }, Strike { exit { log.push(format!("struck {:?}", elapsed!())); } }, final Over }
+        states {
+            Windup { power: u8 = 1 },
+            Strike { exit { log.push(format!("struck {:?}", elapsed!())); } },
+            final Over,
+        }
         events = Sense;
         transitions {
-            Windup + Sense::Wave do { *power += 1; };
+            Windup + Sense::Wave  do { *power += 1; };
             Windup + after(300ms) => Strike do { log.push(power); };
             Strike + after(200ms) => Over;
         }
@@ -51,23 +55,23 @@ fsm! {
         }
         events = Sense;
         transitions {
-            Idle + Sense::See(target) => Fight { target };
-            Fight + done => Idle do { log.push(target); };
-            Legs + Sense::Stun => push Stunned;
-            Stunned + after(400ms) => pop;
+            Idle    + Sense::See(target) => Fight { target };
+            Fight   + done               => Idle do { log.push(target); };
+            Legs    + Sense::Stun        => push Stunned;
+            Stunned + after(400ms)       => pop;
             #[fsm(timer = hum)]
-            Humming + every(*pause) do { log.push("hum"); };
-            Humming + Sense::Hush do { cancel!(hum); };
-            Humming + Sense::Wave do { *pause = pause.xor(Some(170ms)); restart!(hum); };
-            Awake + Sense::Freeze => push Frozen;
-            Frozen + Sense::Wave do { *depth += 1; log.push(depth); };
-            Frozen + Sense::See(_) => defer;
-            Frozen + Sense::Thaw => pop;
-            Frozen + Sense::Rest => push Asleep;
-            Asleep + after(250ms) => pop;
-            _ + Sense::Rest => Asleep;
-            Asleep + Sense::Wave => deep_history(Awake);
-            _ + every(1s) do { log.push("bell"); };
+            Humming + every(*pause)      do { log.push("hum"); };
+            Humming + Sense::Hush        do { cancel!(hum); };
+            Humming + Sense::Wave        do { *pause = pause.xor(Some(170ms)); restart!(hum); };
+            Awake   + Sense::Freeze      => push Frozen;
+            Frozen  + Sense::Wave        do { *depth += 1; log.push(depth); };
+            Frozen  + Sense::See(_)      => defer;
+            Frozen  + Sense::Thaw        => pop;
+            Frozen  + Sense::Rest        => push Asleep;
+            Asleep  + after(250ms)       => pop;
+            _       + Sense::Rest        => Asleep;
+            Asleep  + Sense::Wave        => deep_history(Awake);
+            _       + every(1s)          do { log.push("bell"); };
         }
     }
 }

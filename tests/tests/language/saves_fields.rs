@@ -11,7 +11,10 @@ use serde_json::{Value, json};
 
 fsm! {
     #[derive(Serialize)]
-    machine Bare { states { base: u8 = 10, accept Only } transitions {} }
+    machine Bare {
+        states { base: u8 = 10, accept Only }
+        transitions {}
+    }
 }
 
 fn load_bare<M: DeserializeOwned>() -> Result<M, serde_json::Error> {
@@ -37,13 +40,21 @@ fn an_added_field_takes_the_first_default_that_it_can() {
         machine Grown(seed: u8) {
             states {
                 base: u8 = 0,
-                #[serde(default = "seven")] by_function: u8 = 1,
-                #[serde(default)] by_table: u8 = 100,
-                #[serde(default)] by_type: u8 = seed,
+                #[serde(default = "seven")]
+                by_function: u8 = 1,
+                #[serde(default)]
+                by_table: u8 = 100,
+                #[serde(default)]
+                by_type: u8 = seed,
                 pet: Option<u8> = Some(1),
-                #[serde(skip)] never_saved: Vec<u8> = vec![3],
+                #[serde(skip)]
+                never_saved: Vec<u8> = vec![3],
                 patience: Duration = 2s,
-                accept Only { double: u8 = 2 * base, seed: u8 = 5, label: String = format!("{double} {seed}") },
+                accept Only {
+                    double: u8 = 2 * base,
+                    seed: u8 = 5,
+                    label: String = format!("{double} {seed}"),
+                },
             }
             transitions {}
         }
@@ -59,15 +70,24 @@ fn an_added_field_takes_the_first_default_that_it_can() {
 fn an_added_field_without_such_a_default_is_an_error() {
     fsm! {
         #[derive(Debug, Deserialize)]
-        machine FromContext(seed: u8) { states { accept Only { pet: Option<u8> = Some(seed) } } transitions {} }
+        machine FromContext(seed: u8) {
+            states { accept Only { pet: Option<u8> = Some(seed) } }
+            transitions {}
+        }
     }
     fsm! {
         #[derive(Debug, Deserialize)]
-        machine FromGeneric<T> { states { accept Only { size: usize = size_of::<T>() } } transitions {} }
+        machine FromGeneric<T> {
+            states { accept Only { size: usize = size_of::<T>() } }
+            transitions {}
+        }
     }
     fsm! {
         #[derive(Debug, Deserialize)]
-        machine FromStart { states { owner: String, accept Only } transitions {} }
+        machine FromStart {
+            states { owner: String, accept Only }
+            transitions {}
+        }
     }
     for (message, field) in [
         (load_bare::<FromContext>().unwrap_err(), "`pet` of `Only`"),
@@ -84,8 +104,10 @@ fn a_field_that_was_left_out_is_not_taken_for_an_added_one() {
         #[derive(Debug, PartialEq, Serialize, Deserialize)]
         machine Sparse {
             states {
-                #[serde(default, skip_serializing_if = "std::ops::Not::not")] is_hot: bool = true,
-                #[serde(rename = "friend")] pet: Option<u8> = Some(1),
+                #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+                is_hot: bool = true,
+                #[serde(rename = "friend")]
+                pet: Option<u8> = Some(1),
                 accept Only,
             }
             transitions {}
@@ -139,17 +161,28 @@ fn attributes_and_types_work_as_in_a_struct() {
     fsm! {
         #[derive(Debug, PartialEq, Serialize, Deserialize)]
         #[fsm(allow(all))]
-        machine Rich<C: Config, T: Display + FromStr> where C::Item: Debug + PartialEq {
+        machine Rich<C: Config, T: Display + FromStr>
+        where
+            C::Item: Debug + PartialEq,
+        {
             states {
                 Holding {
                     item: C::Item,
-                    #[serde(with = "as_text")] count: u32 = 3,
-                    #[serde(with = "as_text", bound = "")] other: T,
-                    #[serde(flatten)] at: Point = Point { x: 4 },
-                    #[serde(alias = "kind")] r#type: u8 = 5,
+                    #[serde(with = "as_text")]
+                    count: u32 = 3,
+                    #[serde(with = "as_text", bound = "")]
+                    other: T,
+                    #[serde(flatten)]
+                    at: Point = Point { x: 4 },
+                    #[serde(alias = "kind")]
+                    r#type: u8 = 5,
                 },
             }
-            events { #[serde(with = "as_text")] Count(u32), Item { item: C::Item } }
+            events {
+                #[serde(with = "as_text")]
+                Count(u32),
+                Item { item: C::Item },
+            }
             transitions { Holding + _ => defer; }
         }
     }

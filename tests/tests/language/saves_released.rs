@@ -16,7 +16,11 @@ fsm! {
             exit { log.push(format!("open for {:?}", elapsed!())); }
             Serving { Greeting, Counting { Coins, Notes { counted: u32 = 0 } } },
             parallel Away {
-                Desk { Tidy, #[serde(rename = "Messy")] Cluttered { papers: u8 = 3 } },
+                Desk {
+                    Tidy,
+                    #[serde(rename = "Messy")]
+                    Cluttered { papers: u8 = 3 },
+                },
                 Body {
                     #[cfg_attr(test, serde(rename = "Lunch"))]
                     Eating {
@@ -28,19 +32,19 @@ fsm! {
         }
         events { Next, Withdraw(i32), Leave, Deposit(i32), Spill, Letter { from: String } }
         transitions {
-            Greeting + Next => Coins;
-            Coins + Next => Notes { counted: 12 };
-            Serving + Leave => Away;
-            Serving + Withdraw(sum) do { *balance -= sum; };
-            Serving + Deposit(sum) do { *balance += sum; };
-            Serving + Letter { from } do { log.push(from); };
-            Away + Deposit(_) | Letter { .. } => defer;
-            Tidy + Spill => Cluttered { papers: 9 };
+            Greeting + Next                       => Coins;
+            Coins    + Next                       => Notes { counted: 12 };
+            Serving  + Leave                      => Away;
+            Serving  + Withdraw(sum)              do { *balance -= sum; };
+            Serving  + Deposit(sum)               do { *balance += sum; };
+            Serving  + Letter { from }            do { log.push(from); };
+            Away     + Deposit(_) | Letter { .. } => defer;
+            Tidy     + Spill                      => Cluttered { papers: 9 };
             Cluttered + after(2s) do { log.push(format!("{papers} papers in {:?}", elapsed!())); };
-            Eating + after(1s) do { log.push("sip"); };
-            Eating + after(3s) do { log.push("pay"); };
-            Eating + after(3s) => deep_history(Serving);
-            _ + every(2500ms) do { log.push("chime"); };
+            Eating + after(1s)    do { log.push("sip"); };
+            Eating + after(3s)    do { log.push("pay"); };
+            Eating + after(3s)    => deep_history(Serving);
+            _ + every(2500ms)     do { log.push("chime"); };
         }
     }
 }
@@ -71,9 +75,9 @@ fsm! {
         }
         events { TooHot, SpeedUp }
         transitions {
-            LowSpeed + SpeedUp => FullSpeed;
-            SwitchedOn + TooHot => CoolingDown { fan: None, degrees: 95 };
-            CoolingDown + SpeedUp => defer;
+            LowSpeed    + SpeedUp     => FullSpeed;
+            SwitchedOn  + TooHot      => CoolingDown { fan: None, degrees: 95 };
+            CoolingDown + SpeedUp     => defer;
             CoolingDown + after(1min) => history(SwitchedOn);
         }
     }
@@ -93,7 +97,10 @@ fsm! {
     machine Valve {
         states { Shut, Moving { Opening } }
         events { Open, Set { percent: u8 } }
-        transitions { Shut + Open => Moving; Moving + Open | Set { .. } => defer; }
+        transitions {
+            Shut   + Open              => Moving;
+            Moving + Open | Set { .. } => defer;
+        }
     }
 }
 

@@ -20,10 +20,10 @@ fsm! {
         }
         events { Escape, Ask, Back, Quit }
         transitions {
-            _ + Escape => push Menu;
-            Menu + Ask => push Help;
-            Menu | Help + Back => pop;
-            _ + Quit => Title;
+            _           + Escape => push Menu;
+            Menu        + Ask    => push Help;
+            Menu | Help + Back   => pop;
+            _           + Quit   => Title;
         }
     }
 }
@@ -64,7 +64,10 @@ fn a_fork_enters_no_default_child_on_its_way() {
                 },
             }
             events { Start, Storm }
-            transitions { Parked + Start => Driving; Parked + Storm => (Lit, Wiping); }
+            transitions {
+                Parked + Start => Driving;
+                Parked + Storm => (Lit, Wiping);
+            }
         }
     }
     let log = &Log::default();

@@ -20,9 +20,9 @@ fsm! {
         }
         events { End }
         transitions {
-            A + after(1s) => B;
+            A + after(1s)        => B;
             B + after(2 * *wait) => C;
-            _ + End => Over;
+            _ + End              => Over;
             _ + after(1h);
         }
     }
@@ -72,7 +72,10 @@ fn a_condition_that_cannot_match_lets_the_machine_sleep() {
     fsm! {
         machine Mortal(dead: bool) {
             states { Alive, Dead }
-            transitions { _ if dead => Dead; Dead + after(3s) => Alive; }
+            transitions {
+                _    if dead     => Dead;
+                Dead + after(3s) => Alive;
+            }
         }
     }
     assert_eq!(Mortal::start(false).next_wake(), Wake::EveryFrame);
@@ -86,8 +89,16 @@ fn after_rolls_once_and_is_spent_by_a_failed_guard_while_every_rolls_again() {
         machine Dice(rolls: &mut u64, log: &Log) {
             states { Rolling }
             transitions {
-                Rolling + after(1.5s) if { log.push("guard"); false };
-                Rolling + every({ *rolls += 1; millis(1000 * *rolls) }) do { log.push(elapsed!().as_secs()); };
+                Rolling + after(1.5s)
+                    if {
+                        log.push("guard");
+                        false
+                    };
+                Rolling + every({
+                    *rolls += 1;
+                    millis(1000 * *rolls)
+                })
+                    do { log.push(elapsed!().as_secs()); };
             }
         }
     }

@@ -15,9 +15,10 @@ fn a_named_timer_is_restarted_cancelled_and_read() {
             transitions {
                 #[fsm(timer = hold)]
                 Up + after(hold_time) => Down;
-                Up + Alive do { restart!(hold); };
-                Up + Grant(more) do { restart!(hold, time_left!(hold).unwrap_or_default() + more); };
-                Up + Trust do { cancel!(hold); };
+                Up + Alive            do { restart!(hold); };
+                Up + Grant(more)
+                    do { restart!(hold, time_left!(hold).unwrap_or_default() + more); };
+                Up + Trust            do { cancel!(hold); };
             }
         }
     }
@@ -66,7 +67,10 @@ fn lengths_round_up_to_whole_ticks() {
         #[fsm(tick = 10ms)]
         machine Blinker {
             states { Dark, Lit }
-            transitions { Dark + after(25ms) => Lit; Lit + after(1s) => Dark; }
+            transitions {
+                Dark + after(25ms) => Lit;
+                Lit  + after(1s)   => Dark;
+            }
         }
     }
     let mut blinker = Blinker::start();

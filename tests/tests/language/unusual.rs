@@ -16,16 +16,18 @@ fn names_may_look_like_the_language_s_words() {
                 initial: u8 = 1,
                 enter: u8 = 2,
                 on_ground { walking, running },
-                edit { update: u8 = state.max(event), r#type: u8 = 0 }
-                exits
-                {}
-                Final, Initial, Done, History,
+                edit { update: u8 = state.max(event), r#type: u8 = 0 },
+                exits {},
+                Final,
+                Initial,
+                Done,
+                History,
             }
             events { Done, After(u8), Initial, Move { r#in: u8, to: u8 } }
             transitions {
-                | walking | running + (Done | Initial) => edit { r#type: *initial + *enter, };
+                walking | running + (Done | Initial)      => edit { r#type: *initial + *enter };
                 edit + After(n) if n == *update + *r#type => Done;
-                Done + Move { r#in: 1, .. } => History;
+                Done + Move { r#in: 1, .. }               => History;
             }
         };
     }
@@ -52,13 +54,25 @@ fn closures_and_items_keep_their_own_effects() {
                     enter {
                         struct Local(u8);
                         impl Local {
-                            fn half(&self) -> Option<u8> { Some(self.0.checked_div(2)?) }
+                            fn half(&self) -> Option<u8> {
+                                Some(self.0.checked_div(2)?)
+                            }
                         }
-                        fn first<T: AsRef<[u8]> + ?Sized>(all: &T) -> Option<u8> { Some(*all.as_ref().first()? + 1) }
+                        fn first<T: AsRef<[u8]> + ?Sized>(all: &T) -> Option<u8> {
+                            Some(*all.as_ref().first()? + 1)
+                        }
                         macro_rules! maybe { ($($n:literal)?) => { $($n)? }; }
-                        let _unpolled = async { std::future::ready(Some(1u8)).await?.checked_add(1u8) };
+                        let _unpolled =
+                            async { std::future::ready(Some(1u8)).await?.checked_add(1u8) };
                         let parse = || -> Option<u8> { "4".parse::<u8>().ok()?.checked_add(1) };
-                        let all = (Local(4).half(), first("a"), parse(), maybe!(7), pick(3, 1), map.len());
+                        let all = (
+                            Local(4).half(),
+                            first("a"),
+                            parse(),
+                            maybe!(7),
+                            pick(3, 1),
+                            map.len(),
+                        );
                         write!(out, "{all:?} {:?}", (1.., 2., ..)).unwrap();
                     }
                 },
@@ -77,7 +91,12 @@ fn closures_and_items_keep_their_own_effects() {
 fn context_may_be_an_alias_a_copy_or_impl_trait() {
     type Lent<'a> = &'a mut Vec<u8>;
     fsm! {
-        machine Lender<T: Copy + Into<u8>>(log: Lent<'_>, n: T, text: &mut impl Write, unused: Option<&str>) {
+        machine Lender<T: Copy + Into<u8>>(
+            log: Lent<'_>,
+            n: T,
+            text: &mut impl Write,
+            unused: Option<&str>,
+        ) {
             states { Idle { enter { log.push(n.into()); } exit { log.push(0); } } }
             events { Again }
             transitions { Idle + Again => Idle do { text.write_char('x').unwrap(); }; }

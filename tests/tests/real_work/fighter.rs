@@ -36,49 +36,53 @@ fsm! {
         #[derive(Clone, Copy, Debug)]
         events { Centre, Forward, Back, Duck, Up, Light, Strong, Connect, Hit(u32) }
         transitions {
-            Stick + Duck => SawDown;
-            SawDown + Forward => SawQuarterCircle;
+            Stick   + Duck              => SawDown;
+            SawDown + Forward           => SawQuarterCircle;
             Rolling + after(12 * FRAME) => Neutral;
 
-            Free + Centre => Standing;
-            Free + Forward => Walking;
-            Free + Back => Blocking;
-            Free + Duck => Crouching;
-            Free + Up => Air;
-            Squat + after(3 * FRAME) => Rising;
-            Rising + after(15 * FRAME) => Falling;
-            Falling + Light | Strong => AirKick;
+            Free              + Centre            => Standing;
+            Free              + Forward           => Walking;
+            Free              + Back              => Blocking;
+            Free              + Duck              => Crouching;
+            Free              + Up                => Air;
+            Squat             + after(3 * FRAME)  => Rising;
+            Rising            + after(15 * FRAME) => Falling;
+            Falling           + Light | Strong    => AirKick;
             Falling | AirKick + after(15 * FRAME) => Landing;
-            Landing + after(3 * FRAME) => Free;
+            Landing           + after(3 * FRAME)  => Free;
 
             Free + Strong if is_in!(SawQuarterCircle) && *meter >= 20 => Super do { *meter -= 20; };
-            Free + Light if is_in!(SawQuarterCircle) => Fireball;
-            Free + Light => Jab;
-            Free + Strong => Heavy;
-            JabStartup + after(3 * FRAME) => JabActive;
-            JabActive + after(2 * FRAME) => JabRecovery;
-            HeavyStartup + after(9 * FRAME) => HeavyActive;
-            HeavyActive + after(4 * FRAME) => HeavyRecovery;
+            Free + Light if is_in!(SawQuarterCircle)                  => Fireball;
+            Free            + Light             => Jab;
+            Free            + Strong            => Heavy;
+            JabStartup      + after(3 * FRAME)  => JabActive;
+            JabActive       + after(2 * FRAME)  => JabRecovery;
+            HeavyStartup    + after(9 * FRAME)  => HeavyActive;
+            HeavyActive     + after(4 * FRAME)  => HeavyRecovery;
             FireballStartup + after(12 * FRAME) => FireballRecovery;
-            Flash + after(5 * FRAME) => Rush;
-            JabRecovery + after(8 * FRAME) => Free;
+            Flash           + after(5 * FRAME)  => Rush;
+            JabRecovery     + after(8 * FRAME)  => Free;
             HeavyRecovery | FireballRecovery | Rush + after(20 * FRAME) => Free;
             JabActive | HeavyActive + Connect do { *has_hit = true; *meter += 10; };
 
             // An attack that hit can be cancelled into a stronger one, early in its recovery.
-            JabRecovery + Strong if *has_hit && elapsed!() < 4 * FRAME => Heavy do { *has_hit = false; };
+            JabRecovery + Strong if *has_hit && elapsed!() < 4 * FRAME
+                => Heavy do { *has_hit = false; };
             JabRecovery | HeavyRecovery + Light
-                if *has_hit && is_in!(SawQuarterCircle) && elapsed!() < 6 * FRAME => Fireball;
+                if *has_hit && is_in!(SawQuarterCircle) && elapsed!() < 6 * FRAME
+                => Fireball;
 
             Flash | Down | Waking + Hit(_);
-            Blocking | BlockStun + Hit(_) => BlockStun;
-            HitStun + Hit(damage) if *combo == 2 => Down do { *health = health.saturating_sub(damage); };
-            HitStun { combo } + Hit(damage) => HitStun { combo: combo + 1 } do { *health = health.saturating_sub(damage); };
+            Blocking | BlockStun  + Hit(_) => BlockStun;
+            HitStun + Hit(damage) if *combo == 2
+                => Down do { *health = health.saturating_sub(damage); };
+            HitStun { combo } + Hit(damage)
+                => HitStun { combo: combo + 1 } do { *health = health.saturating_sub(damage); };
             Body + Hit(damage) => HitStun do { *health = health.saturating_sub(damage); };
             BlockStun | HitStun | Waking + after(12 * FRAME) => Free;
-            Down + after(40 * FRAME) => Waking;
-            Fighting if *health == 0 => KnockedOut;
-            KnockedOut + after(2s) => Fighting do { *health = 100; };
+            Down + after(40 * FRAME)                         => Waking;
+            Fighting if *health == 0                         => KnockedOut;
+            KnockedOut + after(2s)                           => Fighting do { *health = 100; };
         }
         checks {
             can_always_reach(Standing);

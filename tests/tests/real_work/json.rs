@@ -18,31 +18,34 @@ fsm! {
             Exponent { Mark, Sign, accept Power },
             Text,
             Escape,
-            Hex1, Hex2, Hex3, Hex4,
+            Hex1,
+            Hex2,
+            Hex3,
+            Hex4,
             accept Closed,
         }
         events = u8;
         transitions {
-            Start + b'-'                         => Minus;
-            Start | Minus + b'0'                 => Zero;
-            Start | Minus + b'1'..=b'9'          => Digits;
-            Digits + b'0'..=b'9';
-            Integer + b'.'                       => Point;
-            Point | Fraction + b'0'..=b'9'       => Fraction;
-            Integer | Fraction + b'e' | b'E'     => Exponent;
-            Mark + b'+' | b'-'                   => Sign;
-            Exponent + b'0'..=b'9'               => Power;
+            Start              + b'-'        => Minus;
+            Start | Minus      + b'0'        => Zero;
+            Start | Minus      + b'1'..=b'9' => Digits;
+            Digits             + b'0'..=b'9';
+            Integer            + b'.'        => Point;
+            Point | Fraction   + b'0'..=b'9' => Fraction;
+            Integer | Fraction + b'e' | b'E' => Exponent;
+            Mark               + b'+' | b'-' => Sign;
+            Exponent           + b'0'..=b'9' => Power;
 
-            Start + b'"'                         => Text;
-            Text + b'"'                          => Closed;
-            Text + b'\\'                         => Escape;
-            Text + 0x20..;
+            Start + b'"'  => Text;
+            Text  + b'"'  => Closed;
+            Text  + b'\\' => Escape;
+            Text  + 0x20..;
             Escape + b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't' => Text;
-            Escape + b'u'                        => Hex1;
-            Hex1 + b'0'..=b'9' | b'a'..=b'f' | b'A'..=b'F' => Hex2;
-            Hex2 + b'0'..=b'9' | b'a'..=b'f' | b'A'..=b'F' => Hex3;
-            Hex3 + b'0'..=b'9' | b'a'..=b'f' | b'A'..=b'F' => Hex4;
-            Hex4 + b'0'..=b'9' | b'a'..=b'f' | b'A'..=b'F' => Text;
+            Escape + b'u'                                    => Hex1;
+            Hex1   + b'0'..=b'9' | b'a'..=b'f' | b'A'..=b'F' => Hex2;
+            Hex2   + b'0'..=b'9' | b'a'..=b'f' | b'A'..=b'F' => Hex3;
+            Hex3   + b'0'..=b'9' | b'a'..=b'f' | b'A'..=b'F' => Hex4;
+            Hex4   + b'0'..=b'9' | b'a'..=b'f' | b'A'..=b'F' => Text;
         }
     }
 }

@@ -51,36 +51,40 @@ fsm! {
         }
         events<'a> { PassiveOpen, ActiveOpen, Close, Abort, Segment(Flags, &'a [u8]) }
         transitions {
-            Closed + PassiveOpen => Listen;
-            Closed | Listen + ActiveOpen => SynSent do { host.sent.push(SYN); };
+            Closed + PassiveOpen                          => Listen;
+            Closed | Listen + ActiveOpen                  => SynSent do { host.sent.push(SYN); };
             Closed + Segment(Flags { rst: false, .. }, _) do { host.sent.push(RST); };
-            Listen + Segment(SYN, _) => SynReceived { from_listen: true } do { host.sent.push(SYN_ACK); };
-            Listen | SynSent + Close => Closed;
+            Listen + Segment(SYN, _)
+                => SynReceived { from_listen: true } do { host.sent.push(SYN_ACK); };
+            Listen | SynSent + Close                      => Closed;
 
-            SynSent + Segment(SYN_ACK, _) => Established do { host.sent.push(ACK); };
-            SynSent + Segment(SYN, _) => SynReceived { from_listen: false } do { host.sent.push(SYN_ACK); };
+            SynSent     + Segment(SYN_ACK, _)       => Established do { host.sent.push(ACK); };
+            SynSent + Segment(SYN, _)
+                => SynReceived { from_listen: false } do { host.sent.push(SYN_ACK); };
             SynReceived + Segment(ACK | SYN_ACK, _) => Established;
             SynReceived + Segment(RST, _) if *from_listen => Listen;
-            SynSent + after(*timeout) => SynSent do { *timeout *= 2; host.sent.push(SYN); };
+            SynSent     + after(*timeout) => SynSent do { *timeout *= 2; host.sent.push(SYN); };
             SynReceived + every(*timeout) do { host.sent.push(SYN_ACK); };
-            Opening + after(3min) => Closed;
+            Opening     + after(3min)     => Closed;
 
             SynReceived | Established + Close => FinWait1 do { host.sent.push(FIN); };
-            Established + Segment(Flags { fin: true, .. }, data) => CloseWait do { host.take(data); };
-            FinWait1 + Segment(Flags { fin: true, ack: true, .. }, data) => TimeWait do { host.take(data); };
-            FinWait1 + Segment(FIN, data) => Closing do { host.take(data); };
-            FinWait1 + Segment(ACK, data) => FinWait2 do { host.received.extend(data); };
+            Established + Segment(Flags { fin: true, .. }, data)
+                => CloseWait do { host.take(data); };
+            FinWait1 + Segment(Flags { fin: true, ack: true, .. }, data)
+                => TimeWait do { host.take(data); };
+            FinWait1 + Segment(FIN, data)     => Closing do { host.take(data); };
+            FinWait1 + Segment(ACK, data)     => FinWait2 do { host.received.extend(data); };
             FinWait2 + Segment(Flags { fin: true, .. }, data) => TimeWait do { host.take(data); };
             Receiving + Segment(Flags { rst: false, .. }, data @ [_, ..]) do { host.take(data); };
-            CloseWait + Close => LastAck do { host.sent.push(FIN); };
-            Closing + Segment(ACK, _) => TimeWait;
-            LastAck + Segment(ACK, _) => Closed;
-            FinWait1 | Closing | LastAck + every(1s) do { host.sent.push(FIN); };
+            CloseWait + Close                              => LastAck do { host.sent.push(FIN); };
+            Closing + Segment(ACK, _)                      => TimeWait;
+            LastAck + Segment(ACK, _)                      => Closed;
+            FinWait1 | Closing | LastAck + every(1s)       do { host.sent.push(FIN); };
             TimeWait + Segment(Flags { fin: true, .. }, _) => TimeWait do { host.sent.push(ACK); };
-            TimeWait + after(2 * MSL) => Closed;
+            TimeWait + after(2 * MSL)                      => Closed;
 
             Connected + Segment(Flags { rst: true, .. }, _) => Closed;
-            Connected + Abort => Closed do { host.sent.push(RST); };
+            Connected + Abort                               => Closed do { host.sent.push(RST); };
         }
         checks {
             can_always_reach(Closed);

@@ -67,23 +67,23 @@ fsm! {
             SaveFailed,
         }
         transitions {
-            Unloaded + Approached                                           => Wanted;
-            Wanted + Dispatched                                             => Loading;
-            Loading + Absent                                                => Generating;
-            Loading | Generating + Arrived                                  => Ready;
-            Loading | Generating + Failed                                   => Unreadable;
-            Unreadable + Retry                                              => Wanted;
-            Wanted | Loading | Generating | Unreadable + Left               => Unloaded;
-            Ready + Left if is_in!(Clean)                                   => Unloaded;
-            Ready + Left                                                    => Parked;
-            Parked + Approached                                             => Ready;
-            Parked + Committed if is_in!(Saving)                            => Unloaded;
-            Place + Inserted                                                => Ready;
+            Unloaded + Approached                             => Wanted;
+            Wanted + Dispatched                               => Loading;
+            Loading + Absent                                  => Generating;
+            Loading | Generating + Arrived                    => Ready;
+            Loading | Generating + Failed                     => Unreadable;
+            Unreadable + Retry                                => Wanted;
+            Wanted | Loading | Generating | Unreadable + Left => Unloaded;
+            Ready + Left if is_in!(Clean)                     => Unloaded;
+            Ready  + Left                        => Parked;
+            Parked + Approached                  => Ready;
+            Parked + Committed if is_in!(Saving) => Unloaded;
+            Place  + Inserted                    => Ready;
 
-            Clean | Saving + Edited if is_in!(Ready)                        => Dirty;
-            Dirty + SaveBegan                                               => Saving;
-            Saving + Committed                                              => Clean;
-            Saving + SaveFailed                                             => Dirty;
+            Clean | Saving + Edited if is_in!(Ready) => Dirty;
+            Dirty          + SaveBegan               => Saving;
+            Saving         + Committed               => Clean;
+            Saving         + SaveFailed              => Dirty;
         }
         checks {
             // A change leaves memory only once a commit holds it.

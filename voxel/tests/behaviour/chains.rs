@@ -118,8 +118,8 @@ fsm! {
         events { Flip, Echo }
         transitions {
             Off + Flip => On;
-            On + Flip => Off;
-            _ + Echo do { (0..2).for_each(|_| site.send(site.pos(), EchoEvent::Echo)); };
+            On  + Flip => Off;
+            _   + Echo do { (0..2).for_each(|_| site.send(site.pos(), EchoEvent::Echo)); };
         }
     }
 }

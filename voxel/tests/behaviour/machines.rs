@@ -21,7 +21,7 @@ fsm! {
         events { Pull }
         transitions {
             Off + Pull => On;
-            On + Pull => Off;
+            On  + Pull => Off;
         }
     }
 }
@@ -42,12 +42,12 @@ fsm! {
         #[derive(Serialize, Deserialize)]
         events { Use, Check, Blast }
         transitions {
-            Closed + Use => Open;
-            Open + Use => Closed;
-            Off + Check if powered(site) => On;
-            On + Check if !powered(site) => Off;
-            Hung + Blast => BlownOff do { site.set(site.pos() + IVec3::Y, BlockId::AIR); };
-            BlownOff + Use => Hung;
+            Closed + Use                     => Open;
+            Open   + Use                     => Closed;
+            Off    + Check if powered(site)  => On;
+            On     + Check if !powered(site) => Off;
+            Hung     + Blast => BlownOff do { site.set(site.pos() + IVec3::Y, BlockId::AIR); };
+            BlownOff + Use   => Hung;
         }
     }
 }
@@ -87,13 +87,14 @@ fsm! {
         #[derive(Serialize, Deserialize)]
         events { Neighbour, Note(u32), Relay(u32), CopyFrom(IVec3), Roll }
         transitions {
-            Listening + Neighbour do { heard.push(site.source()); };
+            Listening + Neighbour  do { heard.push(site.source()); };
             Listening + Note(note) do { notes.push(note); };
             Listening + Relay(hops) do {
                 notes.push(hops);
                 site.send(site.pos() + IVec3::X, ProbeEvent::Relay(hops + 1));
             };
-            Listening + CopyFrom(other) do { notes.extend(&site.world().tile::<Probe>(other).unwrap().notes); };
+            Listening + CopyFrom(other)
+                do { notes.extend(&site.world().tile::<Probe>(other).unwrap().notes); };
             Listening + Roll do { notes.push((site.random() * 1e6) as u32); };
         }
     }
@@ -116,7 +117,7 @@ fsm! {
         #[derive(Serialize, Deserialize)]
         events { Light }
         transitions {
-            Cold + Light => Baking;
+            Cold   + Light     => Baking;
             Baking + after(2s) => Cold do { *loaves += 1; };
         }
     }
@@ -164,7 +165,7 @@ fsm! {
         #[derive(Serialize, Deserialize)]
         events { Light }
         transitions {
-            Cold + Light => Burning;
+            Cold    + Light        => Burning;
             Burning + every(100ms) do { *sparks = sparks.plus(1); };
             Burning + after(250ms) => Cold do {
                 site.emit(site.world().time());

@@ -184,8 +184,8 @@ fsm! {
         events = u8;
         transitions {
             Smoking + after(9s) => Cold;
-            Baking + after(2s) => Smoking do { *loaves += 1; };
-            Cold + _ => Baking;
+            Baking  + after(2s) => Smoking do { *loaves += 1; };
+            Cold    + _         => Baking;
         }
     }
 }

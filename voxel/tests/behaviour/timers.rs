@@ -137,10 +137,10 @@ fsm! {
         #[derive(Serialize, Deserialize)]
         events { Light }
         transitions {
-            Cold + Light => Burning;
+            Cold    + Light       => Burning;
             Burning + after(10ms) do { site.emit(*is_loud); };
             Burning + after(Duration::from_secs(site.pos().x.unsigned_abs().into())) => Cold;
-            Burning + after(250ms) if matches!(wax, Wax::Tallow) => Cold;
+            Burning + after(250ms) if matches!(wax, Wax::Tallow)                     => Cold;
             else do { *is_loud = true; };
         }
     }
@@ -177,7 +177,7 @@ fsm! {
         states { Dark, Bright }
         events = ();
         transitions {
-            Dark + _ => Bright;
+            Dark   + _         => Bright;
             Bright + after(0s) => Dark do { site.send(site.pos(), ()); };
         }
     }

@@ -22,7 +22,7 @@ fsm! {
         states { pots: u8 = 0, Cold, Firing }
         events = u8;
         transitions {
-            Cold + count        => Firing do { *pots = count; };
+            Cold   + count      => Firing do { *pots = count; };
             Firing + after(10s) => Cold;
         }
     }
@@ -35,9 +35,9 @@ fsm! {
         states { pots: u8 = 0, Cooling, Firing, initial Cold }
         events = u8;
         transitions {
-            Cooling + after(1s) => Cold;
-            Firing + after(10s) => Cooling;
-            Cold + _            => Firing;
+            Cooling + after(1s)  => Cold;
+            Firing  + after(10s) => Cooling;
+            Cold    + _          => Firing;
         }
     }
 }
@@ -48,7 +48,10 @@ fsm! {
     machine Lamp {
         states { Dark, Lit }
         events = u8;
-        transitions { Dark + _ => Lit; Lit + _ => Dark; }
+        transitions {
+            Dark + _ => Lit;
+            Lit  + _ => Dark;
+        }
     }
 }
 

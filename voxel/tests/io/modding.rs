@@ -22,7 +22,7 @@ fsm! {
         #[derive(Serialize, Deserialize)]
         events { Grow, Visit }
         transitions {
-            Bud + Grow    => Bloom;
+            Bud   + Grow  => Bloom;
             Bloom + Visit => Bud;
         }
     }

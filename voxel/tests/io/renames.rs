@@ -19,15 +19,24 @@ fsm! {
     machine Hatch {
         states { Shut, Open }
         events = u8;
-        transitions { Shut + _ => Open; Open + _ => Shut; }
+        transitions {
+            Shut + _ => Open;
+            Open + _ => Shut;
+        }
     }
 }
 
 fsm! {
     machine NewHatch {
-        states { parallel Hung { Lock { Free, Locked }, Lid { Shut, Open { Wide, initial Ajar } } } }
+        states {
+            parallel Hung { Lock { Free, Locked }, Lid { Shut, Open { Wide, initial Ajar } } },
+        }
         events = String;
-        transitions { Shut + _ => Open; Ajar + _ => Wide; Wide + _ => Locked; }
+        transitions {
+            Shut + _ => Open;
+            Ajar + _ => Wide;
+            Wide + _ => Locked;
+        }
     }
 }
 

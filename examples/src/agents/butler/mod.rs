@@ -66,19 +66,19 @@ fsm! {
             Noise(Vec3),
         }
         transitions {
-            Idle + after(2s) if !route.is_empty() => Patrolling;
-            Patrolling if !body.is_walking()      => Idle do { *points_passed += 1; };
+            Idle       + after(2s) if !route.is_empty() => Patrolling;
+            Patrolling if !body.is_walking()            => Idle do { *points_passed += 1; };
 
-            Calm if let Some(at) = spot(body)     => Suspect { last_seen: at };
-            Calm + Noise(at) if hears(body, at)   => Searching { last_seen: at };
-            Suspect if doubt.is_full()            => Chasing;
-            Suspect if doubt.is_unanswered()      => Searching;
-            Searching if spot(body).is_some()     => Suspect;
+            Calm      if let Some(at) = spot(body)   => Suspect { last_seen: at };
+            Calm      + Noise(at) if hears(body, at) => Searching { last_seen: at };
+            Suspect   if doubt.is_full()             => Chasing;
+            Suspect   if doubt.is_unanswered()       => Searching;
+            Searching if spot(body).is_some()        => Suspect;
             Searching + Noise(at) if hears(body, at) => Searching do { *last_seen = at; };
-            Searching if search.is_over()         => history(Calm);
-            Chasing if let Some(at) = reach(body) => Catching do { body.attack(at); };
-            Chasing if chase.is_lost()            => Searching;
-            Catching + after(1.5s)                => history(Calm);
+            Searching if search.is_over()            => history(Calm);
+            Chasing   if let Some(at) = reach(body)  => Catching do { body.attack(at); };
+            Chasing   if chase.is_lost()             => Searching;
+            Catching  + after(1.5s)                  => history(Calm);
         }
         observe {
             enter(state) { body.animate(state.name(), true); }

@@ -38,18 +38,18 @@ fsm! {
         }
         events { Caught }
         transitions {
-            Lurking + after(me.dice().time(1s..4s))                => Stealing;
-            Stealing if !me.is_walking()                           => Lurking;
+            Lurking            + after(me.dice().time(1s..4s))     => Stealing;
+            Stealing           if !me.is_walking()                 => Lurking;
             Lurking | Stealing if butler.flags.contains("Suspect") => Fleeing;
 
-            _ + every(70s)                                  => Teasing;
+            _           + every(70s)                        => Teasing;
             Approaching if butler.flags.contains("Suspect") => Waving;
-            Waving + after(3s)                              => Approaching;
-            Bold if butler.flags.contains("Chasing")        => Fleeing;
+            Waving      + after(3s)                         => Approaching;
+            Bold        if butler.flags.contains("Chasing") => Fleeing;
 
-            Fleeing if !me.is_walking()             => Hiding;
-            _ + Caught                              => Hiding;
-            Hiding + after(me.dice().time(6s..12s)) => Bold;
+            Fleeing if !me.is_walking()              => Hiding;
+            _       + Caught                         => Hiding;
+            Hiding  + after(me.dice().time(6s..12s)) => Bold;
         }
     }
 }

@@ -12,7 +12,7 @@ fsm! {
         transitions {
             Held + ' ';
             Held + after(300ms) => Released;
-            _ + key             => Held { key };
+            _    + key          => Held { key };
         }
     }
 }

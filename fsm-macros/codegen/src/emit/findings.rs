@@ -30,7 +30,7 @@ fn coverages(plan: &Plan, coverages: &[Coverage]) -> TokenStream {
     quote!(#header { #head { #(#matches)* } })
 }
 
-/// The `match` stands at the innermost row, so that rustc proposes its edits in the user's table.
+/// The `match` stands at the innermost row, so that rustc's error points there.
 fn coverage(plan: &Plan, Coverage { event, rows }: &Coverage) -> TokenStream {
     let chart = plan.chart;
     let Some(&innermost) = rows.iter().max_by_key(|&&row| chart[row].source) else {
@@ -50,6 +50,10 @@ fn coverage(plan: &Plan, Coverage { event, rows }: &Coverage) -> TokenStream {
             arms.extend(quote_spanned!(span=> #owner::#name { .. } => {}));
         }
     }
+    // rustc proposes a new arm, which a table has no place for, unless the last two differ in hygiene.
+    arms.extend(
+        quote_spanned!(proc_macro2::Span::mixed_site().located_at(span)=> _ if false => {}),
+    );
     let ty = plan.event_type();
     quote_spanned!(span=> let _ = |event: #ty| match event { #arms };)
 }

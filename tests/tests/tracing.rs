@@ -47,8 +47,11 @@ fn emits_what_observers_see() {
     assert_eq!(
         *lines.lock().unwrap(),
         [
+            "fsm message=event machine=Lamp event=Tap",
             "fsm message=ignored machine=Lamp event=Tap",
+            "fsm message=event machine=Lamp event=Flip",
             "fsm message=exit machine=Lamp state=Off",
+            "fsm message=row machine=Lamp row=Off + Flip => On",
             "fsm message=transition machine=Lamp source=Off target=On",
             "fsm message=enter machine=Lamp state=On",
             "fsm message=enter machine=Lamp state=Dim",

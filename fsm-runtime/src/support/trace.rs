@@ -1,6 +1,6 @@
 //! Tells `tracing` and the recorder what a machine does. The macro calls these only with one of
 //! those features.
-#![cfg_attr(not(feature = "tracing"), allow(unused_variables))]
+#![cfg_attr(not(all(feature = "tracing", feature = "record")), allow(unused_variables))]
 #![allow(clippy::extra_unused_type_parameters, reason = "they are used with the features")]
 
 use core::time::Duration;

@@ -1,9 +1,10 @@
-//! Names by which a recording tells agents apart.
+//! What a program can tell a recording: which agent takes a step, and when.
 
 use core::fmt::Display;
 use core::future::poll_fn;
 use core::marker::PhantomData;
 use core::pin::pin;
+use core::time::Duration;
 
 /// Names the agent whose machines this thread calls, until the [`Label`] is dropped.
 ///
@@ -53,6 +54,39 @@ pub async fn labelled<F: Future>(name: impl Display, future: F) -> F::Output {
 pub struct Label {
     #[cfg(feature = "record")]
     _scope: crate::record::LabelScope,
+    stays_on_its_thread: PhantomData<*const ()>,
+}
+
+/// Gives the program's own time to the steps that this thread takes, until the [`Timestamp`] is
+/// dropped.
+///
+/// Without it, `cargo fsm record` adds up the time that each agent has been given, so an agent that
+/// starts late has a late clock. In any other build this does nothing, and `now` is never called.
+///
+/// ```
+/// # use std::time::Duration;
+/// # fsm_runtime::fsm! { machine Door { states { Shut, accept Open } events { Push } transitions { Shut + Push => Open; } } }
+/// # let (mut door, game_time) = (Door::start(), Duration::from_secs(90));
+/// let _timestamp = fsm_runtime::timestamp(|| game_time);
+/// door.handle(DoorEvent::Push);
+/// ```
+#[inline(always)]
+pub fn timestamp(now: impl FnOnce() -> Duration) -> Timestamp {
+    #[cfg(not(feature = "record"))]
+    let _ = now;
+    Timestamp {
+        #[cfg(feature = "record")]
+        _scope: crate::record::TimestampScope::enter(now()),
+        stays_on_its_thread: PhantomData,
+    }
+}
+
+/// Keeps a [`timestamp`] in force. Dropping it brings back the one before.
+#[derive(Debug)]
+#[must_use = "the timestamp ends when this is dropped"]
+pub struct Timestamp {
+    #[cfg(feature = "record")]
+    _scope: crate::record::TimestampScope,
     stays_on_its_thread: PhantomData<*const ()>,
 }
 

@@ -42,7 +42,7 @@ pub use enumerable::{Enumerable, Finite};
 pub use fsm_macros::Finite;
 #[cfg(feature = "alloc")]
 pub use inspection::Inspection;
-pub use label::{Label, label, labelled};
+pub use label::{Label, Timestamp, label, labelled, timestamp};
 pub use machine::{InnerVisitor, Machine, StateId, UnknownState};
 pub use outcome::Outcome;
 pub use run::{Run, Time};

@@ -130,6 +130,7 @@ impl Recorder {
     pub fn step(&mut self, call: &Call) -> usize {
         let table = self.table(call.chart);
         let agent = self.advance(table, call.agent.clone(), call.dt);
+        agent.time = call.timestamp.unwrap_or(agent.time);
         let is_first = !core::mem::replace(&mut agent.has_stepped, true);
         let (agent, time) =
             (agent.number, u64::try_from(agent.time.as_nanos()).unwrap_or(u64::MAX));

@@ -1,7 +1,8 @@
-//! The label that is in force on each thread.
+//! The label and the timestamp that are in force on each thread.
 
-use core::cell::RefCell;
+use core::cell::{Cell, RefCell};
 use core::fmt::Display;
+use core::time::Duration;
 use std::string::{String, ToString};
 use std::{thread, thread_local};
 
@@ -9,6 +10,7 @@ use super::file::is_recording_steps;
 
 thread_local! {
     static LABEL: RefCell<Option<String>> = const { RefCell::new(None) };
+    static TIMESTAMP: Cell<Option<Duration>> = const { Cell::new(None) };
 }
 
 /// Puts a label in force, and the one before it back when dropped.
@@ -25,6 +27,26 @@ impl Drop for LabelScope {
     fn drop(&mut self) {
         replace_label(self.0.take());
     }
+}
+
+/// Puts a timestamp in force, and the one before it back when dropped.
+#[derive(Debug)]
+pub struct TimestampScope(Option<Duration>);
+
+impl TimestampScope {
+    pub fn enter(now: Duration) -> Self {
+        Self(TIMESTAMP.replace(Some(now)))
+    }
+}
+
+impl Drop for TimestampScope {
+    fn drop(&mut self) {
+        TIMESTAMP.set(self.0);
+    }
+}
+
+pub fn current_timestamp() -> Option<Duration> {
+    TIMESTAMP.get()
 }
 
 // A machine may be called while its thread's variables are being dropped; hence `try_with`.

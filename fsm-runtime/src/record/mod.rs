@@ -19,10 +19,10 @@ use std::{format, thread_local};
 
 pub use self::event::{Described, IsDebug, IsOpaque, event};
 use self::file::{is_recording_steps, with_recorder};
-pub(crate) use self::labels::LabelScope;
-use self::labels::agent_name;
 #[cfg(feature = "alloc")]
 pub(crate) use self::labels::unique_label;
+pub(crate) use self::labels::{LabelScope, TimestampScope};
+use self::labels::{agent_name, current_timestamp};
 use crate::{Chart, InnerVisitor, Machine, StateId};
 
 /// A step's further effects are left out.
@@ -40,6 +40,7 @@ pub struct Call {
     chart: &'static Chart,
     name: &'static str,
     dt: Duration,
+    timestamp: Option<Duration>,
     agent: String,
     effects: String,
     /// The states that it ended in.
@@ -50,7 +51,16 @@ impl Call {
     /// Begins a call that gives the machine this much time.
     pub fn new<M: Machine>(name: &'static str, dt: Duration) -> Self {
         let agent = if is_recording_steps() { agent_name() } else { String::new() };
-        Self { chart: M::CHART, name, dt, agent, effects: String::new(), configuration: None }
+        let timestamp = current_timestamp();
+        Self {
+            chart: M::CHART,
+            name,
+            dt,
+            timestamp,
+            agent,
+            effects: String::new(),
+            configuration: None,
+        }
     }
 
     /// Runs a part of the call, and collects its effects.
@@ -97,7 +107,7 @@ impl Drop for Call {
 
 /// Time has passed for a machine without a call.
 pub(crate) fn skip(chart: &'static Chart, dt: Duration) {
-    if is_recording_steps() {
+    if is_recording_steps() && current_timestamp().is_none() {
         with_recorder(|recorder| recorder.skip(chart, agent_name(), dt));
     }
 }

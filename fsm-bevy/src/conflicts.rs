@@ -1,30 +1,31 @@
 //! Finds parameters that cannot be fetched together, before Bevy would without their names.
 
-use std::collections::VecDeque;
 use std::marker::PhantomData;
-use std::mem;
 
-use bevy_ecs::entity_disabling::{DefaultQueryFilters, Disabled};
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::{SystemAccess, SystemParam, SystemState};
 
+use crate::MachineComponent;
 use crate::parameters::{Parameters, Source, Visitor};
-use crate::{MachineComponent, Start};
 
-fn access_of<P: SystemParam>(world: &mut World) -> SystemAccess {
+pub(crate) fn access_of<P: SystemParam>(world: &mut World) -> SystemAccess {
     let (state, mut access) = (P::init_state(world), SystemAccess::default());
     P::init_access(&state, SystemState::<()>::new(world).meta_mut(), &mut access, world);
     access
 }
 
 /// What one parameter reads and writes.
-struct Access {
+pub(crate) struct Access {
     text: &'static str,
     own: SystemAccess,
-    shared: SystemAccess,
+    pub shared: SystemAccess,
 }
 
-fn accesses<M: Component>(world: &mut World, parameters: impl Parameters) -> Vec<Access> {
+pub(crate) fn accesses<M: Component>(
+    world: &mut World,
+    parameters: impl Parameters,
+) -> Vec<Access> {
     struct Collector<'w, M>(&'w mut World, Vec<Access>, PhantomData<M>);
     impl<M: Component> Visitor for Collector<'_, M> {
         fn visit<S: Source>(&mut self, text: &'static str) {
@@ -68,51 +69,5 @@ pub(crate) fn check<M: MachineComponent, P: Parameters>(world: &mut World, param
                 own.text
             );
         }
-    }
-}
-
-/// Adds an observer whose own queries see disabled entities too, and whose last parameter is
-/// `P::Shared`. With `for_starts`, it is one that starts machines.
-///
-/// An entity has no `M` while it starts, so a query with `Without<M>` would reach the components
-/// that the machine has been lent. Such a query is given `Without<Start<M>>` as well. The one way to
-/// add a filter to any system parameter is to make it a default filter while that parameter is made.
-pub(crate) fn add_observer<M: MachineComponent, P: Parameters>(
-    world: &mut World,
-    parameters: P,
-    for_starts: bool,
-    observer: Observer,
-) {
-    let starting =
-        access_of::<Query<(&mut Start<M>, P::Own), (Without<M>, Allow<Disabled>)>>(world);
-    let start = world.register_component::<Start<M>>();
-    let all = accesses::<M>(world, parameters);
-    let usual = mem::replace(&mut *world.resource_mut(), DefaultQueryFilters::empty());
-    let plan = all.iter().map(|parameter| {
-        let hidden = (for_starts && !parameter.shared.is_compatible(&starting)).then_some(start);
-        let mut filters = DefaultQueryFilters::empty();
-        usual.disabling_ids().chain(hidden).for_each(|id| filters.register_disabling_component(id));
-        filters
-    });
-    world.insert_resource(PlannedFilters(plan.collect()));
-    world.spawn(observer);
-    world.flush();
-    *world.resource_mut() = usual;
-}
-
-/// The default filters for each parameter that has yet to be made.
-#[derive(Resource)]
-struct PlannedFilters(VecDeque<DefaultQueryFilters>);
-
-/// Stands before each parameter, and as it is made sets the filters that are planned for that one.
-pub struct NextParameter(());
-
-impl FromWorld for NextParameter {
-    fn from_world(world: &mut World) -> Self {
-        let planned = world.get_resource_mut::<PlannedFilters>();
-        if let Some(filters) = planned.and_then(|mut planned| planned.0.pop_front()) {
-            *world.resource_mut() = filters;
-        }
-        Self(())
     }
 }

@@ -23,26 +23,26 @@ pub trait SendEvent {
 
 impl SendEvent for Commands<'_, '_> {
     fn send_to<E: Clone + Send + Sync + 'static>(&mut self, entity: Entity, event: E) {
-        self.queue(Letter { target: Some(entity), event });
+        self.queue(SendCommand { target: Some(entity), event });
     }
 
     fn send_to_all<E: Clone + Send + Sync + 'static>(&mut self, event: E) {
-        self.queue(Letter { target: None, event });
+        self.queue(SendCommand { target: None, event });
     }
 }
 
 impl SendEvent for World {
     fn send_to<E: Clone + Send + Sync + 'static>(&mut self, entity: Entity, event: E) {
-        Letter { target: Some(entity), event }.handle_error().apply(self);
+        SendCommand { target: Some(entity), event }.handle_error().apply(self);
     }
 
     fn send_to_all<E: Clone + Send + Sync + 'static>(&mut self, event: E) {
-        Letter { target: None, event }.handle_error().apply(self);
+        SendCommand { target: None, event }.handle_error().apply(self);
     }
 }
 
 /// An event for one entity, or for all.
-struct Letter<E> {
+struct SendCommand<E> {
     target: Option<Entity>,
     event: E,
 }
@@ -104,7 +104,7 @@ impl Drop for Level<'_> {
     }
 }
 
-impl<E: Clone + Send + Sync + 'static> Command for Letter<E> {
+impl<E: Clone + Send + Sync + 'static> Command for SendCommand<E> {
     type Out = Result;
 
     fn apply(self, world: &mut World) -> Result {
@@ -139,7 +139,7 @@ impl<E: Clone + Send + Sync + 'static> Command for Letter<E> {
     }
 }
 
-impl<E: Clone + 'static> Letter<E> {
+impl<E: Clone + 'static> SendCommand<E> {
     fn deliver(self, world: &mut World) {
         let copies = Copies { event: self.event, clone: E::clone };
         for position in 0..world.resource::<Receivers<E>>().0.len() {

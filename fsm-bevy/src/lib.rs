@@ -47,6 +47,7 @@
 mod columns;
 mod conflicts;
 mod events;
+mod filters;
 mod markers;
 mod parameters;
 mod plugin;
@@ -64,7 +65,7 @@ pub use transitions::{Entered, Exited, Paused, Resumed};
 /// All that most programs need: `use fsm_bevy::prelude::*;`.
 pub mod prelude {
     pub use crate::{
-        AddMachine, Entered, Exited, MachineSystems, Paused, Resumed, SendEvent, Start, fsm,
+        AddMachine, Entered, Exited, MachineSystems, Paused, Resumed, Run, SendEvent, Start, fsm,
     };
 }
 
@@ -81,7 +82,7 @@ pub mod __private {
     pub use crate::parameters::{ComesFrom, Lend, Parameter, Probe, fetched};
     pub use crate::reflect::{map_entities, register};
     pub use crate::run::{Call, Runner};
-    pub use crate::transitions::record;
+    pub use crate::transitions::listen;
 }
 
 /// [`fsm_runtime::fsm!`] for Bevy. The language is the same.

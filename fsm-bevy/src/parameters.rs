@@ -17,7 +17,7 @@ use bevy_ecs::query::QueryData;
 use bevy_ecs::system::{SystemParam, SystemParamItem, SystemParamValidationError};
 
 use crate::columns::Columns;
-use crate::conflicts::NextParameter;
+use crate::filters::NextParameter;
 
 /// What is fetched for a parameter.
 pub trait Source: 'static {

@@ -65,7 +65,7 @@ thread_local! {
 }
 
 /// The listener of every machine that `fsm!` declares.
-pub fn record<Id: StateId>(change: Change, state: Id) {
+pub fn listen<Id: StateId>(change: Change, state: Id) {
     ENTRIES.with_borrow_mut(|entries| {
         if let Some(entries) = entries {
             let (entity, state) = (RUNNING.get().0, state.index());

@@ -10,12 +10,12 @@ use crate::derives;
 /// The machine's tokens with these attributes, as far as they apply:
 ///
 /// ```text
-/// #[fsm(listener = record, derive_parts(Reflect))]
+/// #[fsm(listener = listen, derive_parts(Reflect))]
 /// #[component(map_entities)]
 /// ```
 pub fn add(bevy: &TokenStream, machine: &Machine, tokens: TokenStream) -> TokenStream {
     let mut tokens = Vec::from_iter(tokens);
-    let mut head = quote!(#[fsm(listener = #bevy::__private::record)]);
+    let mut head = quote!(#[fsm(listener = #bevy::__private::listen)]);
     if maps_entities(machine) {
         head.extend(quote!(#[component(map_entities)]));
     }

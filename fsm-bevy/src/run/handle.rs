@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::StaticSystemParam;
 
+use super::labels::Labels;
 use super::report::{Report, report_failure, report_missing};
 use super::start::start;
 use super::{Call, Caller, Runner};
@@ -52,12 +53,13 @@ impl<M: MachineComponent, E: Send + Sync + 'static, P: Parameters, F: Caller<M, 
             move |request: On<HandleEvent<M, E>>,
                   mut commands: Commands,
                   mut machines: Query<(&mut M, P::Own)>,
+                  labels: Labels,
                   mut shared: StaticSystemParam<P::Shared>| {
                 const TASK: &str = "handle an event";
                 if let Some(failure) = self.parameters.failure(&shared) {
                     return report_failure::<M>(&mut commands, TASK, failure);
                 }
-                let mut report = Report::new::<M>();
+                let mut report = Report::new::<M>(&labels);
                 for &entity in &request.entities {
                     match machines.get_mut(entity) {
                         Ok((machine, _)) if machine.is_interrupted() => {

@@ -1,6 +1,8 @@
 //! The systems and observers that call the machines of one type.
 
 mod handle;
+#[cfg_attr(not(feature = "record"), path = "no_labels.rs")]
+mod labels;
 mod report;
 mod start;
 mod stop;
@@ -14,8 +16,9 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::InternedScheduleLabel;
 use fsm_runtime::Outcome;
 
+use self::labels::Labels;
 use crate::parameters::{Own, Parameters, Shared};
-use crate::{MachineComponent, MachineSystems, conflicts, events, markers};
+use crate::{MachineComponent, MachineSystems, conflicts, events, filters, markers};
 
 /// One of a machine's calls, without its context.
 pub enum Call<'a, M: MachineComponent, E> {
@@ -72,9 +75,10 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
     /// Adds what starts, updates and stops the machines.
     pub fn add(self, app: &mut App, schedule: InternedScheduleLabel) {
         let world = app.world_mut();
+        Labels::init(world);
         conflicts::check::<M, P>(world, self.parameters);
-        conflicts::add_observer::<M, P>(world, self.parameters, true, self.start_observer());
-        conflicts::add_observer::<M, P>(world, self.parameters, false, self.stop_observer());
+        filters::add_observer::<M, P>(world, self.parameters, true, self.start_observer());
+        filters::add_observer::<M, P>(world, self.parameters, false, self.stop_observer());
         world.add_observer(markers::refresh_inserted::<M>);
 
         let prepare = (start::start_waiting::<M>, markers::refresh_changed::<M>);
@@ -91,7 +95,7 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
         E: Send + Sync,
     {
         let world = app.world_mut();
-        conflicts::add_observer::<M, P>(world, self.parameters, false, self.event_observer());
+        filters::add_observer::<M, P>(world, self.parameters, false, self.event_observer());
         events::add_receiver(world, handle::deliver::<M, E>);
     }
 }

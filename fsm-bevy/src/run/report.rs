@@ -9,6 +9,7 @@ use bevy_ecs::query::{QueryEntityError, WorldQuery};
 use bevy_ecs::system::SystemParamValidationError;
 use fsm_runtime::Outcome;
 
+use super::labels::Labels;
 use crate::MachineComponent;
 use crate::markers::{self, Markers};
 use crate::parameters::{Parameters, Source, Visitor};
@@ -16,23 +17,24 @@ use crate::transitions::Journal;
 
 /// Collects while machines run. Its commands must be applied before those of their hooks, so that
 /// observers hear of each change before anything that follows from it.
-pub(super) struct Report {
+pub(super) struct Report<'a> {
+    labels: &'a Labels<'a>,
     machine: &'static str,
     journal: Journal,
     changed: Vec<Entity>,
     errors: Vec<BevyError>,
 }
 
-impl Report {
-    pub fn new<M: MachineComponent>() -> Self {
+impl<'a> Report<'a> {
+    pub fn new<M: MachineComponent>(labels: &'a Labels) -> Self {
         let journal = Journal::open();
-        Self { machine: M::CHART.name, journal, changed: Vec::new(), errors: Vec::new() }
+        Self { labels, machine: M::CHART.name, journal, changed: Vec::new(), errors: Vec::new() }
     }
 
     /// Makes a call of an entity's machine, and says whether its states have changed.
     #[inline(always)]
     pub fn run(&mut self, entity: Entity, call: impl FnOnce() -> Result<Outcome>) -> bool {
-        let _label = fsm_runtime::label(format_args!("entity {entity}"));
+        let _label = self.labels.enter(entity);
         let (result, has_entries) = self.journal.watch(entity, call);
         // An inner machine from `fsm_runtime::fsm!` writes no journal, so the outcome counts too.
         let has_changed = has_entries || matches!(result, Ok(Outcome::Transitioned));

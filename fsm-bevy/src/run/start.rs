@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::StaticSystemParam;
 
+use super::labels::Labels;
 use super::report::{Report, report_failure, report_missing};
 use super::{Call, Caller, Runner};
 use crate::parameters::Parameters;
@@ -48,6 +49,7 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
             move |request: On<StartMachines<M>>,
                   mut commands: Commands,
                   mut waiting: Query<(&mut Start<M>, P::Own), Without<M>>,
+                  labels: Labels,
                   mut shared: StaticSystemParam<P::Shared>| {
                 if let Some(failure) = self.parameters.failure(&shared) {
                     if !failure.1.skipped {
@@ -56,7 +58,7 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
                     return;
                 }
                 let (mut report, mut started, mut used) =
-                    (Report::new::<M>(), Vec::new(), Vec::new());
+                    (Report::new::<M>(&labels), Vec::new(), Vec::new());
                 let mut missing = Vec::new();
                 for &entity in &request.0 {
                     let (fields, mut own) = match waiting.get_mut(entity) {

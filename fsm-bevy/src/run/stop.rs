@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::StaticSystemParam;
 
+use super::labels::Labels;
 use super::report::{Report, report_failure, report_missing};
 use super::{Call, Caller, Runner};
 use crate::MachineComponent;
@@ -14,9 +15,10 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
             move |removal: On<Remove<M>>,
                   mut commands: Commands,
                   mut machines: Query<(&mut M, P::Own)>,
+                  labels: Labels,
                   mut shared: StaticSystemParam<P::Shared>| {
                 const TASK: &str = "run its `exit` hooks";
-                let mut report = Report::new::<M>();
+                let mut report = Report::new::<M>(&labels);
                 match (machines.get_mut(removal.entity), self.parameters.failure(&shared)) {
                     (Ok((machine, _)), _) if machine.is_interrupted() => {}
                     (Ok((mut machine, mut own)), None) => {

@@ -11,6 +11,7 @@ use bevy_ecs::system::{ScheduleSystem, StaticSystemParam};
 use bevy_time::{Time, Virtual};
 use fsm_runtime::Machine;
 
+use super::labels::Labels;
 use super::report::{Report, report_failure, report_missing};
 use super::{Call, Caller, Runner};
 use crate::MachineComponent;
@@ -32,6 +33,7 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
             move |mut commands: Commands,
                   (time, virtual_time): (Option<Res<Time>>, Option<Res<Time<Virtual>>>),
                   mut machines: Machines<M, P>,
+                  labels: Labels,
                   mut shared: StaticSystemParam<P::Shared>|
                   -> Result {
                 let dt = time.ok_or("machines need the resource `Time`; add `TimePlugin`")?.delta();
@@ -46,7 +48,7 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
                     return Ok(());
                 }
 
-                let mut report = Report::new::<M>();
+                let mut report = Report::new::<M>(&labels);
                 self.update_all(dt, machines.p1(), &mut shared, &mut report);
                 if machines.p0().count() != machines.p1().count() {
                     for entity in Vec::from_iter(&machines.p0()) {
@@ -76,7 +78,7 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
                 let (mut machines, mut own) = (<&mut M>::table(machines), P::Own::table(own));
                 for start in (0..entities.len()).step_by(BATCH) {
                     let end = entities.len().min(start + BATCH);
-                    let busy = sieve(&mut machines.values[start..end], &entities[start..], dt);
+                    let busy = sieve(&mut machines.values[start..end], dt);
                     for (word, mut bits) in busy.into_iter().enumerate() {
                         while bits != 0 {
                             let row = start + 64 * word + bits.trailing_zeros() as usize;
@@ -91,7 +93,7 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
         } else {
             // Components in sparse sets have no slices.
             for mut item in &mut machines {
-                if is_busy(item.1.bypass_change_detection(), || item.0, dt) {
+                if is_busy(item.1.bypass_change_detection(), dt) {
                     self.update(dt, item, shared, report);
                 }
             }
@@ -119,18 +121,17 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
 
 /// Whether the machine needs an update. If not, its clocks have been moved.
 #[inline(always)]
-fn is_busy(machine: &mut impl Machine, entity: impl Fn() -> Entity, dt: Duration) -> bool {
-    let _label = fsm_runtime::label(std::fmt::from_fn(|f| write!(f, "entity {}", entity())));
+fn is_busy(machine: &mut impl Machine, dt: Duration) -> bool {
     !machine.is_interrupted() && !machine.try_skip(dt)
 }
 
 /// A bit for each busy machine. Which they are is random, so this has no branch on it.
 #[inline(never)]
-fn sieve(machines: &mut [impl Machine], entities: &[Entity], dt: Duration) -> [u64; BATCH / 64] {
+fn sieve(machines: &mut [impl Machine], dt: Duration) -> [u64; BATCH / 64] {
     let mut busy = [0; BATCH / 64];
-    for (index, (word, machines)) in busy.iter_mut().zip(machines.chunks_mut(64)).enumerate() {
+    for (word, machines) in busy.iter_mut().zip(machines.chunks_mut(64)) {
         for (bit, machine) in machines.iter_mut().enumerate() {
-            *word |= u64::from(is_busy(machine, || entities[64 * index + bit], dt)) << bit;
+            *word |= u64::from(is_busy(machine, dt)) << bit;
         }
     }
     busy

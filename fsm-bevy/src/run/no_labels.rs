@@ -1,0 +1,16 @@
+//! Stands for `labels.rs` in a build that does not record, and fetches nothing.
+
+use std::marker::PhantomData;
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+
+#[derive(SystemParam)]
+pub struct Labels<'w>(PhantomData<&'w ()>);
+
+impl Labels<'_> {
+    pub fn init(_: &mut World) {}
+
+    #[inline(always)]
+    pub fn enter(&self, _: Entity) -> impl Sized {}
+}

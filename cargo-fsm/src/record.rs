@@ -5,16 +5,18 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::Path;
 use std::process::{Command, ExitStatus};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::recording::Recording;
 use crate::source::Workspace;
 
-/// The packages that have the feature `record`. The first is a dependency of the second.
-const PACKAGES: [&str; 2] = ["fsm-macros", "fsm-runtime"];
+/// The packages that have the feature `record`. The first is a dependency of the others.
+const PACKAGES: [&str; 3] = ["fsm-macros", "fsm-runtime", "fsm-bevy"];
 /// Cargo does not know what a wrapper changes. A setting that nobody else uses makes it keep these
 /// builds apart from the usual ones, while both share all that does not depend on machines.
 const OWN_BUILD: &str = "codegen-units=251";
@@ -38,10 +40,7 @@ pub fn run_cargo(arguments: &[OsString], recording: &Path, depth: Depth) -> Resu
         "a toolchain goes first: `cargo +NAME fsm …`"
     );
     let recording = std::path::absolute(recording)?;
-    let create = || {
-        fs::create_dir_all(recording.parent().unwrap_or(&recording)).and(fs::write(&recording, ""))
-    };
-    create().with_context(|| format!("cannot write {}", recording.display()))?;
+    start_empty(&recording).with_context(|| format!("cannot write {}", recording.display()))?;
 
     let mut cargo = Workspace::cargo();
     let wrapper = serde_json::to_string(&env::current_exe()?)?;
@@ -53,6 +52,17 @@ pub fn run_cargo(arguments: &[OsString], recording: &Path, depth: Depth) -> Resu
     cargo.env_remove("RUSTC_WRAPPER").env("FSM_RECORDING", recording);
     cargo.env("FSM_RECORDING_DEPTH", if depth == Depth::Rows { "rows" } else { "steps" });
     cargo.args(arguments).status().context("cannot run cargo")
+}
+
+/// Makes an empty file, in the place of nothing but an earlier recording.
+fn start_empty(path: &Path) -> Result<()> {
+    let mut first_bytes = Vec::new();
+    if path.is_file() {
+        File::open(path)?.take(64).read_to_end(&mut first_bytes)?;
+    }
+    ensure!(Recording::can_start_with(&first_bytes), "it exists, and is not a recording");
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    Ok(fs::write(path, "")?)
 }
 
 /// Runs rustc, if that is what Cargo has started this program for.

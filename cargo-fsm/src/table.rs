@@ -107,16 +107,15 @@ pub enum Place {
 impl State {
     /// The name of its inner machine, without a path or generic arguments.
     pub fn inner_name(&self) -> Option<&str> {
-        Some(
-            self.machine
-                .as_ref()?
-                .split('<')
-                .next()?
-                .trim_end_matches("::")
-                .rsplit("::")
-                .next()?
-                .trim(),
-        )
+        let path = self.machine.as_ref()?.split('<').next()?;
+        Some(path.trim_end_matches("::").rsplit("::").next()?.trim())
+    }
+}
+
+impl Kind {
+    /// Whether such a state holds other states.
+    pub fn has_children(self) -> bool {
+        matches!(self, Self::Compound | Self::Parallel)
     }
 }
 

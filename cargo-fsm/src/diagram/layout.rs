@@ -59,8 +59,6 @@ pub struct Rect {
 pub struct Layout {
     pub width: f64,
     pub height: f64,
-    /// How hard it is to read.
-    cost: f64,
     pub shapes: Vec<Placed>,
     pub arrows: Vec<Route>,
 }
@@ -79,19 +77,37 @@ pub struct Route {
 pub fn arrange(picture: &Picture) -> Result<Layout> {
     let parts = picture.shapes.len() + picture.arrows.len();
     ensure!(parts <= MAX_PARTS, "a picture has at most {MAX_PARTS} states and arrows, not {parts}");
+    if parts > MAX_PARTS_TO_COMPARE {
+        // Counting the crossings would take longer than the layout.
+        let (graph, ends) = graph(picture, FLOWS[0]);
+        let (scratch, control) = (&mut Default::default(), &mut shoal::NoopWorkControl);
+        let drawing = shoal::layout_geometry_with_control(&graph, &options(), scratch, control);
+        return Ok(place(picture, &ends, &drawing.map_err(refusal)?));
+    }
     let has_groups = picture.shapes.iter().any(|shape| shape.parent.is_some());
     let flows = FLOWS.iter().filter(|flow| has_groups || flow.outer == flow.inner);
-    let mut attempts = flows.map(|&flow| arrange_as(picture, flow));
-    let mut best = attempts.next().expect("there is a flow");
-    for attempt in attempts.take_while(|_| parts <= MAX_PARTS_TO_COMPARE) {
-        if attempt.as_ref().is_ok_and(|new| !best.as_ref().is_ok_and(|old| old.cost <= new.cost)) {
-            best = attempt;
+    let attempts = flows.map(|&flow| {
+        let (graph, ends) = graph(picture, flow);
+        match shoal::layout(&graph, &options()) {
+            Ok(drawing) => (cost(&drawing), Ok(place(picture, &ends, &drawing))),
+            Err(error) => (f64::INFINITY, Err(refusal(error))),
         }
-    }
-    best
+    });
+    attempts.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there is a flow").1
 }
 
-fn arrange_as(picture: &Picture, flow: Flow) -> Result<Layout> {
+/// How hard a drawing is to read. A crossing is as bad as having to show it a little smaller.
+fn cost(drawing: &shoal::LayoutOutput) -> f64 {
+    let Size { width, height } = drawing.bounds;
+    width.max(height * SCREEN_RATIO) * (1.0 + 0.02 * drawing.stats.routed_crossings as f64)
+}
+
+fn refusal(error: shoal::LayoutError) -> anyhow::Error {
+    anyhow!("cannot draw it: {error}")
+}
+
+/// The library's form of a picture, and what each shape is in it.
+fn graph(picture: &Picture, flow: Flow) -> (shoal::Graph, Vec<Endpoint>) {
     let mut graph = shoal::Graph::default();
     graph.direction = flow.outer;
     let ends = add_shapes(&mut graph, picture, flow);
@@ -101,15 +117,20 @@ fn arrange_as(picture: &Picture, flow: Flow) -> Result<Layout> {
         edge.label = (!arrow.labels.is_empty()).then(|| label_size(&arrow.labels));
         graph.edges.push(edge);
     }
+    (graph, ends)
+}
+
+fn options() -> shoal::Options {
     let mut options = shoal::Options::default();
     options.routing = shoal::RoutingStyle::Orthogonal;
     options.bus_routing = false;
     options.group_policy.inherit_crossed_direction = false;
     (options.spacing.node, options.spacing.rank, options.spacing.component) = (36.0, 30.0, 36.0);
-    let drawing =
-        shoal::layout(&graph, &options).map_err(|error| anyhow!("cannot draw it: {error}"))?;
+    options
+}
 
-    let shapes = picture.shapes.iter().zip(&ends).map(|(shape, end)| {
+fn place(picture: &Picture, ends: &[Endpoint], drawing: &shoal::LayoutGeometry) -> Layout {
+    let shapes = picture.shapes.iter().zip(ends).map(|(shape, end)| {
         let (border, centre) = match *end {
             Endpoint::Node(NodeId(node)) => (drawing.nodes[node as usize], None),
             Endpoint::Group(GroupId(group)) => {
@@ -131,10 +152,7 @@ fn arrange_as(picture: &Picture, flow: Flow) -> Result<Layout> {
             .map_or(Rect::default(), |at| around(at, label_size(&arrow.labels))),
     });
     let Size { width, height } = drawing.bounds;
-    // A crossing is as bad as a picture that must be shown a little smaller.
-    let cost =
-        width.max(height * SCREEN_RATIO) * (1.0 + 0.02 * drawing.stats.routed_crossings as f64);
-    Ok(Layout { width, height, cost, shapes: shapes.collect(), arrows: arrows.collect() })
+    Layout { width, height, shapes: shapes.collect(), arrows: arrows.collect() }
 }
 
 /// Adds a node or a group for each shape.

@@ -156,7 +156,7 @@ impl<'p, 'a> Painter<'p, 'a> {
             return self.is_hidden.push(true);
         }
         let key = self.key(position);
-        let has_children = matches!(state.kind, Kind::Compound | Kind::Parallel);
+        let has_children = state.kind.has_children();
         let inner = state.machine.as_ref().and_then(|_| (detail.inner)(self.table, position));
         let can_toggle = has_children || inner.is_some();
         let is_open = can_toggle && has_children != detail.toggled.contains(&key);
@@ -169,9 +169,13 @@ impl<'p, 'a> Painter<'p, 'a> {
             ("host", state.machine.is_some()),
             ("folded", !is_open && (has_children || state.machine.is_some())),
         ];
-        let note = match &state.machine {
-            Some(machine) => Some(format!("machine {machine}")),
-            None => (state.kind == Kind::Parallel).then(|| "parallel".to_owned()),
+        let note = match (&state.machine, inner) {
+            // The type is a parameter or an alias.
+            (Some(machine), Some(inner)) if state.inner_name() != Some(&inner.name) => {
+                Some(format!("machine {machine} = {}", inner.name))
+            }
+            (Some(machine), _) => Some(format!("machine {machine}")),
+            (None, _) => (state.kind == Kind::Parallel).then(|| "parallel".to_owned()),
         };
         let figure = StateBox {
             key: Some(key.clone()),

@@ -14,7 +14,7 @@ type Read = Result<(Content, &'static str)>;
 
 impl Reader<'_> {
     /// What stands in the brackets of `fsm!`.
-    pub fn call(&self, group: &Group) -> Result<List> {
+    pub fn invocation(&self, group: &Group) -> Result<List> {
         Ok(List { is_tall: true, ..self.list_in(group, Self::machine)? })
     }
 

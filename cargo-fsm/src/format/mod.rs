@@ -24,7 +24,7 @@ use self::print::Printer;
 use self::rustfmt::{Pieces, Setup, Style};
 use self::tree::List;
 use crate::machine;
-use crate::source::{self, Call, Mistake, SourceFile, inside, tokenize, with_tokens};
+use crate::source::{self, Invocation, Mistake, SourceFile, inside, tokenize, with_tokens};
 
 const MAX_PASSES: usize = 5;
 
@@ -92,7 +92,7 @@ struct Job<'a> {
 
 /// A machine without mistakes.
 struct Machine {
-    call: Call,
+    invocation: Invocation,
     comments: Comments,
     list: List,
     /// Its new text with the macro's brackets, once it is printed.
@@ -102,13 +102,13 @@ struct Machine {
 impl<'a> Job<'a> {
     fn new(text: &'a str) -> Self {
         let mut job = Self { text, machines: Vec::new(), mistakes: Vec::new() };
-        let calls = source::calls(text).unwrap_or_else(|mistake| {
+        let invocations = source::invocations(text).unwrap_or_else(|mistake| {
             job.mistakes.push(mistake);
             Vec::new()
         });
-        for call in calls.into_iter().filter(|call| !call.is_skipped) {
-            let is_template = call.is_template;
-            match Machine::read(text, call) {
+        for invocation in invocations.into_iter().filter(|invocation| !invocation.is_skipped) {
+            let is_template = invocation.is_template;
+            match Machine::read(text, invocation) {
                 Ok(machine) => job.machines.push(machine),
                 Err(_) if is_template => {}
                 Err(mistakes) => job.mistakes.extend(mistakes),
@@ -118,9 +118,9 @@ impl<'a> Job<'a> {
     }
 
     fn print(&mut self, style: Style, pieces: &mut Pieces) {
-        for Machine { call, comments, list, printed } in &mut self.machines {
+        for Machine { invocation, comments, list, printed } in &mut self.machines {
             let mut printer = Printer { text: self.text, comments, style, pieces, refusal: None };
-            let text = printer.call(list, call.name.byte_range().start);
+            let text = printer.invocation(list, invocation.name.byte_range().start);
             *printed = Some(printer.refusal.map_or(Ok(text), |(byte, complaint)| {
                 let reason = complaint.lines().next().unwrap_or("").trim_start_matches("error: ");
                 Err(mistake_at(self.text, byte, format!("rustfmt cannot read this code: {reason}")))
@@ -131,15 +131,17 @@ impl<'a> Job<'a> {
     fn finish(mut self) -> Formatted {
         let (mut text, mut end) = (String::new(), 0);
         for machine in self.machines {
-            let bytes = machine.call.group.span().byte_range();
+            let bytes = machine.invocation.group.span().byte_range();
             let old = &self.text[bytes.clone()];
-            match machine.printed.map(|printed| verified(printed?, old, &machine.call)) {
+            match machine.printed.map(|printed| verified(printed?, old, &machine.invocation)) {
                 Some(Ok(new)) => {
                     text += &self.text[end..bytes.start];
                     text += &new.replace('\n', line_break(self.text, &bytes));
                     end = bytes.end;
                 }
-                Some(Err(mistake)) if !machine.call.is_template => self.mistakes.push(mistake),
+                Some(Err(mistake)) if !machine.invocation.is_template => {
+                    self.mistakes.push(mistake)
+                }
                 _ => {}
             }
         }
@@ -149,24 +151,32 @@ impl<'a> Job<'a> {
 }
 
 impl Machine {
-    fn read(text: &str, call: Call) -> Result<Self, Vec<Mistake>> {
-        machine::validate(&call)?;
-        let comments = Comments::find(text, inside(&call.group), call.group.stream());
-        let list = Reader { text, comments: &comments }.call(&call.group);
-        Ok(Self { list: list.map_err(|error| vec![error.into()])?, call, comments, printed: None })
+    fn read(text: &str, invocation: Invocation) -> Result<Self, Vec<Mistake>> {
+        machine::validate(&invocation)?;
+        let comments = Comments::find(text, inside(&invocation.group), invocation.group.stream());
+        let list = Reader { text, comments: &comments }.invocation(&invocation.group);
+        Ok(Self {
+            list: list.map_err(|error| vec![error.into()])?,
+            invocation,
+            comments,
+            printed: None,
+        })
     }
 }
 
 /// The new text, if it is still a machine with the same comments.
-fn verified(new: String, old: &str, call: &Call) -> Result<String, Mistake> {
+fn verified(new: String, old: &str, invocation: &Invocation) -> Result<String, Mistake> {
     let is_machine = || {
         let group = tokenize(&new).ok().and_then(|tokens| syn::parse2(tokens).ok());
-        group.is_some_and(|group| machine::validate(&Call { group, ..*call }).is_ok())
+        group.is_some_and(|group| machine::validate(&Invocation { group, ..*invocation }).is_ok())
     };
     if new == old || is_machine() && wording(&new) == wording(old) {
         return Ok(new);
     }
-    Err(Mistake::at(call.name, "formatting would damage this machine, which is a bug in cargo-fsm"))
+    Err(Mistake::at(
+        invocation.name,
+        "formatting would damage this machine, which is a bug in cargo-fsm",
+    ))
 }
 
 /// The line break that a machine uses, or else its file.

@@ -25,9 +25,9 @@ pub struct Printer<'a> {
     pub refusal: Option<(usize, String)>,
 }
 
-impl Printer<'_> {
-    /// The brackets of `fsm!` and what they hold, for a call that starts at this byte.
-    pub fn call(&mut self, list: &List, start: usize) -> String {
+impl<'a> Printer<'a> {
+    /// The brackets of `fsm!` and what they hold, for an invocation that starts at this byte.
+    pub fn invocation(&mut self, list: &List, start: usize) -> String {
         let margin = self.margin(start);
         let mut out = String::from(list.brackets[0]);
         self.items(&mut out, &list.items, self.width(margin) / self.style.tab_spaces + 1);
@@ -233,9 +233,7 @@ impl Printer<'_> {
         let rest = line.trim_start_matches('\t');
         (line.len() - rest.len()) * self.style.tab_spaces + rest.width()
     }
-}
 
-impl<'a> Printer<'a> {
     /// The indentation of the source line that holds this byte.
     fn margin(&self, byte: usize) -> &'a str {
         let line = self.text[..byte].rsplit('\n').next().unwrap_or("");

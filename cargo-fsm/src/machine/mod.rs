@@ -16,7 +16,7 @@ use proc_macro2::TokenStream;
 use self::extents::Extents;
 pub use self::problems::Problem;
 pub(crate) use self::tabulate::position;
-use crate::source::{self, Call, Mistake, with_tokens};
+use crate::source::{self, Invocation, Mistake, with_tokens};
 use crate::table::Table;
 
 /// Lines of a file, counted from 1.
@@ -63,11 +63,12 @@ impl Machines {
     pub fn read(file: &str, text: &str, checks: Checks) -> Self {
         with_tokens(|| {
             let mut machines = Self::default();
-            let calls = source::calls(text).map_err(|mistake| machines.mistakes.push(mistake));
-            for call in calls.unwrap_or_default() {
-                match Machine::read(file, &call, checks) {
+            let invocations =
+                source::invocations(text).map_err(|mistake| machines.mistakes.push(mistake));
+            for invocation in invocations.unwrap_or_default() {
+                match Machine::read(file, &invocation, checks) {
                     Ok(machine) if machine.mistakes.is_empty() => machines.found.push(machine),
-                    _ if call.is_template => {}
+                    _ if invocation.is_template => {}
                     Ok(machine) => machines.found.push(machine),
                     Err(mistakes) => machines.mistakes.extend(mistakes),
                 }
@@ -83,16 +84,16 @@ impl Machines {
 }
 
 impl Machine {
-    fn read(file: &str, call: &Call, checks: Checks) -> Result<Self, Vec<Mistake>> {
+    fn read(file: &str, invocation: &Invocation, checks: Checks) -> Result<Self, Vec<Mistake>> {
         let mut errors = Errors::default();
-        let Some(syntax) = fsm_syntax::parse(configured(call), &mut errors) else {
+        let Some(syntax) = fsm_syntax::parse(configured(invocation), &mut errors) else {
             return Err(Mistake::all(&errors));
         };
         let mut resolved = Resolved::new(&syntax, &mut errors);
-        let extents = Extents::of(call.group.stream());
+        let extents = Extents::of(invocation.group.stream());
         let mut machine = Self {
             table: tabulate::table(&resolved, file),
-            lines: call.name.start().line..=call.group.span().end().line,
+            lines: invocation.name.start().line..=invocation.group.span().end().line,
             state_lines: resolved
                 .ids()
                 .map(|id| extents.state(resolved.state(id).name.span()))
@@ -116,13 +117,13 @@ impl Machine {
 /// The mistakes in a machine, if it has any. A claim that fails is not one.
 ///
 /// A machine that `#[cfg]` can switch off may name what does not exist, so its list is empty.
-pub(crate) fn validate(call: &Call) -> Result<(), Vec<Mistake>> {
-    let mistakes = match Machine::read("", call, Checks::Skip) {
+pub(crate) fn validate(invocation: &Invocation) -> Result<(), Vec<Mistake>> {
+    let mistakes = match Machine::read("", invocation, Checks::Skip) {
         Ok(machine) if machine.mistakes.is_empty() => return Ok(()),
         Ok(Machine { mistakes, .. }) | Err(mistakes) => mistakes,
     };
     let is_off = |is_set| {
-        let machine = cfg::assume(call.group.stream(), is_set);
+        let machine = cfg::assume(invocation.group.stream(), is_set);
         cfg::expand(&TokenStream::new(), machine).is_err_and(|items| items.is_empty())
     };
     Err(if is_off(true) || is_off(false) { Vec::new() } else { mistakes })
@@ -130,10 +131,10 @@ pub(crate) fn validate(call: &Call) -> Result<(), Vec<Mistake>> {
 
 /// The machine with every `cfg` option set. If it has mistakes then, as where two options exclude
 /// each other, it is taken with the first choice of options that gives none.
-fn configured(call: &Call) -> TokenStream {
+fn configured(invocation: &Invocation) -> TokenStream {
     const MAX_VARIED_OPTIONS: usize = 6;
 
-    let (tokens, mut options) = (call.group.stream(), Vec::new());
+    let (tokens, mut options) = (invocation.group.stream(), Vec::new());
     let all_set = cfg::assume_each(tokens.clone(), &mut |option| {
         let name = option.to_string();
         if options.len() < MAX_VARIED_OPTIONS && !options.contains(&name) {

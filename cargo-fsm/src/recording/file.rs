@@ -71,7 +71,7 @@ impl RecordingFile {
             let wanted = end.saturating_sub(self.length());
             self.recording.text.reserve(wanted as usize);
             (&file).take(wanted).read_to_end(&mut self.recording.text)?;
-            self.recording.extend(&[])?;
+            self.recording.read_new_lines()?;
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ use serde::de::IgnoredAny;
 
 pub use self::file::RecordingFile;
 pub use self::timeline::{Band, Timeline};
-use crate::step::{Call, Configuration, Effect, Explanation};
+use crate::step::{Call, Configuration, Effect, Explanation, Step};
 use crate::table::Table;
 
 const VERSION: u32 = 1;
@@ -24,6 +24,8 @@ pub struct Recording {
     pub machines: Vec<Recorded>,
     /// Those who ran them, in the order of their first steps.
     pub agents: Vec<Agent>,
+    /// The inner machines of all agents. Where they differ, the latest counts.
+    pub inner: InnerMachines,
     /// A program stopped recording steps, because the file had reached its limit.
     pub is_full: bool,
     /// How many lines could not be read.
@@ -46,16 +48,17 @@ pub struct Recorded {
     pub table: Table,
     /// For each row, whether it ever fired.
     pub fired: Vec<bool>,
-    /// From a state to the machine that was seen inside it.
-    pub inner: HashMap<usize, usize>,
 }
+
+/// From a machine and one of its states to the machine that was seen inside that state.
+pub type InnerMachines = HashMap<(usize, usize), usize>;
 
 /// One machine under one label, in one program.
 #[derive(Debug)]
 pub struct Agent {
     /// Its position in [`Recording::machines`].
     pub machine: usize,
-    /// Its label, or else the name of its thread or its program.
+    /// Its label, or else the name of its thread.
     pub name: String,
     process: usize,
     steps: Vec<StepIndex>,
@@ -98,11 +101,19 @@ impl Agent {
 }
 
 impl Recording {
+    /// Whether a file that starts with these bytes is a recording, or the start of one.
+    pub fn can_start_with(bytes: &[u8]) -> bool {
+        bytes.iter().zip(FIRST_BYTES).all(|(a, b)| a == b)
+    }
+
     /// Reads the next bytes of a file. They need not end with a line.
     pub fn extend(&mut self, bytes: &[u8]) -> Result<()> {
         self.text.extend(bytes);
-        let is_recording = self.text.iter().zip(FIRST_BYTES).all(|(a, b)| a == b);
-        ensure!(is_recording, "it is not a recording of `cargo fsm record`");
+        self.read_new_lines()
+    }
+
+    fn read_new_lines(&mut self) -> Result<()> {
+        ensure!(Self::can_start_with(&self.text), "it is not a recording of `cargo fsm record`");
         while let Some(length) = memchr::memchr(b'\n', &self.text[self.read_to..]) {
             let line = serde_json::from_slice(&self.text[self.read_to..][..length]);
             if let Ok(Line::Process(_, version)) = line
@@ -132,8 +143,21 @@ impl Recording {
         self.processes[agent.process].renumber(&mut effects);
         let tables = |machine: usize| Some(&self.machines.get(machine)?.table);
         let table = &self.machines[agent.machine].table;
-        let step = Explanation::of(table, call, &effects, self.configuration(index), &tables);
+        let before = agent.steps[..position].last().and_then(|last| self.configuration(last));
+        let step = Step { call, effects: &effects, before, after: self.configuration(index) };
+        let step = Explanation::of(table, step, &tables);
         Some(Explanation { time: Some(index.nanoseconds as f64 / 1e9), ..step })
+    }
+
+    /// The inner machines of one agent. Agents of a generic machine can have different ones.
+    pub fn inner_of(&self, agent: &Agent) -> InnerMachines {
+        let (mut known, mut seen) = (InnerMachines::new(), vec![false; self.configurations.len()]);
+        for position in agent.steps.iter().filter_map(|step| step.configuration) {
+            if !std::mem::replace(&mut seen[position as usize], true) {
+                note_inner(&mut known, agent.machine, &self.configurations[position as usize]);
+            }
+        }
+        known
     }
 
     fn configuration(&self, step: &StepIndex) -> Option<&Configuration> {
@@ -152,7 +176,7 @@ impl Recording {
                 let machine = *self.machine_ids.entry(table.clone()).or_insert(self.machines.len());
                 if machine == self.machines.len() {
                     let fired = vec![false; table.rows.len()];
-                    self.machines.push(Recorded { table, fired, inner: HashMap::new() });
+                    self.machines.push(Recorded { table, fired });
                 }
                 self.processes[process].machines.insert(number, machine);
             }
@@ -180,7 +204,7 @@ impl Recording {
                 agent.steps.push(StepIndex { offset: self.read_to, nanoseconds, configuration });
                 if let Some(position) = configuration {
                     let configuration = &self.configurations[position as usize];
-                    note_inner(&mut self.machines, agent.machine, configuration);
+                    note_inner(&mut self.inner, agent.machine, configuration);
                 }
             }
             Line::Fired(id, table, row) => {
@@ -211,9 +235,9 @@ impl Process {
     }
 }
 
-fn note_inner(machines: &mut [Recorded], machine: usize, configuration: &Configuration) {
+fn note_inner(known: &mut InnerMachines, machine: usize, configuration: &Configuration) {
     for (state, inner, configuration) in &configuration.inner {
-        machines[machine].inner.insert(*state, *inner);
-        note_inner(machines, *inner, configuration);
+        known.insert((machine, *state), *inner);
+        note_inner(known, *inner, configuration);
     }
 }

@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use super::{Agent, Recording};
-use crate::table::Kind;
 
 /// Steps that are closer than this share of the timeline are one stop on it.
 const RESOLUTION: f64 = 1.0 / 1500.0;
@@ -72,9 +71,8 @@ impl Recording {
 
     fn bands(&self, agent: &Agent, stops: &[(f64, usize)]) -> Vec<Band> {
         let states = &self.machines[agent.machine].table.states;
-        let is_leaf = |&state: &usize| {
-            states.get(state).is_some_and(|state| matches!(state.kind, Kind::Atomic | Kind::Final))
-        };
+        let is_leaf =
+            |&state: &usize| states.get(state).is_some_and(|state| !state.kind.has_children());
         let mut bands: Vec<Band> = Vec::new();
         let mut latest = [None::<usize>; MAX_LANES];
         for (position, &(from, step)) in stops.iter().enumerate() {

@@ -6,7 +6,7 @@ use fsm_model::{self as model, StateId};
 
 use super::Instances;
 use crate::machine::position;
-use crate::step::{Call, Configuration, Effect, Explanation};
+use crate::step::{Call, Configuration, Effect, Explanation, Step};
 
 const MAX_EFFECTS: usize = 1000;
 
@@ -15,6 +15,8 @@ const MAX_EFFECTS: usize = 1000;
 pub struct Journal<'a> {
     instances: &'a Instances,
     states: Vec<States>,
+    /// The states at the start of the step.
+    before: Configuration,
     effects: Vec<Effect>,
     count: usize,
     next_event: Option<&'a str>,
@@ -29,7 +31,8 @@ struct States {
 impl<'a> Journal<'a> {
     pub fn new(instances: &'a Instances) -> Self {
         let states = vec![States::default(); instances.len()];
-        Self { instances, states, effects: Vec::new(), count: 0, next_event: None }
+        let before = Configuration::default();
+        Self { instances, states, before, effects: Vec::new(), count: 0, next_event: None }
     }
 
     pub fn is_active(&self, instance: usize, state: StateId) -> bool {
@@ -80,7 +83,12 @@ impl<'a> Journal<'a> {
         let (instances, effects) = (self.instances, std::mem::take(&mut self.effects));
         (self.count, self.next_event) = (0, None);
         let tables = |number: usize| Some(&instances.get(number)?.table);
-        Explanation::of(&instances[0].table, call, &effects, Some(&self.configuration(0)), &tables)
+        let after = self.configuration(0);
+        let step =
+            Step { call, effects: &effects, before: Some(&self.before), after: Some(&after) };
+        let explanation = Explanation::of(&instances[0].table, step, &tables);
+        self.before = after;
+        explanation
     }
 
     fn configuration(&self, instance: usize) -> Configuration {

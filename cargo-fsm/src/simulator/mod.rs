@@ -9,7 +9,7 @@ mod questions;
 use std::collections::HashMap;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, bail};
 use fsm_model::{Endless, Simulation};
 use serde::{Deserialize, Serialize};
 
@@ -124,9 +124,7 @@ impl<'a> Run<'a> {
     ) -> Result<()> {
         let result = run(&mut self.simulation, &mut self.person);
         if result.is_err() && self.person.question.is_none() {
-            return Err(anyhow!(
-                "With these answers the step never ends, and the machine would panic."
-            ));
+            bail!("With these answers the step never ends, and the machine would panic.");
         }
         let mut step = self.person.journal.explain(call);
         if self.person.question.is_some() {
@@ -148,8 +146,7 @@ impl<'a> Run<'a> {
                 return Ok(());
             }
         }
-        ensure!(left.is_zero(), "More than {MAX_DEADLINES} timers fire in that time; wait less.");
-        Ok(())
+        bail!("More than {MAX_DEADLINES} timers fire in that time; wait less.")
     }
 }
 

@@ -49,7 +49,7 @@ impl Display for Mistake {
 }
 
 /// One use of `fsm!`.
-pub(crate) struct Call {
+pub(crate) struct Invocation {
     /// The macro's name.
     pub name: Span,
     /// The machine, with the macro's brackets.
@@ -68,17 +68,17 @@ pub(crate) fn tokenize(text: &str) -> Result<TokenStream, Mistake> {
 }
 
 /// Every use of `fsm!` in a file, also under a name that the file gives it with `as`.
-pub(crate) fn calls(text: &str) -> Result<Vec<Call>, Mistake> {
-    let mut search = Search { names: vec!["fsm".to_owned()], calls: Vec::new() };
+pub(crate) fn invocations(text: &str) -> Result<Vec<Invocation>, Mistake> {
+    let mut search = Search { names: vec!["fsm".to_owned()], invocations: Vec::new() };
     if text.contains("fsm") {
         search.scan(tokenize(text)?, Scope::default());
     }
-    Ok(search.calls)
+    Ok(search.invocations)
 }
 
 struct Search {
     names: Vec<String>,
-    calls: Vec<Call>,
+    invocations: Vec<Invocation>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -114,7 +114,7 @@ impl Search {
                 {
                     let (name, group, is_template) =
                         (name.span(), group.clone(), scope.is_template);
-                    self.calls.push(Call { name, group, is_template, is_skipped });
+                    self.invocations.push(Invocation { name, group, is_template, is_skipped });
                 }
                 [before @ .., Group(group)] if scope.depth < MAX_DEPTH => {
                     let is_macro = match before {

@@ -56,6 +56,19 @@ pub struct Configuration {
     pub inner: Vec<(usize, usize, Configuration)>,
 }
 
+/// One call of a machine.
+#[derive(Clone, Copy, Debug)]
+pub struct Step<'a> {
+    /// Which call it was.
+    pub call: Call,
+    /// What happened, in order.
+    pub effects: &'a [Effect],
+    /// The states before it, if they are known.
+    pub before: Option<&'a Configuration>,
+    /// The states after it, unless it was interrupted.
+    pub after: Option<&'a Configuration>,
+}
+
 /// A step in words, with the keys by which the picture knows its states and rows.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Explanation {

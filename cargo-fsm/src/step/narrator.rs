@@ -1,10 +1,15 @@
 //! Turns the effects of a step into an [`Explanation`].
 
-use super::{Call, Configuration, Effect, Explanation, Note, Outcome, Tables};
+use super::{Call, Configuration, Effect, Explanation, Note, Outcome, Step, Tables};
 use crate::table::{Kind, Table, Target, Trigger};
+
+/// What is recorded of an event that has no name, and is not `Debug`.
+const NAMELESS_EVENT: &str = "an event";
 
 struct Narrator<'a> {
     step: Explanation,
+    /// The event that began the step, as it was recorded.
+    event: Option<&'a str>,
     tables: Tables<'a>,
     /// The innermost states that were entered, and not left again.
     arrivals: Vec<&'a str>,
@@ -15,31 +20,34 @@ struct Scope<'a> {
     table: &'a Table,
     /// What its keys start with, if it has a place in the picture.
     prefix: Option<String>,
+    before: Option<&'a Configuration>,
     after: Option<&'a Configuration>,
     depth: usize,
 }
 
 impl Explanation {
-    /// Explains a step. One that was interrupted has no configuration after it.
-    pub fn of<'a>(
-        table: &'a Table,
-        call: Call,
-        effects: &[Effect],
-        after: Option<&'a Configuration>,
-        tables: Tables<'a>,
-    ) -> Self {
+    /// Explains a step of the machine with this table.
+    pub fn of<'a>(table: &'a Table, step: Step<'a>, tables: Tables<'a>) -> Self {
+        let Step { call, effects, before, after } = step;
         let trigger = || first_trigger(table, effects, tables);
-        let (cause, effects) = match (call, effects) {
-            (Call::Start, _) => ("start".to_owned(), effects),
-            (Call::Stop, _) => ("stop".to_owned(), effects),
-            (Call::Notify, _) => ("its outer state".to_owned(), effects),
-            (_, [Effect::Event(event), rest @ ..]) => (event.clone(), rest),
-            _ => (trigger().unwrap_or("time passes".to_owned()), effects),
+        let (event, effects) = match (call, effects) {
+            (Call::Handle | Call::Update, [Effect::Event(event), rest @ ..]) => {
+                (Some(&**event), rest)
+            }
+            _ => (None, effects),
+        };
+        let cause = match (call, event) {
+            (Call::Start, _) => "start".to_owned(),
+            (Call::Stop, _) => "stop".to_owned(),
+            (Call::Notify, _) => "its outer state".to_owned(),
+            (_, Some(NAMELESS_EVENT)) => trigger().unwrap_or(NAMELESS_EVENT.to_owned()),
+            (_, Some(event)) => event.to_owned(),
+            (_, None) => trigger().unwrap_or("time passes".to_owned()),
         };
         let outcome = if after.is_some() { Outcome::Nothing } else { Outcome::Interrupted };
         let step = Self { cause, outcome, ..Self::default() };
-        let mut narrator = Narrator { step, tables, arrivals: Vec::new() };
-        let scope = Scope { table, prefix: Some(String::new()), after, depth: 0 };
+        let mut narrator = Narrator { step, event, tables, arrivals: Vec::new() };
+        let scope = Scope { table, prefix: Some(String::new()), before, after, depth: 0 };
         narrator.effects(&scope, effects);
         narrator.configuration(&scope);
         Self { result: narrator.result(), ..narrator.step }
@@ -48,7 +56,7 @@ impl Explanation {
 
 impl<'a> Narrator<'a> {
     fn effects(&mut self, scope: &Scope<'a>, effects: &[Effect]) {
-        for effect in effects {
+        for (position, effect) in effects.iter().enumerate() {
             match *effect {
                 Effect::Event(ref event) => self.add(scope.note("event", event), Outcome::Nothing),
                 Effect::Ignored => {
@@ -63,7 +71,9 @@ impl<'a> Narrator<'a> {
                 Effect::Resume(state) => self.pass(scope, "resume", state),
                 Effect::Exit(state) => self.pass(scope, "exit", state),
                 Effect::Pause(state) => self.pass(scope, "pause", state),
-                Effect::Inner(number, ref inner) => self.inner(scope, number, inner, effects),
+                Effect::Inner(number, ref inner) => {
+                    self.inner(scope, number, inner, &effects[position..])
+                }
             }
         }
     }
@@ -91,22 +101,22 @@ impl<'a> Narrator<'a> {
     fn pass(&mut self, scope: &Scope<'a>, kind: &'static str, position: usize) {
         let Some(state) = scope.table.states.get(position) else { return };
         self.arrivals.retain(|name| *name != state.name);
-        if matches!(kind, "enter" | "resume") && matches!(state.kind, Kind::Atomic | Kind::Final) {
+        if matches!(kind, "enter" | "resume") && !state.kind.has_children() {
             self.arrivals.push(&state.name);
         }
         let note = Note { key: scope.key(position), ..scope.note(kind, &state.name) };
         self.add(note, Outcome::Transitioned);
     }
 
-    /// The machine with the table of this number has had some effects, among the `outer` ones.
-    fn inner(&mut self, scope: &Scope<'a>, number: usize, effects: &[Effect], outer: &[Effect]) {
+    /// The machine with the table of this number has had some effects, before the `later` ones.
+    fn inner(&mut self, scope: &Scope<'a>, number: usize, effects: &[Effect], later: &[Effect]) {
         let Some(table) = (self.tables)(number) else { return };
-        let host = scope.host_of(number, table, outer);
+        let host = scope.host_of(number, table, later);
         let key = host.and_then(|host| scope.key(host));
         self.add(Note { key, ..scope.note("inner", &table.name) }, Outcome::Nothing);
         let effects = match effects {
-            [Effect::Event(event)] if *event == self.step.cause => &[Effect::Ignored],
-            [Effect::Event(event), rest @ ..] if *event == self.step.cause => rest,
+            [Effect::Event(event)] if self.event == Some(event) => &[Effect::Ignored],
+            [Effect::Event(event), rest @ ..] if self.event == Some(event) => rest,
             all => all,
         };
         self.effects(&scope.inside(host, table), effects);
@@ -162,20 +172,37 @@ impl<'a> Scope<'a> {
     /// The scope of a machine that this one calls, and that one of its states may hold.
     fn inside(&self, host: Option<usize>, table: &'a Table) -> Self {
         let prefix = host.and_then(|host| self.key(host)).map(|key| key + ".");
-        let mut running = self.after.into_iter().flat_map(|after| &after.inner);
-        let after = running.find(|(state, ..)| Some(*state) == host).map(|(.., after)| after);
-        Self { table, prefix, after, depth: self.depth + 1 }
+        let [before, after] = [self.before, self.after].map(|outer| {
+            let inner = outer?.inner.iter().find(|(state, ..)| Some(*state) == host);
+            inner.map(|(.., configuration)| configuration)
+        });
+        Self { table, prefix, before, after, depth: self.depth + 1 }
     }
 
-    /// The state that holds an inner machine, or held it until it was left in this step.
-    fn host_of(&self, number: usize, inner: &Table, effects: &[Effect]) -> Option<usize> {
-        let was_host = |effect: &Effect| {
-            let (Effect::Exit(state) | Effect::Pause(state)) = *effect else { return None };
-            (self.table.states.get(state)?.inner_name()? == inner.name).then_some(state)
+    /// The state that holds an inner machine, at a point of the step with these `later` effects.
+    fn host_of(&self, number: usize, inner: &Table, later: &[Effect]) -> Option<usize> {
+        let hosts = |configuration: Option<&'a Configuration>| {
+            let all = configuration.into_iter().flat_map(|outer| &outer.inner);
+            all.filter(move |(_, table, _)| *table == number)
         };
-        let mut running = self.after.into_iter().flat_map(|after| &after.inner);
-        let host = running.find(|(_, table, _)| *table == number).map(|(state, ..)| *state);
-        host.or_else(|| effects.iter().find_map(was_host))
+        let mut left = later.iter().filter_map(|effect| match *effect {
+            Effect::Exit(state) | Effect::Pause(state) => Some(state),
+            _ => None,
+        });
+        let was_host = |state: &usize| hosts(self.before).any(|(host, ..)| host == state);
+        // Where regions hold the same type of machine, the one that has changed is the likeliest.
+        let is_host = || {
+            let is_unchanged = |now: &&_| hosts(self.before).any(|then| then == *now);
+            hosts(self.after).min_by_key(is_unchanged).map(|(host, ..)| *host)
+        };
+        // A state that is entered and left in this step is in neither configuration.
+        let names_it = |&state: &usize| {
+            self.table
+                .states
+                .get(state)
+                .is_some_and(|state| state.inner_name() == Some(&inner.name))
+        };
+        left.clone().find(was_host).or_else(is_host).or_else(|| left.find(names_it))
     }
 }
 

@@ -1,7 +1,6 @@
 //! Answers the page's questions.
 
 use std::collections::{HashMap, HashSet};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
@@ -9,16 +8,14 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::catalogue::{Catalogue, Entry};
+use super::description::describe;
 use super::sources::Sources;
 use crate::diagram::{self, Detail};
-use crate::machine::{Lines, Problem};
 use crate::recording::{Agent, Recording, RecordingFile};
 use crate::simulator::{Instances, Move, simulate};
 use crate::source::Workspace;
-use crate::table::{Kind, Table};
+use crate::table::Table;
 
-/// A larger machine opens with its outermost states folded.
-const MAX_UNFOLDED_STATES: usize = 80;
 const MAX_LISTED_AGENTS: usize = 100;
 const MAX_LISTED_STEPS: usize = 200;
 
@@ -40,7 +37,7 @@ struct Arguments {
     moves: Vec<Move>,
     assumed: HashMap<String, usize>,
     filter: String,
-    agent: usize,
+    agent: Option<usize>,
     from: usize,
     count: usize,
     current: usize,
@@ -57,12 +54,12 @@ impl Api {
     pub fn answer(&mut self, question: &str, body: &[u8]) -> Result<Value> {
         let arguments: Arguments = serde_json::from_slice(body)?;
         if matches!(question, "machine" | "simulate") {
-            self.check(&arguments.machine)?;
+            self.check(&arguments)?;
         }
         match question {
             "status" => Ok(self.status()),
             "machines" => Ok(self.machines()),
-            "machine" => self.machine(&arguments.machine),
+            "machine" => describe(&self.catalogue_for(&arguments), &arguments.machine),
             "diagram" => self.diagram(&arguments),
             "simulate" => self.simulate(&arguments),
             "agents" => self.agents(&arguments),
@@ -102,10 +99,10 @@ impl Api {
                 "id": entry.id,
                 "name": entry.table.name,
                 "file": entry.table.file,
-                "line": first_line(entry),
+                "line": entry.first_line(),
                 "agents": totals.clone().map(|(agents, _)| agents).sum::<usize>(),
                 "steps": totals.map(|(_, steps)| steps).sum::<usize>(),
-                "hasMistake": !mistakes(entry).is_empty(),
+                "hasMistake": entry.mistakes().next().is_some(),
                 "isRecordedOnly": entry.source.is_none(),
             })
         };
@@ -119,53 +116,8 @@ impl Api {
         })
     }
 
-    fn machine(&self, id: &str) -> Result<Value> {
-        let catalogue = self.catalogue();
-        let entry = catalogue.get(id)?;
-        let (table, machine) = (entry.table, entry.source.map(|(_, machine)| machine));
-        let range = |lines: &Lines| [*lines.start(), *lines.end()];
-        let has_children = |kind| matches!(kind, Kind::Compound | Kind::Parallel);
-        let states = table.states.iter().enumerate().map(|(position, state)| {
-            json!({
-                "name": state.name,
-                "hasChildren": has_children(state.kind),
-                "inner": catalogue.inner(table, position).map(|inner| &inner.id),
-                "lines": machine.map(|machine| range(&machine.state_lines[position])),
-            })
-        });
-        let rows = table.rows.iter().enumerate().map(|(position, row)| {
-            json!({ "lines": machine.map_or([row.line; 2], |machine| range(&machine.row_lines[position])) })
-        });
-        let source: Vec<_> = match entry.source {
-            Some((file, machine)) => (1..)
-                .zip(file.text.lines())
-                .filter(|(line, _)| machine.lines.contains(line))
-                .collect(),
-            None => table.rows.iter().map(|row| (row.line, row.text.as_str())).collect(),
-        };
-        let mut problems = mistakes(entry);
-        problems.extend(machine.into_iter().flat_map(|machine| machine.problems.clone()));
-        let mut coverage = Vec::new();
-        catalogue.coverage(entry, "", &mut coverage);
-        Ok(json!({
-            "id": id,
-            "name": table.name,
-            "file": table.file,
-            "line": first_line(entry),
-            "shape": shape(table),
-            "states": states.collect::<Value>(),
-            "rows": rows.collect::<Value>(),
-            "source": source,
-            "problems": problems,
-            "coverage": coverage,
-            "folded": folded_at_first(table),
-            "canSimulate": machine.is_some_and(|machine| machine.chart.is_some()),
-            "isRecordedOnly": machine.is_none(),
-        }))
-    }
-
     fn diagram(&self, arguments: &Arguments) -> Result<Value> {
-        let catalogue = self.catalogue();
+        let catalogue = self.catalogue_for(arguments);
         let inner = |outer: &Table, state| Some(catalogue.inner(outer, state)?.table);
         let detail = Detail { toggled: &arguments.toggled, inner: &inner };
         Ok(match diagram::svg_for_page(catalogue.get(&arguments.machine)?.table, detail) {
@@ -175,7 +127,7 @@ impl Api {
     }
 
     fn simulate(&self, arguments: &Arguments) -> Result<Value> {
-        let catalogue = self.catalogue();
+        let catalogue = self.catalogue_for(arguments);
         let (_, machine) =
             catalogue.get(&arguments.machine)?.source.context("It has no source.")?;
         let chart = machine.chart.as_ref().context("It has a mistake.")?;
@@ -214,10 +166,10 @@ impl Api {
     }
 
     /// Runs the checks of a machine and of the machines inside it.
-    fn check(&mut self, id: &str) -> Result<()> {
-        let catalogue = self.catalogue();
+    fn check(&mut self, arguments: &Arguments) -> Result<()> {
+        let catalogue = self.catalogue_for(arguments);
         let (mut waiting, mut seen, mut files) =
-            (vec![catalogue.get(id)?], HashSet::new(), Vec::new());
+            (vec![catalogue.get(&arguments.machine)?], HashSet::new(), Vec::new());
         while let Some(entry) = waiting.pop() {
             if seen.insert(&entry.id) {
                 files.push(entry.table.file.clone());
@@ -235,45 +187,19 @@ impl Api {
         Catalogue::new(&self.sources, self.recording().ok())
     }
 
+    fn catalogue_for(&self, arguments: &Arguments) -> Catalogue<'_> {
+        self.catalogue().for_agent(self.agent(arguments).ok())
+    }
+
     fn recording(&self) -> Result<&Recording> {
         Ok(&self.recording.as_ref().context("There is no recording.")?.recording)
     }
 
     fn agent(&self, arguments: &Arguments) -> Result<&Agent> {
-        self.recording()?.agents.get(arguments.agent).context("This agent is no longer there.")
+        let agents = &self.recording()?.agents;
+        arguments
+            .agent
+            .and_then(|agent| agents.get(agent))
+            .context("This agent is no longer there.")
     }
-}
-
-fn first_line(entry: &Entry) -> usize {
-    entry.source.map_or(entry.table.first_line(), |(_, machine)| *machine.lines.start())
-}
-
-/// The mistakes of a machine, and those of its file that belong to no machine.
-fn mistakes(entry: &Entry) -> Vec<Problem> {
-    let all = entry
-        .source
-        .iter()
-        .flat_map(|(file, machine)| file.machines.mistakes.iter().chain(&machine.mistakes));
-    all.map(Problem::from).collect()
-}
-
-/// A text that changes when the states or the rows do, but not when they only move in the file.
-fn shape(table: &Table) -> String {
-    let rows: Vec<_> = table.rows.iter().map(|row| &row.text).collect();
-    BuildHasherDefault::<DefaultHasher>::default().hash_one((&table.states, rows)).to_string()
-}
-
-/// The keys of the states that are so deep that showing their children would show too many.
-fn folded_at_first(table: &Table) -> Vec<String> {
-    let depths: Vec<_> =
-        (0..table.states.len()).map(|state| table.lineage(Some(state)).count()).collect();
-    let mut sorted = depths.clone();
-    sorted.sort_unstable();
-    let deepest_shown =
-        sorted.get(MAX_UNFOLDED_STATES).map_or(usize::MAX, |depth| (depth - 1).max(1));
-    let is_parent =
-        |state: usize| table.states.get(state + 1).is_some_and(|next| next.parent == Some(state));
-    let folded =
-        (0..depths.len()).filter(|&state| depths[state] >= deepest_shown && is_parent(state));
-    folded.map(|state| state.to_string()).collect()
 }

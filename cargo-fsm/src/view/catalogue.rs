@@ -6,12 +6,15 @@ use anyhow::{Context, Result};
 
 use super::sources::{File, Sources};
 use crate::machine::Machine;
-use crate::recording::Recording;
+use crate::recording::{Agent, InnerMachines, Recording};
+use crate::source::Mistake;
 use crate::table::Table;
 
 pub struct Catalogue<'a> {
     pub entries: Vec<Entry<'a>>,
     recording: Option<&'a Recording>,
+    /// Those of the agent that is being replayed.
+    inner_of_agent: InnerMachines,
 }
 
 pub struct Entry<'a> {
@@ -21,6 +24,18 @@ pub struct Entry<'a> {
     pub source: Option<(&'a File, &'a Machine)>,
     /// The machines of the recording that have the same states and rows.
     pub recorded: Vec<usize>,
+}
+
+impl Entry<'_> {
+    pub fn first_line(&self) -> usize {
+        self.source.map_or(self.table.first_line(), |(_, machine)| *machine.lines.start())
+    }
+
+    /// The machine's mistakes, and those of its file that belong to no machine.
+    pub fn mistakes(&self) -> impl Iterator<Item = &Mistake> {
+        let source = self.source.iter();
+        source.flat_map(|(file, machine)| file.machines.mistakes.iter().chain(&machine.mistakes))
+    }
 }
 
 impl<'a> Catalogue<'a> {
@@ -57,7 +72,13 @@ impl<'a> Catalogue<'a> {
                 }
             }
         }
-        Self { entries, recording }
+        Self { entries, recording, inner_of_agent: InnerMachines::new() }
+    }
+
+    /// Prefers the inner machines that this agent had.
+    pub fn for_agent(self, agent: Option<&Agent>) -> Self {
+        let inner = self.recording.zip(agent).map(|(recording, agent)| recording.inner_of(agent));
+        Self { inner_of_agent: inner.unwrap_or_default(), ..self }
     }
 
     pub fn get(&self, id: &str) -> Result<&Entry<'a>> {
@@ -67,9 +88,13 @@ impl<'a> Catalogue<'a> {
     /// The machine inside a state: the one that was recorded there, or else the nearest of its name.
     pub fn inner(&self, outer: &Table, state: usize) -> Option<&Entry<'a>> {
         let name = outer.states.get(state)?.inner_name()?;
-        let machines = self.recording.iter().flat_map(|recording| &recording.machines);
-        let mut same = machines.filter(|recorded| recorded.table.is_same_machine(outer));
-        if let Some(inner) = same.find_map(|recorded| recorded.inner.get(&state)) {
+        let machines = self.recording.iter().flat_map(|recording| &recording.machines).enumerate();
+        let same = machines.filter(|(_, recorded)| recorded.table.is_same_machine(outer));
+        let places: Vec<_> = same.map(|(machine, _)| (machine, state)).collect();
+        let seen = [Some(&self.inner_of_agent), self.recording.map(|recording| &recording.inner)];
+        let mut seen = seen.into_iter().flatten();
+        if let Some(inner) = seen.find_map(|known| places.iter().find_map(|place| known.get(place)))
+        {
             return self.entries.iter().find(|entry| entry.recorded.contains(inner));
         }
         let named =

@@ -2,6 +2,7 @@
 
 mod api;
 mod catalogue;
+mod description;
 mod http;
 mod sources;
 

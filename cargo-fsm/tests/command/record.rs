@@ -1,6 +1,7 @@
 use cargo_fsm::recording::{Recording, RecordingFile};
 use cargo_fsm::step::Explanation;
 
+use crate::browser::Browser;
 use crate::project::{GAME, Project};
 
 /// A program that has the runtime only through a library, which has renamed it.
@@ -18,6 +19,21 @@ fn game() -> Project {
     project.write("Cargo.lock", include_str!("../../../Cargo.lock"));
     project.write("ai/src/lib.rs", GAME);
     project.write("game/src/main.rs", include_str!("../samples/game/game/src/main.rs"));
+    project
+}
+
+fn farm() -> Project {
+    let project = Project::empty();
+    let root = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+    let manifest = format!(
+        "[workspace]\n[package]\nname = 'farm'\nedition = '2024'\n[dependencies]\n\
+         fsm-runtime.path = '{root}/fsm-runtime'\n\
+         fsm-voxel = {{ path = '{root}/voxel', default-features = false }}\n\
+         serde = {{ version = '1', default-features = false }}\n"
+    );
+    project.write("Cargo.toml", manifest);
+    project.write("Cargo.lock", include_str!("../../../Cargo.lock"));
+    project.write("src/main.rs", include_str!("../samples/farm.rs"));
     project
 }
 
@@ -82,4 +98,50 @@ fn a_program_is_recorded_and_its_tests_are_covered() {
     assert_eq!(missed[6], (&*line("Open + Push"), "Open + Push => Shut"));
     assert!(output.out.ends_with("4 of 11 rows fired (36.3%)\n"), "{}", output.out);
     assert_eq!(project.run("coverage --fail-under 37 -- --lib").code, Some(1));
+}
+
+#[test]
+#[ignore = "it builds a workspace, and needs Chromium"]
+fn blocks_and_generic_machines_are_told_apart() {
+    let project = farm();
+    let output = project.run("record --output farm.jsonl -- run --quiet");
+    assert_eq!(output.code, Some(0), "{}", output.err);
+    let recording = RecordingFile::open(project.path("farm.jsonl")).unwrap().recording;
+    let told = |machine, agent| summaries(&steps(&recording, machine, agent));
+    assert_eq!(
+        told("Crop", "block at [1, 0, 0]"),
+        ["1 Order::Begin → Growing", "3 after(2s) → Ripe"]
+    );
+    assert_eq!(
+        told("Crop", "block at [0, 1, 0]"),
+        ["2 Order::Begin → Growing", "4 after(2s) → Ripe"]
+    );
+    let oven = told("Oven", "block at [0, 0, 1]");
+    assert_eq!(oven[oven.len() - 2..], ["3 Order::Begin → Baking", "6 after(3s) → Cold"]);
+
+    // One step leaves a state and enters another, and both hold the same type of machine.
+    let notes = steps(&recording, "Farmer", "reaper").pop().unwrap().notes;
+    let keys = |kind| {
+        let notes = notes.iter().filter(|note| note.kind == kind);
+        notes.map(|note| note.key.as_deref().unwrap()).collect::<Vec<_>>()
+    };
+    assert_eq!(keys("exit"), ["0.0", "0.1", "0"]);
+    assert_eq!(keys("enter"), ["0.1", "1", "1.0"]);
+
+    let view = project.view("farm.jsonl");
+    let page = Browser::open(&format!("{}#src/main.rs:Farmer", view.address));
+    page.click("#agents .entry", "sower");
+    page.click("#open-all", "");
+    page.expect(".leaf > .name", &["Digging", "Sown", "Digging", "Sown"]);
+    page.click("#agents .entry", "reaper");
+    page.expect(".leaf > .name", &["Cutting", "Binding", "Cutting", "Binding"]);
+    page.expect(".host > .note", &["machine J = Reap"; 2]);
+}
+
+#[test]
+fn a_recording_replaces_no_other_file() {
+    let project = Project::with(GAME);
+    let output = project.run("record --output src/lib.rs -- run");
+    assert!(output.err.ends_with("it exists, and is not a recording\n"), "{output:?}");
+    assert_eq!(project.read("src/lib.rs"), GAME);
 }

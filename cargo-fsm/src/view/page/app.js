@@ -13,6 +13,7 @@ const askDiagram = askLatest();
 let status = {};
 let listed = [];
 let machine = null;
+let drawnId = null;
 let tab = null;
 let selection = null;
 // The folded states, and those whose inner machine is open.
@@ -55,7 +56,7 @@ async function open() {
   byId("place").textContent = `${machine.file}:${machine.line}`;
   showProblems();
   showCoverage();
-  await Promise.all([draw(previous?.id === id), select(selection), openTab(tab)]);
+  await Promise.all([draw(true), select(selection), openTab(tab)]);
 }
 
 // The toggled states of an earlier version of the machine, by their positions in this one.
@@ -65,8 +66,9 @@ function carriedOver(previous) {
 }
 
 async function draw(keepsView) {
-  const { svg, error } = await askDiagram("diagram", { machine: machine.id, toggled: [...toggled] });
-  canvas.show(svg, keepsView);
+  const { svg, error } = await askDiagram("diagram", { machine: machine.id, toggled: [...toggled], agent: machines.agent });
+  canvas.show(svg, keepsView && drawnId === machine.id);
+  drawnId = machine.id;
   notify(error);
 }
 
@@ -136,6 +138,17 @@ function foldAll(isFolded) {
   draw(false);
 }
 
+replay.handlers.chooseAgent = async (agent) => {
+  const { id, states } = machine;
+  if (!states.some(({ inner }) => inner)) return;
+  machines.chooseAgent(agent);
+  const described = await machines.describe(id);
+  if (machine.id !== id) return;
+  machine = described;
+  showCoverage();
+  const mayDiffer = ({ inner }, position) => inner && (inner !== states[position]?.inner || toggled.has(`${position}`));
+  if (machine.states.some(mayDiffer)) await Promise.all([draw(true), select(null)]);
+};
 canvas.handlers.select = select;
 canvas.handlers.toggle = (key) => {
   if (!toggled.delete(key)) toggled.add(key);

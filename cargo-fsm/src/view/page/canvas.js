@@ -13,21 +13,24 @@ let rows = new Map();
 
 export const handlers = { toggle() {}, select() {} };
 
+// The picture joins the page last, so that the browser lays out its text only once.
 export function show(markup, keepsView) {
-  const picture = markup && new DOMParser().parseFromString(markup, "image/svg+xml");
-  svg = picture ? picture.documentElement : null;
-  canvas.replaceChildren(...(svg ? [svg] : []));
+  svg = markup ? new DOMParser().parseFromString(markup, "image/svg+xml").documentElement : null;
+  if (svg) document.adoptNode(svg);
   states = index("[data-state]", (element) => [element.dataset.state]);
   rows = index("[data-row], [data-rows]", rowKeys);
   for (const [name, marked] of marks) paint(name, marked, true);
-  if (keepsView && !view.isFitted) return place();
+  if (keepsView && !view.isFitted) place();
+  else resetView();
+  canvas.replaceChildren(...(svg ? [svg] : []));
+}
+
+// A picture that cannot be read as a whole opens where the machine is.
+function resetView() {
   fit();
-  // A picture that cannot be read as a whole opens where the machine is.
-  if (svg && view.scale < MIN_READABLE_SCALE) {
-    zoom(0.75 / view.scale);
-    const inSight = (marks.get("active")?.states ?? []).findLast((key) => states.has(key));
-    centre(states.get(inSight ?? "0")?.[0]);
-  }
+  if (!svg || view.scale >= MIN_READABLE_SCALE) return;
+  zoom(0.75 / view.scale);
+  centre(lastDrawn(["0", ...(marks.get("active")?.states ?? [])]));
 }
 
 // Gives a class to these states and rows, and takes it from all others.
@@ -57,18 +60,25 @@ export function zoom(factor, x = canvas.clientWidth / 2, y = canvas.clientHeight
 
 // Moves the last of these states that is drawn into sight, if it is not there.
 export function reveal(keys) {
-  const state = states.get(keys.findLast((key) => states.has(key)))?.[0];
-  const [box, frame] = [state?.getBoundingClientRect(), canvas.getBoundingClientRect()];
-  if (box?.right < frame.left || box?.left > frame.right || box?.bottom < frame.top || box?.top > frame.bottom) {
-    centre(state);
-  }
+  const box = lastDrawn(keys);
+  if (!box) return;
+  const isBeside = box.right < 0 || box.left > canvas.clientWidth;
+  if (isBeside || box.bottom < 0 || box.top > canvas.clientHeight) centre(box);
 }
 
-function centre(element) {
-  if (!element) return;
-  const [box, frame] = [element.getBoundingClientRect(), canvas.getBoundingClientRect()];
-  view.x += (frame.left + frame.right - box.left - box.right) / 2;
-  view.y += (frame.top + frame.bottom - box.top - box.bottom) / 2;
+// Where on the canvas the last of these states that is drawn stands.
+function lastDrawn(keys) {
+  const outline = states.get(keys.findLast((key) => states.has(key)))?.[0].querySelector(".box");
+  if (!outline) return null;
+  const [x, y, width, height] = ["x", "y", "width", "height"].map((name) => Number(outline.getAttribute(name)));
+  const [origin, { scale }] = [svg.viewBox.baseVal, view];
+  return new DOMRect(view.x + (x - origin.x) * scale, view.y + (y - origin.y) * scale, width * scale, height * scale);
+}
+
+function centre(box) {
+  if (!box) return;
+  view.x += (canvas.clientWidth - box.left - box.right) / 2;
+  view.y += (canvas.clientHeight - box.top - box.bottom) / 2;
   place();
 }
 
@@ -78,7 +88,7 @@ function rowKeys(element) {
 
 function index(selector, keysOf) {
   const found = new Map();
-  for (const element of canvas.querySelectorAll(selector)) {
+  for (const element of svg?.querySelectorAll(selector) ?? []) {
     for (const key of keysOf(element)) found.set(key, (found.get(key) ?? []).concat(element));
   }
   return found;

@@ -7,6 +7,8 @@ let listed = [];
 let mistakes = [];
 let current = null;
 let described = new Map();
+// The agent that is being replayed. The inner machines of a generic machine are those that it had.
+export let agent = null;
 
 // Fetches the list anew, and forgets what was known.
 export async function reload() {
@@ -23,8 +25,13 @@ export function choose(id) {
   byId("machines").querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
 }
 
+export function chooseAgent(id) {
+  agent = id;
+  described = new Map();
+}
+
 export function describe(id) {
-  if (!described.has(id)) described.set(id, ask("machine", { machine: id }));
+  if (!described.has(id)) described.set(id, ask("machine", { machine: id, agent }));
   return described.get(id);
 }
 

@@ -13,6 +13,8 @@ let timeline = null;
 let position = 0;
 let player = null;
 
+export const handlers = { chooseAgent() {} };
+
 // Shows a machine's agents, also after the recording has grown.
 export async function open(next, recording) {
   if (machine?.id !== next.id || machine.recordingId !== recording?.id) agent = null;
@@ -31,7 +33,7 @@ export async function open(next, recording) {
     return steps.list(byId("recorded-steps"), [], 0);
   }
   byId("find-agent").hidden = found.total <= 5;
-  if (agent === null) [agent, position] = [found.agents[0]?.id ?? null, 0];
+  if (agent === null) choose(found.agents[0]?.id ?? null);
   listAgents(found);
   if (agent !== null) await loadTimeline();
 }
@@ -42,10 +44,15 @@ export function close() {
   byId("timeline").hidden = true;
 }
 
+function choose(id) {
+  [agent, position] = [id, 0];
+  handlers.chooseAgent(id);
+}
+
 function listAgents(found) {
   const button = ({ id, name, steps }) => {
     const onclick = () => {
-      [agent, position] = [id, 0];
+      choose(id);
       listAgents(found);
       loadTimeline();
     };

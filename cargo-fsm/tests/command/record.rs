@@ -126,7 +126,7 @@ fn blocks_and_generic_machines_are_told_apart() {
         notes.map(|note| note.key.as_deref().unwrap()).collect::<Vec<_>>()
     };
     assert_eq!(keys("exit"), ["0.0", "0.1", "0"]);
-    assert_eq!(keys("enter"), ["0.1", "1", "1.0"]);
+    assert_eq!(keys("enter"), ["0.1", "1"]);
 
     let view = project.view("farm.jsonl");
     let page = Browser::open(&format!("{}#src/main.rs:Farmer", view.address));

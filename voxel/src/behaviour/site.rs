@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::fmt;
+use std::time::Duration;
 
 use glam::IVec3;
 use serde::Serialize;
@@ -134,6 +135,7 @@ impl World {
         // A step that panicked may have left some.
         requests.clear();
         let _label = fsm_runtime::label(format_args!("block at {pos}"));
+        let _timestamp = fsm_runtime::timestamp(|| Duration::from_nanos(self.activity.clock));
         let mut site = Site { world: self, pos, source, random: self.activity.random, requests };
         let result = run(&mut site);
         let Site { random, requests, .. } = site;

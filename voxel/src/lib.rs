@@ -18,6 +18,8 @@
 //! The modules `terrain`, `import` and `store` need the Cargo features of those names, and `stream`
 //! comes with `store`. The manual is the folder `docs` of the repository.
 
+#![warn(missing_debug_implementations)]
+
 mod behaviour;
 mod bits;
 mod block;
@@ -57,7 +59,7 @@ pub use mesh::{Buffers, Corners, Mesh, Mesher, Quad, Vertex, VertexLight};
 pub use registry::Registry;
 pub use section::Section;
 pub use shape::{Aabb, Boxes, Cuboid, Depth, Shape};
-pub use space::{Bounds, ChunkPos, SIDES};
+pub use space::{Bounds, ChunkPos, SIDES, SectionPos};
 pub use sweep::{Contact, Swept};
 pub use tile::{Tile, TileData, TileFormat};
 pub use world::{Clipboard, Hit, Replaced, Revision, Undo, World};

@@ -10,6 +10,7 @@ use crate::behaviour::AnyMachine;
 
 /// How the bytes of a [`TileData`] are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum TileFormat {
     /// A machine, serialized as CBOR. It comes to life in a world whose registry has its name.
     Machine,

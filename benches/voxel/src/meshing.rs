@@ -7,7 +7,7 @@ use block_mesh::{
 };
 use block_mesh_bgm::{BinaryGreedyQuadsBuffer, binary_greedy_quads_ao_safe};
 use harness::Race;
-use voxel::{Bounds, IVec3, Mesher, Shape, World, glam::UVec3};
+use voxel::{IVec3, Mesher, SectionPos, Shape, World, glam::UVec3};
 
 use crate::timing::warmed;
 use crate::worlds::{self, SCENES, Scene};
@@ -46,18 +46,18 @@ pub fn run() {
     }
 }
 
-fn padded_positions(section: IVec3) -> impl Iterator<Item = IVec3> {
-    let first = Bounds::of_section(section).min() - 1;
+fn padded_positions(section: SectionPos) -> impl Iterator<Item = IVec3> {
+    let first = section.origin() - 1;
     (0..Padded::SIZE).map(move |index| first + UVec3::from(Padded::delinearize(index)).as_ivec3())
 }
 
 /// About 300 of a world's sections.
-fn sample(world: &mut World) -> Vec<IVec3> {
+fn sample(world: &mut World) -> Vec<SectionPos> {
     let all = world.take_stale_sections();
     all.iter().copied().step_by(all.len() / 300 + 1).collect()
 }
 
-fn padded(world: &World, section: IVec3) -> Vec<Block> {
+fn padded(world: &World, section: SectionPos) -> Vec<Block> {
     let block = |pos| {
         let visibility = match world.properties(pos) {
             _ if world.is_streamed() && world.light(pos).is_none() => VoxelVisibility::Opaque,

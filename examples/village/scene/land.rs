@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use examples::village::{Pattern, Village};
 use glam::{IVec3, Vec3};
-use voxel::{BlockId, Buffers, Mesher, Shape, World};
+use voxel::{BlockId, Buffers, Mesher, SectionPos, Shape, World};
 
 use super::shapes::{Corner, Shapes};
 
@@ -19,8 +19,8 @@ pub struct SectionMesh {
 
 pub struct Land {
     mesher: Mesher,
-    meshes: HashMap<IVec3, SectionMesh>,
-    stale: HashSet<IVec3>,
+    meshes: HashMap<SectionPos, SectionMesh>,
+    stale: HashSet<SectionPos>,
     /// For each block of the registry.
     patterns: Vec<Pattern>,
 }
@@ -102,8 +102,8 @@ impl Land {
     }
 }
 
-fn middle_of(section: IVec3) -> Vec3 {
-    (section * 16 + 8).as_vec3()
+fn middle_of(section: SectionPos) -> Vec3 {
+    (section.origin() + 8).as_vec3()
 }
 
 /// By the end of the name, so that imported blocks have patterns too.

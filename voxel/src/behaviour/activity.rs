@@ -1,6 +1,6 @@
 //! All that goes on in a world outside its chunks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use glam::IVec3;
@@ -10,9 +10,8 @@ use super::outbox::Outbox;
 use super::schedule::Schedule;
 use super::site::Request;
 use crate::random::Random;
-use crate::space::SectionSet;
 use crate::tile::LooseTile;
-use crate::{BlockId, ChunkPos};
+use crate::{BlockId, ChunkPos, SectionPos};
 
 pub(crate) struct Activity {
     /// The messages that follow from the call that is under way.
@@ -38,7 +37,7 @@ pub(crate) struct Activity {
     pub(super) random: Random,
     pub(super) tick_interval: Duration,
     /// Holds every section with a block that hears random ticks.
-    pub ticking: SectionSet,
+    pub ticking: BTreeSet<SectionPos>,
     /// Whether no block may run, as in a replica.
     pub is_passive: bool,
 }
@@ -61,7 +60,7 @@ impl Default for Activity {
             seed: 0,
             random: Random::default(),
             tick_interval: Duration::from_secs(60),
-            ticking: SectionSet::default(),
+            ticking: BTreeSet::new(),
             is_passive: false,
         }
     }

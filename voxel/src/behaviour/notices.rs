@@ -4,7 +4,7 @@ use glam::IVec3;
 
 use super::mailbox::{Body, Message, Notice};
 use super::vtable::{Input, Target};
-use crate::{BlockId, Bounds, ChunkPos, SIDES, World};
+use crate::{BlockId, Bounds, ChunkPos, SIDES, SectionPos, World};
 
 /// A block that hears of its neighbours, with itself and those as they were before an edit.
 pub(crate) struct Listener {
@@ -43,7 +43,7 @@ impl World {
         };
         let hears_placing = vtable.hears_placing && is_new;
         if vtable.hears_random_ticks {
-            self.activity.ticking.insert(pos >> 4);
+            self.activity.ticking.insert(SectionPos::of(pos));
         }
         if hears_placing {
             self.post_notice(Target { pos, source: pos, block }, Notice::Placed);

@@ -17,7 +17,7 @@ impl World {
 
     /// Whether a chunk that is not loaded is known to be air.
     pub(crate) fn is_void(&self, pos: ChunkPos) -> bool {
-        !Bounds::WORLD.contains(pos.origin()) || !self.is_streamed() && !self.saves.holds(pos)
+        !pos.is_in_world() || !self.is_streamed() && !self.saves.holds(pos)
     }
 
     /// The block at a position, unless it is in a chunk that has yet to be loaded.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::IVec3;
 
 use crate::random::{Random, mix};
-use crate::{BlockId, ChunkPos, Section, World};
+use crate::{BlockId, Section, World};
 
 /// One update gives a block this many random ticks at most, on average, however long it is.
 const MOST_TICKS_AT_ONCE: u128 = 64;
@@ -43,8 +43,8 @@ impl World {
             return Vec::new();
         }
         let (mut hits, mut barren) = (Vec::new(), Vec::new());
-        for at in self.activity.ticking.iter() {
-            if !self.is_running(ChunkPos::new(at.x, at.z)) {
+        for &at in &self.activity.ticking {
+            if !self.is_running(at.chunk()) {
                 continue;
             }
             let section = self.section(at);
@@ -54,18 +54,17 @@ impl World {
                 barren.push(at);
                 continue;
             }
-            let seed = at
-                .to_array()
+            let seed = [at.x, at.y, at.z]
                 .into_iter()
                 .fold(self.activity.seed, |seed, along| mix(seed ^ along as u64, 0));
             for round in start..end {
-                let pos = at * 16 + Section::position(mix(seed ^ round as u64, 0) as usize);
+                let pos = at.origin() + Section::position(mix(seed ^ round as u64, 0) as usize);
                 if self.hears_random_ticks(section.get(pos)) {
                     hits.push((round, pos, section.get(pos)));
                 }
             }
         }
-        barren.into_iter().for_each(|at| self.activity.ticking.remove(at));
+        barren.iter().for_each(|at| _ = self.activity.ticking.remove(at));
         hits.sort_by_key(|&(round, ..)| round);
         hits.into_iter().map(|(_, pos, block)| (pos, block)).collect()
     }

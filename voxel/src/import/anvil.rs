@@ -12,7 +12,7 @@ use super::nbt::Value;
 use super::region::{self, Region, Slot};
 use super::state::State;
 use super::{Cause, Import, ImportError, LeftOut, Unread};
-use crate::{Bounds, Chunk, ChunkPos, Registry, TileData, TileFormat};
+use crate::{Chunk, ChunkPos, Registry, TileData, TileFormat};
 
 /// The first data version that names its blocks (snapshot 17w47a).
 const NAMED_BLOCKS: i32 = 1451;
@@ -124,7 +124,7 @@ fn read(document: &[u8], registry: &Registry) -> Result<(ChunkPos, Chunk, LeftOu
     let body_document = body.to_document();
     let level: Level = decode(&body_document)?;
     let pos = ChunkPos::new(level.x, level.z);
-    if !Bounds::WORLD.contains(pos.origin()) {
+    if !pos.is_in_world() {
         return Err(format!("its position {pos} is outside the world").into());
     }
 

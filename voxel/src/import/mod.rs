@@ -69,6 +69,7 @@ impl ImportError {
 
 /// The contents of one file.
 #[derive(Debug, Default)]
+#[non_exhaustive]
 pub struct Import {
     /// Its blocks and tile entities, at the coordinates that the file gives them.
     pub chunks: BTreeMap<ChunkPos, Chunk>,
@@ -121,7 +122,7 @@ impl Import {
         }
         for (pos, chunk) in self.chunks {
             for (y, section) in chunk.sections() {
-                let places = Bounds::of_section([pos.x, y, pos.z].into()).positions();
+                let places = Bounds::of_section(pos.section(y)).positions();
                 for (place, block) in
                     places.zip(section.to_blocks()).filter(|(_, block)| !block.is_air())
                 {

@@ -8,7 +8,7 @@ use super::optics::EMITS;
 use super::window::{Masks, Place, beside};
 use super::{Kind, MAX};
 use crate::brick::{self, DOWN, FACES, UP, step_across, step_within};
-use crate::{Bounds, ChunkPos, SIDES};
+use crate::{Bounds, ChunkPos, SIDES, SectionPos};
 
 const HORIZONTAL: [usize; 4] = [0, 1, 4, 5];
 
@@ -47,7 +47,7 @@ impl Flood<'_> {
 
     /// Lights a chunk that is dark up to the top of its blocks, and was a wall to its neighbours.
     pub fn light_chunk(&mut self, pos: ChunkPos, kind: Kind) {
-        let corner = pos.section(self.window.floor) * 4;
+        let corner = pos.section(self.window.floor).first_brick();
         let Some((chunk, _)) = self.window.chunk(self.window.place(corner)) else {
             return;
         };
@@ -59,7 +59,8 @@ impl Flood<'_> {
                     let [cells] = section.masks(number as usize, |block| emits(block).into());
                     if cells != 0 {
                         self.shine(
-                            self.window.place(pos.section(y) * 4 + brick::position(number)),
+                            self.window
+                                .place(pos.section(y).first_brick() + brick::position(number)),
                             cells,
                         );
                     }
@@ -105,7 +106,7 @@ impl Flood<'_> {
     /// Seeds the light that waits at one side of a chunk, in its neighbour.
     fn let_in(&mut self, pos: ChunkPos, side: usize) {
         let column = |pos: ChunkPos| {
-            let place = self.window.place(pos.section(self.window.floor) * 4);
+            let place = self.window.place(pos.section(self.window.floor).first_brick());
             self.window.chunk(place).map(|(_, column)| column)
         };
         let Some((inside, outside)) = column(pos).zip(column(neighbour(pos, side))) else {
@@ -162,6 +163,7 @@ fn neighbour(pos: ChunkPos, side: usize) -> ChunkPos {
     ChunkPos::new(pos.x + SIDES[side].x, pos.z + SIDES[side].z)
 }
 
-fn bricks_on_side(section: IVec3, side: usize) -> impl Iterator<Item = IVec3> {
-    crate::bits::ones(FACES[side]).map(move |number| section * 4 + brick::position(number))
+fn bricks_on_side(section: SectionPos, side: usize) -> impl Iterator<Item = IVec3> {
+    crate::bits::ones(FACES[side])
+        .map(move |number| section.first_brick() + brick::position(number))
 }

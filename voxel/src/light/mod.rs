@@ -10,6 +10,7 @@ mod window;
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
+use crate::space::table_bytes;
 use crate::{ChunkPos, World, brick};
 use levels::Levels;
 pub(crate) use levels::{Column, Planes};
@@ -55,9 +56,7 @@ impl Channel {
     }
 
     fn resident_bytes(&self) -> usize {
-        // The table keeps an eighth of its places free, and a byte beside each.
-        let places = (self.columns.capacity() * 8).div_ceil(7);
-        places * (size_of::<(ChunkPos, Column)>() + 1)
+        table_bytes(&self.columns)
             + self.columns.values().map(Column::resident_bytes).sum::<usize>()
     }
 }

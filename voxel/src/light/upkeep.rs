@@ -221,17 +221,8 @@ impl<'a> Update<'a> {
 
     /// The loaded chunks that a box touches, and the missing ones there that light has entered.
     fn chunks_in(&self, area: Bounds) -> BTreeSet<ChunkPos> {
-        let columns = area.sections().map(|corner| corner.with_y(0));
-        let lit = self.lighting.channels.iter().map(|channel| &channel.columns);
-        let mut chunks = BTreeSet::from_iter(self.world.loaded_in(area));
-        for lit in lit {
-            if columns.volume() <= lit.len() as u128 {
-                chunks.extend(area.chunks().filter(|pos| lit.contains_key(pos)));
-            } else {
-                chunks.extend(lit.keys().filter(|pos| columns.contains(pos.section(0))));
-            }
-        }
-        chunks
+        let lit = self.lighting.channels.iter().flat_map(|it| area.chunks_among(&it.columns));
+        lit.chain(self.world.loaded_in(area)).collect()
     }
 }
 

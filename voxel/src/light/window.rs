@@ -46,7 +46,7 @@ pub(super) struct Window<'a> {
 impl<'a> Window<'a> {
     /// Whether the surroundings of an edit fit in a window.
     pub fn fits(edit: Bounds) -> bool {
-        let span = edit.sections().max() - edit.sections().min();
+        let span = edit.in_sections().max() - edit.in_sections().min();
         span.x < 2 && span.z < 2
     }
 
@@ -57,7 +57,7 @@ impl<'a> Window<'a> {
         channel: &'a Channel,
         blocks_of: impl Fn(ChunkPos) -> Option<&'a Chunk>,
     ) -> Self {
-        let [first, last] = edit.sections().grown(1).into();
+        let [first, last] = edit.in_sections().grown(1).into();
         let (mut floor, mut ceiling) = (first.y - 1, last.y + 1);
         let mut chunks = [None; 16];
         for (x, z) in (first.z..=last.z).flat_map(|z| (first.x..=last.x).map(move |x| (x, z))) {

@@ -11,9 +11,7 @@ mod volume;
 
 use std::fmt;
 
-use glam::IVec3;
-
-use crate::{Bounds, SIDES, World};
+use crate::{SIDES, SectionPos, World};
 pub use buffers::{Buffers, Mesh, Vertex};
 use buffers::{Face, Paint, Pass};
 use looks::Looks;
@@ -84,9 +82,10 @@ impl Mesher {
         Self { has_textures: true, ..self }
     }
 
-    /// The mesh of a section, given as block coordinates divided by 16.
-    pub fn mesh(&mut self, world: &World, section: IVec3) -> Mesh {
-        let mut mesh = Mesh { origin: Bounds::of_section(section).min(), ..Mesh::default() };
+    /// The mesh of a section.
+    pub fn mesh(&mut self, world: &World, section: impl Into<SectionPos>) -> Mesh {
+        let section = section.into();
+        let mut mesh = Mesh { origin: section.origin(), ..Mesh::default() };
         if !self.merge_faces(world, section, world.is_lit()) {
             return mesh;
         }
@@ -99,24 +98,28 @@ impl Mesher {
 
     /// The faces of a section's cubes, for those who build vertices of their own. For the other
     /// shapes, see [`World::boxes`].
-    pub fn quads(&mut self, world: &World, section: IVec3) -> impl Iterator<Item = Quad> + use<'_> {
-        self.merge_faces(world, section, false);
+    pub fn quads<S: Into<SectionPos>>(
+        &mut self,
+        world: &World,
+        section: S,
+    ) -> impl Iterator<Item = Quad> + use<'_, S> {
+        self.merge_faces(world, section.into(), false);
         self.merged().map(|(quad, _)| quad)
     }
 
     /// The same with the light at their corners, merged only where that changes no pixel. In a world
     /// that is not lit, the corners are dark.
-    pub fn lit_quads(
+    pub fn lit_quads<S: Into<SectionPos>>(
         &mut self,
         world: &World,
-        section: IVec3,
-    ) -> impl Iterator<Item = (Quad, Corners)> + use<'_> {
-        self.merge_faces(world, section, world.is_lit());
+        section: S,
+    ) -> impl Iterator<Item = (Quad, Corners)> + use<'_, S> {
+        self.merge_faces(world, section.into(), world.is_lit());
         self.merged()
     }
 
     /// Returns false for a section of air, for which nothing is loaded.
-    fn merge_faces(&mut self, world: &World, at: IVec3, is_lit: bool) -> bool {
+    fn merge_faces(&mut self, world: &World, at: SectionPos, is_lit: bool) -> bool {
         self.merger.rectangles.iter_mut().for_each(Vec::clear);
         let section = world.section(at);
         if section.is_air() {

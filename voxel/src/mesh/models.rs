@@ -8,7 +8,7 @@ use super::shading::{Samples, VertexLight};
 use super::volume::Volume;
 use crate::bits::ones;
 use crate::shape::Cover;
-use crate::{BlockId, Cuboid, Properties, SIDES, Shape, World, brick};
+use crate::{BlockId, Cuboid, Properties, SIDES, SectionPos, Shape, World, brick};
 
 pub(super) struct Models<'a> {
     pub world: &'a World,
@@ -29,7 +29,7 @@ struct Model<'a> {
 impl Models<'_> {
     pub fn add_all(&mut self) {
         let (world, volume) = (self.world, self.volume);
-        let section = world.section(self.mesh.origin >> 4);
+        let section = world.section(SectionPos::of(self.mesh.origin));
         for (number, &cells) in (0..).zip(&volume.models) {
             for pos in ones(cells).map(|cell| brick::position(number) * 4 + brick::position(cell)) {
                 let block = section.get(pos);

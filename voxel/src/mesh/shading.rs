@@ -11,7 +11,7 @@ use super::volume::{self, Volume, section_at};
 use crate::bits::ones;
 use crate::brick::{self, FACES};
 use crate::light::Planes;
-use crate::{ChunkPos, Light, World};
+use crate::{Light, SectionPos, World};
 
 /// A *sample* has the sky light of a cell from bit 0, its block light from bit 6, and this bit. That
 /// of an opaque cell is zero. So four can be added up in 16 bits.
@@ -82,7 +82,7 @@ impl Samples {
         Self(Box::new([0; _]))
     }
 
-    pub fn load(&mut self, volume: &Volume, looks: &Looks, world: &World, at: IVec3) {
+    pub fn load(&mut self, volume: &Volume, looks: &Looks, world: &World, at: SectionPos) {
         // The blocks and the light of each section around, found when first needed.
         let mut surroundings = [None; 27];
         for (layer, needed) in needed_bricks(volume).into_iter().enumerate() {
@@ -92,7 +92,7 @@ impl Samples {
                 let around = surroundings[(step + 1).dot(IVec3::new(1, 9, 3)) as usize]
                     .get_or_insert_with(|| {
                         let at = at + step;
-                        let columns = world.light_columns(ChunkPos::new(at.x, at.z))?;
+                        let columns = world.light_columns(at.chunk())?;
                         Some((section_at(world, at)?, columns.map(|column| column.section(at.y))))
                     });
                 let mut cells = [0; 64];

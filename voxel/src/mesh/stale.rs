@@ -4,23 +4,23 @@ use glam::IVec3;
 use rustc_hash::FxHashSet;
 
 use crate::brick::FACES;
-use crate::{Bounds, ChunkPos, World};
+use crate::{Bounds, ChunkPos, SectionPos, World};
 
 /// Nothing is recorded until someone asks, so a world that is never drawn pays nothing.
 #[derive(Default)]
-pub(crate) struct Stale(Option<FxHashSet<IVec3>>);
+pub(crate) struct Stale(Option<FxHashSet<SectionPos>>);
 
 impl Stale {
-    /// Records a change in a part of a section, which is a box in `0..16`.
+    /// Records a change of the blocks in a box.
     #[inline]
-    pub fn mark(&mut self, section: IVec3, part: Bounds) {
+    pub fn mark(&mut self, blocks: Bounds) {
         if let Some(stale) = &mut self.0 {
-            Self::insert(stale, section, part);
+            Self::insert(stale, blocks);
         }
     }
 
-    fn insert(stale: &mut FxHashSet<IVec3>, section: IVec3, part: Bounds) {
-        stale.extend(part.grown(1).sections().positions().map(|step| section + step));
+    fn insert(stale: &mut FxHashSet<SectionPos>, blocks: Bounds) {
+        stale.extend(blocks.grown(1).sections());
     }
 
     /// Records a change of light in some cells of a brick, whose position counts bricks.
@@ -31,7 +31,7 @@ impl Stale {
                 IVec3::from(sides.map(|side| i32::from(cells & FACES[side] != 0)))
             };
             let bricks = Bounds::new(brick - touched([0, 2, 4]), brick + touched([1, 3, 5]));
-            self.mark_drawn(world, bricks.map(|brick| brick >> 2));
+            self.mark_drawn(world, bricks.map(|brick| brick * 4));
         }
     }
 
@@ -45,40 +45,36 @@ impl Stale {
         if self.0.is_none() {
             return;
         }
-        let heights = around(pos).flat_map(|pos| world.sections_of(pos)).map(|section| section.y);
+        let heights =
+            pos.with_neighbours().flat_map(|pos| world.sections_of(pos)).map(|section| section.y);
         let (low, high) =
             heights.fold((i32::MAX, i32::MIN), |(low, high), y| (low.min(y - 1), high.max(y + 1)));
         for section in (low..=high).filter(|&y| has_changed(y)).map(|y| pos.section(y)) {
-            self.mark_drawn(world, Bounds::new(section - 1, section + 1));
+            self.mark_drawn(world, Bounds::of_section(section).grown(1));
         }
     }
 
     /// Light changes no mesh of air.
-    fn mark_drawn(&mut self, world: &World, sections: Bounds) {
+    fn mark_drawn(&mut self, world: &World, blocks: Bounds) {
         if let Some(stale) = &mut self.0 {
-            stale.extend(sections.positions().filter(|&at| !world.section(at).is_air()));
+            stale.extend(blocks.sections().filter(|&at| !world.section(at).is_air()));
         }
     }
 }
 
-/// A chunk and its eight neighbours.
-fn around(pos: ChunkPos) -> impl Iterator<Item = ChunkPos> {
-    (-1..=1).flat_map(move |x| (-1..=1).map(move |z| ChunkPos::new(pos.x + x, pos.z + z)))
-}
-
 impl World {
-    /// The sections whose mesh may have changed since the last call, as block coordinates divided
-    /// by 16. The first call gives all that have blocks.
+    /// The sections whose mesh may have changed since the last call. The first call gives all that
+    /// have blocks.
     ///
     /// An edit at a section's border names its neighbours too, as does a chunk that comes or goes.
     /// In a lit world, so does a change of light.
     /// The sections of a removed chunk are named, and mesh to nothing.
-    pub fn take_stale_sections(&mut self) -> Vec<IVec3> {
+    pub fn take_stale_sections(&mut self) -> Vec<SectionPos> {
         let mut sections: Vec<_> = match self.stale.0.replace(FxHashSet::default()) {
             Some(stale) => stale.into_iter().collect(),
             None => self.chunks().flat_map(|(pos, _)| self.sections_of(pos)).collect(),
         };
-        sections.sort_unstable_by_key(|section| (section.x, section.z, section.y));
+        sections.sort_unstable();
         sections
     }
 
@@ -89,7 +85,8 @@ impl World {
         };
         // Only light reaches across a chunk's corner.
         let is_reached = |other: &ChunkPos| self.is_lit() || other.x == pos.x || other.z == pos.z;
-        stale.extend(around(pos).filter(is_reached).flat_map(|pos| self.sections_of(pos)));
+        stale
+            .extend(pos.with_neighbours().filter(is_reached).flat_map(|pos| self.sections_of(pos)));
         self.stale.0 = Some(stale);
     }
 
@@ -100,7 +97,7 @@ impl World {
         }
     }
 
-    fn sections_of(&self, pos: ChunkPos) -> impl Iterator<Item = IVec3> {
+    fn sections_of(&self, pos: ChunkPos) -> impl Iterator<Item = SectionPos> {
         self.chunk(pos)
             .into_iter()
             .flat_map(move |chunk| chunk.sections().map(move |(y, _)| pos.section(y)))

@@ -5,7 +5,7 @@ use glam::{IVec3, ivec3};
 use super::looks::{Looks, MERGES, OPAQUE};
 use crate::bits::ones;
 use crate::brick::{self, FACES, step_across, step_within};
-use crate::{BlockId, ChunkPos, SIDES, Section, World};
+use crate::{BlockId, SIDES, Section, SectionPos, World};
 
 /// What to add to a brick's place, wrapping, to get its neighbour's on each side.
 const STEPS: [usize; 6] = [!0, 1, !0 - 35, 36, !0 - 5, 6];
@@ -18,8 +18,8 @@ pub(super) const fn place(at: IVec3) -> usize {
 
 /// A section, or `None` if a streamed world has not loaded it.
 #[inline]
-pub(super) fn section_at(world: &World, at: IVec3) -> Option<&Section> {
-    match world.chunk(ChunkPos::new(at.x, at.z)) {
+pub(super) fn section_at(world: &World, at: SectionPos) -> Option<&Section> {
+    match world.chunk(at.chunk()) {
         Some(chunk) => Some(chunk.section(at.y)),
         None => (!world.is_streamed()).then_some(&crate::chunk::AIR),
     }
@@ -54,7 +54,7 @@ impl Volume {
     }
 
     /// Finds the visible faces of a section.
-    pub fn load(&mut self, looks: &Looks, world: &World, at: IVec3) {
+    pub fn load(&mut self, looks: &Looks, world: &World, at: SectionPos) {
         let section = world.section(at);
         let mut body = None;
         section.may_hold(|block| {
@@ -116,7 +116,7 @@ impl Volume {
     }
 
     #[inline(never)]
-    fn drop_inner_faces(&mut self, looks: &Looks, world: &World, at: IVec3) {
+    fn drop_inner_faces(&mut self, looks: &Looks, world: &World, at: SectionPos) {
         let section = world.section(at);
         let drawn_as = |block: BlockId| looks.of(block).drawn_as;
         for (faces, step) in self.faces.iter_mut().zip(SIDES) {

@@ -9,7 +9,7 @@ use super::{Blocks, Form, Section, cells};
 use crate::{BlockId, Bounds, brick};
 
 impl Section {
-    pub(crate) const WHOLE: Bounds = Bounds::of_section(IVec3::ZERO);
+    pub(crate) const WHOLE: Bounds = Bounds::ordered(IVec3::ZERO, IVec3::splat(15));
 
     /// Fills a part, and says whether any block changed.
     pub(crate) fn fill(&mut self, part: Bounds, block: BlockId) -> bool {

@@ -1,4 +1,4 @@
-//! The saved form of a section. `docs/voxel.md` describes it, and it never changes.
+//! The saved form of a section. `docs/world-format.md` describes it, and it never changes.
 
 use super::bricks::{self, Bricks, Header};
 use super::flat::Flat;

@@ -114,7 +114,7 @@ impl Store {
         bytes: &[u8],
         registry: &crate::Registry,
     ) -> Result<LoadedActivity, StoreError> {
-        let intern = |name: &str| registry.intern_saved(name, || self.looks(name));
+        let intern = |name: &str| self.intern(name, registry);
         Ok(LoadedActivity::read(bytes, registry, &intern)?)
     }
 }

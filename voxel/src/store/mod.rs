@@ -22,6 +22,7 @@ mod error;
 mod file;
 mod history;
 mod link;
+mod load;
 mod recovery;
 mod save;
 mod tables;
@@ -31,7 +32,6 @@ use std::fmt;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
 use redb::ReadableTable;
 use serde::de::DeserializeOwned;
 
@@ -45,17 +45,13 @@ pub use values::Values;
 
 use crate::cbor::from_cbor;
 use crate::random::unique_id;
-use crate::world::{Arrival, Origin};
-use crate::{Bounds, Chunk, ChunkPos, Error, Properties, Registry, World};
+use crate::{BlockId, Chunk, ChunkPos, Error, Registry, World};
 use file::Disk;
 use history::History;
-use tables::{CHUNKS, HISTORY_KEY, LOOKS_PREFIX, META, SEED_KEY, VALUE_PREFIX};
+use tables::{CHUNKS, HISTORY_KEY, META, SEED_KEY, VALUE_PREFIX};
 
 /// The version of the format that this release writes.
 pub const FORMAT: u32 = 2;
-
-/// The most chunks that one [`Store::load`] may cover.
-const LOAD_LIMIT: u128 = 1 << 20;
 
 /// How many chunks the cores are given at once.
 const BATCH: usize = 256;
@@ -134,44 +130,8 @@ impl Store {
     pub fn chunk(&self, pos: ChunkPos, registry: &Registry) -> Result<Option<Chunk>, StoreError> {
         let bytes =
             self.disk.read(|file| Ok(tables::read_chunk(&file.open_table(CHUNKS)?, pos)?))?;
-        let intern = |name: &str| registry.intern_saved(name, || self.looks(name));
+        let intern = |name: &str| self.intern(name, registry);
         bytes.map(|bytes| codec::decode(pos, &bytes, &intern)).transpose()
-    }
-
-    /// Loads every saved chunk that the world lacks, or has only generated.
-    ///
-    /// The first saved world that a world meets also gives it its clock and its waiting changes.
-    /// From any other it takes only chunks, where it has none of its own, loaded or saved.
-    ///
-    /// # Errors
-    /// If a chunk is damaged or a tile entity does not fit its machine, or with
-    /// [`StoreError::NeverLoaded`]. No missing chunk is loaded then.
-    pub fn load_all(&self, world: &mut World) -> Result<(), StoreError> {
-        let arrivals = self.read_missing(world, self.positions()?)?;
-        world.admit(arrivals);
-        Ok(())
-    }
-
-    /// Loads the chunks that a box touches and one ring around them, so that the blocks in the box
-    /// [run](World::is_running). Those never saved are air. The world becomes
-    /// [streamed](World::set_streamed), so it refuses writes anywhere else.
-    ///
-    /// # Errors
-    /// As for [`load_all`](Self::load_all), or if the box touches more than 2²⁰ chunks.
-    pub fn load(&self, world: &mut World, area: Bounds) -> Result<(), StoreError> {
-        let floor = area.map(|pos| pos.with_y(0));
-        if floor.sections().volume() > LOAD_LIMIT {
-            return Err(Error::TooLarge(area).into());
-        }
-        let is_inside = |pos: &ChunkPos| Bounds::WORLD.contains(pos.origin());
-        if let Some(outside) = floor.chunks().find(|pos| !is_inside(pos)) {
-            return Err(Error::OutOfRange(outside.origin()).into());
-        }
-        let arrivals =
-            self.read_missing(world, floor.grown(16).chunks().filter(is_inside).collect())?;
-        world.set_streamed(true);
-        world.admit(arrivals);
-        Ok(())
     }
 
     /// Saves, in one durable commit, the values and all that this file lacks of the loaded chunks.
@@ -256,41 +216,6 @@ impl Store {
         self.disk.compact()
     }
 
-    /// Reads those of these chunks that a world should take from this file.
-    fn read_missing(
-        &self,
-        world: &mut World,
-        mut positions: Vec<ChunkPos>,
-    ) -> Result<Vec<Arrival>, StoreError> {
-        let baseline = self.meet(world, Purpose::Load)?;
-        match baseline {
-            Some(_) => positions.retain(|&pos| world.chunk(pos).is_none()),
-            None => positions.retain(|&pos| world.is_gap(pos)),
-        }
-        self.read_chunks(world, positions, baseline.map_or(Origin::Generated, Baseline::origin))
-    }
-
-    fn read_chunks(
-        &self,
-        world: &World,
-        positions: Vec<ChunkPos>,
-        origin: Origin,
-    ) -> Result<Vec<Arrival>, StoreError> {
-        positions.into_par_iter().map(|pos| self.read_chunk(world, pos, origin)).collect()
-    }
-
-    fn read_chunk(
-        &self,
-        world: &World,
-        pos: ChunkPos,
-        origin: Origin,
-    ) -> Result<Arrival, StoreError> {
-        Ok(match self.chunk(pos, world.registry())? {
-            Some(chunk) => world.arrival(pos, chunk, origin),
-            None => world.arrival(pos, Chunk::new(), Origin::Absent),
-        }?)
-    }
-
     fn history(&self) -> Result<History, StoreError> {
         if let Some(bytes) = self.meta(HISTORY_KEY)? {
             return from_cbor(&bytes)
@@ -309,9 +234,10 @@ impl Store {
         Ok(history)
     }
 
-    /// The properties that a block had when it was last saved.
-    fn looks(&self, name: &str) -> Option<Properties> {
-        from_cbor(&self.meta(&format!("{LOOKS_PREFIX}{name}")).ok()??).ok()
+    /// Finds a saved block, or registers it with the properties that it was saved with.
+    fn intern(&self, name: &str, registry: &Registry) -> Result<BlockId, Error> {
+        let looks = || self.disk.read(|file| Ok(tables::looks(&file.open_table(META)?, name)?));
+        registry.intern_saved(name, || looks().ok()?)
     }
 
     fn meta(&self, key: &str) -> Result<Option<Vec<u8>>, StoreError> {

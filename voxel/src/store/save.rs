@@ -14,9 +14,10 @@ use super::tables::{
     VALUE_PREFIX,
 };
 use super::{FORMAT, StoreError, Values};
-use crate::cbor::{from_cbor, to_cbor};
+use crate::cbor::to_cbor;
 use crate::registry::Source;
-use crate::{BlockId, Bounds, Chunk, ChunkPos, Error, Registry};
+use crate::space::check_in_world;
+use crate::{BlockId, Chunk, ChunkPos, Registry};
 
 /// A save in progress: see [`Store::write`](super::Store::write).
 ///
@@ -49,10 +50,9 @@ impl<'a> Save<'a> {
     /// The chunk as this save has it, or else as the file does.
     pub fn chunk(&self, pos: ChunkPos) -> Result<Option<Chunk>, StoreError> {
         let bytes = self.disk.watch(tables::read_chunk(&self.chunks, pos))?;
-        let looks = |name: &str| {
-            from_cbor(self.meta.get(&*format!("{LOOKS_PREFIX}{name}")).ok()??.value()).ok()
+        let intern = |name: &str| {
+            self.registry.intern_saved(name, || tables::looks(&self.meta, name).ok()?)
         };
-        let intern = |name: &str| self.registry.intern_saved(name, || looks(name));
         bytes.map(|bytes| decode(pos, &bytes, &intern)).transpose()
     }
 
@@ -74,9 +74,7 @@ impl<'a> Save<'a> {
         pos: ChunkPos,
         (bytes, blocks): (Vec<u8>, Vec<BlockId>),
     ) -> Result<(), StoreError> {
-        if !Bounds::WORLD.contains(pos.origin()) {
-            return Err(Error::OutOfRange(pos.origin()).into());
-        }
+        check_in_world(pos.origin())?;
         self.blocks.extend(blocks);
         self.disk.watch(tables::write_chunk(&mut self.chunks, pos, &bytes))
     }

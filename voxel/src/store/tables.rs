@@ -4,7 +4,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use redb::{ReadableTable, StorageError, Table, TableDefinition};
 
-use crate::ChunkPos;
+use crate::cbor::from_cbor;
+use crate::{ChunkPos, Properties};
 
 /// The format's version, the seed, the world's activity and more. Every format keeps `format` here.
 pub(super) const META: TableDefinition<&str, &[u8]> = TableDefinition::new("meta");
@@ -23,6 +24,15 @@ pub(super) const CHUNKS: TableDefinition<Key, &[u8]> = TableDefinition::new("chu
 
 /// redb rounds a large value up to a power of two of pages, while four pieces fill one page.
 const PIECE: usize = 1000;
+
+/// The properties that a block had when it was last saved.
+pub(super) fn looks(
+    meta: &impl ReadableTable<&'static str, &'static [u8]>,
+    name: &str,
+) -> Result<Option<Properties>, StorageError> {
+    let bytes = meta.get(&*format!("{LOOKS_PREFIX}{name}"))?;
+    Ok(bytes.and_then(|bytes| from_cbor(bytes.value()).ok()))
+}
 
 pub(super) fn has_chunk(
     table: &impl ReadableTable<Key, &'static [u8]>,

@@ -34,7 +34,7 @@ impl Viewer {
             (pos, offset.length_squared())
         };
         let chunks = Bounds::new(-reach, reach).positions().filter(is_near).map(chunk);
-        chunks.filter(|(pos, _)| Bounds::WORLD.contains(pos.origin()))
+        chunks.filter(|(pos, _)| pos.is_in_world())
     }
 }
 

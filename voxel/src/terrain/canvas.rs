@@ -61,8 +61,7 @@ impl Canvas {
 
     /// Where a feature that extends `reach` blocks must stand to show on this canvas.
     pub fn surroundings(&self, reach: u16) -> Bounds {
-        let reach = i32::from(reach);
-        Bounds::new(self.bounds.min() - reach, self.bounds.max() + reach)
+        self.bounds.grown(reach)
     }
 
     /// The block at a position, if that is on the canvas.

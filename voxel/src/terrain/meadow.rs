@@ -22,6 +22,7 @@ pub struct Meadow {
 /// The blocks of a [`Meadow`], each registered under the name of its field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "each field is the block of that name")]
+#[non_exhaustive]
 pub struct MeadowBlocks {
     pub stone: BlockId,
     pub ore: BlockId,

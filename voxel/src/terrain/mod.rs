@@ -70,7 +70,7 @@ impl Terrain {
 
     /// Makes one chunk. Outside [`Bounds::WORLD`] it is air.
     pub fn chunk(&self, pos: ChunkPos) -> Chunk {
-        if !Bounds::WORLD.contains(pos.origin()) {
+        if !pos.is_in_world() {
             return Chunk::new();
         }
         let mut canvas = Canvas::new(Seed::new(self.seed), pos, self.biome.heights());
@@ -85,14 +85,9 @@ impl Terrain {
     /// # Errors
     /// If the box reaches outside the world, or is too large to [fill](World::fill).
     pub fn generate(&self, world: &mut World, area: Bounds) -> Result<(), Error> {
-        let floor = area.map(|pos| pos.with_y(0));
-        if let Some(pos) =
-            [floor.min(), floor.max()].into_iter().find(|&pos| !Bounds::WORLD.contains(pos))
-        {
-            return Err(Error::OutOfRange(pos));
-        }
+        area.footprint().check_in_world()?;
         let sections = self.biome.heights().len().div_ceil(16).max(1) as u128;
-        if floor.map(|pos| pos >> 4).volume() * sections > World::FILL_LIMIT.into() {
+        if area.footprint().in_sections().volume() * sections > World::FILL_LIMIT.into() {
             return Err(Error::TooLarge(area));
         }
         let missing: Vec<_> = area.chunks().filter(|&pos| world.is_gap(pos)).collect();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::IVec3;
 
 use super::World;
-use super::edit::parts;
+use super::fill::parts;
 use crate::section::runs;
 use crate::{BlockId, Bounds, ChunkPos, Section};
 
@@ -85,21 +85,14 @@ impl World {
     fn parts(&self, bounds: Bounds) -> impl Iterator<Item = (IVec3, &Section, Bounds)> {
         let parts = self.loaded_in(bounds).into_iter().flat_map(move |pos| {
             let chunk = &self.chunks[&pos].chunk;
-            parts(pos, chunk, bounds).map(|(at, part)| (at * 16, chunk.section(at.y), part))
+            parts(pos, chunk, bounds).map(|(at, part)| (at.origin(), chunk.section(at.y), part))
         });
         parts.filter(|(_, section, _)| !section.is_air())
     }
 
     /// The loaded chunks that a box touches, in order.
     pub(crate) fn loaded_in(&self, bounds: Bounds) -> Vec<ChunkPos> {
-        let columns = bounds.sections().map(|corner| corner.with_y(0));
-        if columns.volume() <= self.chunks.len() as u128 {
-            return bounds.chunks().filter(|pos| self.chunks.contains_key(pos)).collect();
-        }
-        let mut loaded: Vec<_> =
-            self.chunks.keys().copied().filter(|pos| columns.contains(pos.section(0))).collect();
-        loaded.sort_unstable();
-        loaded
+        bounds.chunks_among(&self.chunks)
     }
 }
 

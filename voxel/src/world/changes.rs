@@ -5,14 +5,14 @@
 use glam::IVec3;
 
 use super::{Origin, World};
-use crate::{BlockId, Bounds, Change, ChunkPos};
+use crate::{BlockId, Bounds, Change, ChunkPos, SectionPos};
 
 impl World {
     /// One block has taken the place of another.
     #[inline(always)]
     pub(super) fn block_changed(&mut self, pos: IVec3, old: BlockId, new: BlockId) {
         self.log.push(Change::Block { pos, old, new });
-        self.stale.mark(pos >> 4, Bounds::new(pos & 15, pos & 15));
+        self.stale.mark(Bounds::ordered(pos, pos));
         if self.is_lit() {
             self.relight_block(pos, old, new);
         }
@@ -21,8 +21,8 @@ impl World {
 
     /// The edit of a box has changed some blocks in a part of a section, which is a box in `0..16`.
     /// Its other parts may be still to come.
-    pub(super) fn part_changed(&mut self, section: IVec3, part: Bounds) {
-        self.stale.mark(section, part);
+    pub(super) fn part_changed(&mut self, section: SectionPos, part: Bounds) {
+        self.stale.mark(part.map(|corner| section.origin() + corner));
     }
 
     /// The parts of a fill or of a pasted section have all changed, as these changes sum up.
@@ -58,7 +58,7 @@ impl World {
         self.mark_chunk_stale(pos);
         self.unlight_chunk(pos);
         self.packer.forget(pos);
-        self.activity.ticking.remove_chunk(pos);
+        self.activity.ticking.extract_if(pos.all_sections(), |_| true).for_each(drop);
         self.log.push(Change::ChunkLeft(pos));
     }
 

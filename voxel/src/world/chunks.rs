@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 
 use super::{Loaded, Origin, World};
 use crate::behaviour::AnyMachine;
+use crate::space::check_in_world;
 use crate::{BlockId, Bounds, Chunk, ChunkPos, Error};
 
 /// A chunk that was checked, and whose machines were read, so that inserting it cannot fail.
@@ -92,9 +93,7 @@ impl World {
         mut chunk: Chunk,
         origin: Origin,
     ) -> Result<Arrival, Error> {
-        if !Bounds::WORLD.contains(pos.origin()) {
-            return Err(Error::OutOfRange(pos.origin()));
-        }
+        check_in_world(pos.origin())?;
         let mut highest = BlockId::AIR;
         for (_, section) in chunk.sections() {
             section.may_hold(|block| {

@@ -10,7 +10,7 @@ use super::patch::{Mask, Patch, Patches};
 use super::{Attachments, World};
 use crate::registry::Turn;
 use crate::tile::LooseTile;
-use crate::{BlockId, Bounds, Error, Registry, Section, Tile};
+use crate::{BlockId, Bounds, Error, Registry, Section, SectionPos, Tile};
 
 /// A box of blocks with their tile entities and timers: see [`World::copy`].
 ///
@@ -121,7 +121,7 @@ impl Clipboard {
     /// Its blocks as they fall into the sections of a box of its size.
     fn patches(&self, target: Bounds) -> Patches {
         let mut patches = Patches::new();
-        for section in target.sections().positions() {
+        for section in target.sections() {
             let (mut mask, mut blocks) = (Mask::new(), [BlockId::AIR; Section::VOLUME]);
             let part = target.intersection(Bounds::of_section(section));
             for pos in part.into_iter().flat_map(Bounds::positions) {
@@ -132,11 +132,11 @@ impl Clipboard {
                 }
             }
             let (blocks, attachments) = (Section::from_blocks(&blocks), Default::default());
-            patches.insert(section.into(), Patch { mask, blocks, attachments });
+            patches.insert(section, Patch { mask, blocks, attachments });
         }
         for (offset, attachments) in &self.attachments {
             let pos = target.min() + offset;
-            if let Some(patch) = patches.get_mut(&(pos >> 4_i32).to_array())
+            if let Some(patch) = patches.get_mut(&SectionPos::of(pos))
                 && patch.mask.contains(Section::index(pos))
             {
                 patch.attachments.insert(Section::index(pos), attachments.clone());

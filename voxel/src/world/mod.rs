@@ -6,6 +6,7 @@ mod changes;
 mod chunks;
 mod clipboard;
 mod edit;
+mod fill;
 mod packing;
 mod patch;
 mod ray;
@@ -24,7 +25,8 @@ use crate::feed::Log;
 use crate::light::Lighting;
 use crate::mesh::Stale;
 use crate::random::unique_id;
-use crate::{BlockId, Bounds, Chunk, ChunkPos, Properties, Registry, Section};
+use crate::space::table_bytes;
+use crate::{BlockId, Bounds, Chunk, ChunkPos, Properties, Registry, Section, SectionPos};
 pub(crate) use attachments::Attachments;
 use attachments::Machines;
 #[cfg(feature = "store")]
@@ -121,10 +123,11 @@ impl World {
         self.chunk(ChunkPos::of(pos)).map_or(BlockId::AIR, |chunk| chunk.get(pos))
     }
 
-    /// The section with these coordinates, which are those of its blocks divided by 16.
+    /// The blocks of a section: air where no chunk is loaded.
     #[inline]
-    pub fn section(&self, at: IVec3) -> &Section {
-        self.chunk(ChunkPos::new(at.x, at.z)).map_or(&AIR, |chunk| chunk.section(at.y))
+    pub fn section(&self, at: impl Into<SectionPos>) -> &Section {
+        let at = at.into();
+        self.chunk(at.chunk()).map_or(&AIR, |chunk| chunk.section(at.y))
     }
 
     /// The properties of the block at a position.
@@ -135,10 +138,8 @@ impl World {
 
     /// The heap memory that the blocks take, with the table of chunks.
     pub fn resident_bytes(&self) -> usize {
-        // The table keeps an eighth of its places free, and a byte beside each.
-        let table =
-            (self.chunks.capacity() * 8).div_ceil(7) * (size_of::<(ChunkPos, Loaded)>() + 1);
-        table + self.chunks().map(|(_, chunk)| chunk.resident_bytes()).sum::<usize>()
+        table_bytes(&self.chunks)
+            + self.chunks().map(|(_, chunk)| chunk.resident_bytes()).sum::<usize>()
     }
 }
 

@@ -2,11 +2,12 @@
 //!
 //! The world goes round them, and packs each that has had no edit since the round before.
 
+use std::collections::BTreeSet;
+
 use glam::IVec3;
 
 use super::World;
-use crate::ChunkPos;
-use crate::space::SectionSet;
+use crate::{ChunkPos, SectionPos};
 
 /// Packing a section costs as much as some hundred edits. This keeps up with a caller who sets
 /// every block, and adds a tenth to the time at most.
@@ -15,19 +16,24 @@ const VISITS_PER_UPDATE: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Packer {
-    loose: SectionSet,
+    loose: BTreeSet<SectionPos>,
     /// The section visited last.
-    cursor: IVec3,
+    cursor: SectionPos,
     edits: u32,
 }
 
 impl Packer {
-    pub fn add(&mut self, section: IVec3) {
+    pub fn add(&mut self, section: SectionPos) {
         self.loose.insert(section);
     }
 
     pub fn forget(&mut self, chunk: ChunkPos) {
-        self.loose.remove_chunk(chunk);
+        self.loose.extract_if(chunk.all_sections(), |_| true).for_each(drop);
+    }
+
+    /// The loose section after the one visited last, or else the first.
+    fn next(&self) -> Option<SectionPos> {
+        self.loose.range(self.cursor + IVec3::Y..).next().or(self.loose.first()).copied()
     }
 }
 
@@ -54,17 +60,15 @@ impl World {
 
     #[cold]
     fn visit_loose_section(&mut self) -> bool {
-        let Some(at) = self.packer.loose.after(self.packer.cursor) else {
+        let Some(at) = self.packer.next() else {
             return false;
         };
-        let loaded = self
-            .chunks
-            .get_mut(&ChunkPos::new(at.x, at.z))
-            .expect("a removed chunk's sections are forgotten");
+        let loaded =
+            self.chunks.get_mut(&at.chunk()).expect("a removed chunk's sections are forgotten");
         let section = loaded.chunk.section_mut(at.y);
         if !section.take_busy() {
             section.compact();
-            self.packer.loose.remove(at);
+            self.packer.loose.remove(&at);
         }
         self.packer.cursor = at;
         true

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::IVec3;
 
 use super::{Attachments, World};
-use crate::{BlockId, Bounds, Change, ChunkPos, Error, Section, Tile};
+use crate::{BlockId, Bounds, Change, Error, Section, SectionPos, Tile};
 
 /// A patch that changes more blocks than this is packed and told as a whole.
 const FEW: usize = 64;
@@ -77,8 +77,7 @@ pub(super) struct Patch {
     pub attachments: BTreeMap<usize, Attachments>,
 }
 
-/// Patches by the coordinates of their sections.
-pub(super) type Patches = BTreeMap<[i32; 3], Patch>;
+pub(super) type Patches = BTreeMap<SectionPos, Patch>;
 
 impl World {
     /// Puts patches in, and returns the tile entities that they replaced. Only when all are in, and
@@ -88,7 +87,7 @@ impl World {
         patches: Patches,
         wake: bool,
     ) -> Result<Vec<(IVec3, Tile)>, Error> {
-        let bounds = |section: &[i32; 3]| Bounds::of_section((*section).into());
+        let bounds = |&section: &SectionPos| Bounds::of_section(section);
         patches.keys().try_for_each(|section| self.check_loaded(bounds(section)))?;
         let waking = patches.keys().filter(|_| wake);
         let listeners: Vec<_> =
@@ -96,7 +95,7 @@ impl World {
 
         let (mut tiles, mut placed) = (Vec::new(), Vec::new());
         for (section, patch) in patches {
-            self.apply_patch(section.into(), patch, &mut tiles, &mut placed);
+            self.apply_patch(section, patch, &mut tiles, &mut placed);
         }
         if wake {
             self.wake_blocks(placed, listeners);
@@ -107,12 +106,12 @@ impl World {
     /// Lists in `placed` each block with a machine, and whether it is of another kind than before.
     fn apply_patch(
         &mut self,
-        section: IVec3,
+        section: SectionPos,
         patch: Patch,
         tiles: &mut Vec<(IVec3, Tile)>,
         placed: &mut Vec<(IVec3, bool)>,
     ) {
-        let (bounds, chunk) = (Bounds::of_section(section), ChunkPos::new(section.x, section.z));
+        let (bounds, chunk) = (Bounds::of_section(section), section.chunk());
         let position = |index| bounds.min() + Section::position(index);
         let (old, new) = (self.section(section).to_blocks(), patch.blocks.to_blocks());
         let changed: Vec<_> = patch.mask.iter().filter(|&at| old[at] != new[at]).collect();
@@ -152,11 +151,11 @@ impl World {
         }
     }
 
-    fn replace_section(&mut self, section: IVec3, blocks: &[BlockId; Section::VOLUME]) {
-        let chunk = ChunkPos::new(section.x, section.z);
+    fn replace_section(&mut self, section: SectionPos, blocks: &[BlockId; Section::VOLUME]) {
+        let chunk = section.chunk();
         *self.loaded_mut(chunk).chunk.section_mut(section.y) = Section::from_blocks(blocks);
         self.touch(chunk);
-        self.part_changed(section, Bounds::of_section(IVec3::ZERO));
+        self.part_changed(section, Section::WHOLE);
         let bounds = Bounds::of_section(section);
         self.box_changed(bounds, [Change::Paste { bounds }]);
     }

@@ -1,12 +1,13 @@
 //! The first block along a line.
 
-use glam::{DVec3, IVec3, Vec3};
+use glam::{BVec3, DVec3, IVec3, Vec3};
 
 use super::World;
-use crate::{Aabb, BlockId, Bounds, Shape};
+use crate::{Aabb, BlockId, Bounds, ChunkPos, SectionPos, Shape};
 
 /// Where a ray met a block.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Hit<Distance = f32> {
     /// The block's position.
     pub pos: IVec3,
@@ -86,10 +87,12 @@ impl World {
 
     /// A box of air around a block of air, as large as is known without a search.
     fn air_around(&self, pos: IVec3) -> Bounds {
-        let column = crate::ChunkPos::of(pos);
+        let column = ChunkPos::of(pos);
         match self.chunk(column) {
             None => column.bounds(),
-            Some(chunk) if chunk.section(pos.y >> 4).is_air() => Bounds::of_section(pos >> 4),
+            Some(chunk) if chunk.section(pos.y >> 4).is_air() => {
+                Bounds::of_section(SectionPos::of(pos))
+            }
             Some(_) => Bounds::new(pos, pos),
         }
     }
@@ -137,14 +140,18 @@ impl Ray {
         if within.all() {
             return Some(Crossing { pos, normal: IVec3::ZERO, distance: 0.0 });
         }
-        let (entries, exits) = self.span(part);
+        let (axis, distance) = self.entry(part, within)?;
+        Some(Crossing { pos, normal: self.normal(axis), distance })
+    }
+
+    /// The axis across which it enters a box from outside, and the distance. `within` are the axes
+    /// along which its origin is in the box's range.
+    fn entry(&self, aabb: Aabb, within: BVec3) -> Option<(usize, f64)> {
+        let (entries, exits) = self.span(aabb);
         let (axis, distance) = (entries.max_position(), entries.max_element());
-        let beside = (self.direction.cmpeq(DVec3::ZERO) & !within).any();
-        (!beside && distance >= 0.0 && distance <= exits.min_element()).then(|| Crossing {
-            pos,
-            normal: self.normal(axis),
-            distance: distance.abs(),
-        })
+        let passes_by = (self.direction.cmpeq(DVec3::ZERO) & !within).any();
+        let meets = !passes_by && distance >= 0.0 && distance <= exits.min_element();
+        meets.then_some((axis, distance.abs()))
     }
 
     /// Its first block in a box.
@@ -153,15 +160,9 @@ impl Ray {
         if bounds.contains(start) {
             return Some(Crossing { pos: start, normal: IVec3::ZERO, distance: 0.0 });
         }
-        let (entries, exits) = self.span(bounds.into());
-        let (axis, distance) = (entries.max_position(), entries.max_element());
-        let inside = start.clamp(bounds.min(), bounds.max());
-        let beside = (self.direction.cmpeq(DVec3::ZERO) & inside.cmpne(start)).any();
-        (!beside && distance >= 0.0 && distance <= exits.min_element()).then(|| Crossing {
-            pos: self.block_at(distance, bounds),
-            normal: self.normal(axis),
-            distance: distance.abs(),
-        })
+        let within = start.clamp(bounds.min(), bounds.max()).cmpeq(start);
+        let (axis, distance) = self.entry(bounds.into(), within)?;
+        Some(Crossing { pos: self.block_at(distance, bounds), normal: self.normal(axis), distance })
     }
 
     /// Its first block beyond a box, which it is crossing at `from`.

@@ -7,7 +7,7 @@ use glam::IVec3;
 use super::patch::{Mask, Patch, Patches};
 use super::{Revision, World};
 use crate::behaviour::Mark;
-use crate::{Bounds, ChunkPos, Error, Section};
+use crate::{Bounds, Error, Section, SectionPos};
 
 /// The blocks, tile entities and timers that some edits replaced: see [`World::undoable`].
 #[derive(Clone)]
@@ -65,7 +65,7 @@ impl World {
         let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| edits(self)));
         let mut patches = self.journal.open.pop().unwrap_or_default();
         let result = result.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        patches.retain(|&section, patch| self.keep_only_changes(section.into(), patch));
+        patches.retain(|&section, patch| self.keep_only_changes(section, patch));
         let after = (!self.activity.has_moved_on(&mark)).then(|| self.version());
         (result, Undo { world: self.id, patches, before, after, mark })
     }
@@ -112,7 +112,7 @@ impl World {
 
     #[cold]
     fn remember_block(&mut self, pos: IVec3) {
-        self.for_each_open_patch(pos >> 4, |world, patch| {
+        self.for_each_open_patch(SectionPos::of(pos), |world, patch| {
             if patch.mask.insert(Section::index(pos)) {
                 world.remember_attachments(pos, patch);
             }
@@ -121,7 +121,7 @@ impl World {
 
     /// Called before the edit of a box in `0..16` of a section.
     #[inline]
-    pub(super) fn remember_part(&mut self, section: IVec3, part: Bounds) {
+    pub(super) fn remember_part(&mut self, section: SectionPos, part: Bounds) {
         if !self.journal.open.is_empty() {
             let mut cells = Mask::new();
             cells.insert_part(part);
@@ -129,7 +129,7 @@ impl World {
         }
     }
 
-    pub(super) fn remember_cells(&mut self, section: IVec3, cells: &Mask) {
+    pub(super) fn remember_cells(&mut self, section: SectionPos, cells: &Mask) {
         self.for_each_open_patch(section, |world, patch| {
             for pos in world.attached_in_section(section) {
                 let index = Section::index(pos);
@@ -148,10 +148,14 @@ impl World {
         }
     }
 
-    fn for_each_open_patch(&mut self, section: IVec3, mut visit: impl FnMut(&Self, &mut Patch)) {
+    fn for_each_open_patch(
+        &mut self,
+        section: SectionPos,
+        mut visit: impl FnMut(&Self, &mut Patch),
+    ) {
         let mut open = std::mem::take(&mut self.journal.open);
         for patches in &mut open {
-            let patch = patches.entry(section.into()).or_insert_with(|| Patch {
+            let patch = patches.entry(section).or_insert_with(|| Patch {
                 mask: Mask::new(),
                 blocks: self.section(section).clone(),
                 attachments: Default::default(),
@@ -161,14 +165,15 @@ impl World {
         self.journal.open = open;
     }
 
-    fn attached_in_section(&self, section: IVec3) -> impl Iterator<Item = IVec3> + use<> {
-        let chunk = ChunkPos::new(section.x, section.z);
-        self.attached_in(chunk, Bounds::of_section(section)).into_iter().map(|(pos, _)| pos)
+    fn attached_in_section(&self, section: SectionPos) -> impl Iterator<Item = IVec3> + use<> {
+        self.attached_in(section.chunk(), Bounds::of_section(section))
+            .into_iter()
+            .map(|(pos, _)| pos)
     }
 
     /// Takes out of a patch the cells that are as they were, so that an undo leaves later edits to
     /// them alone. Says whether any are left.
-    fn keep_only_changes(&self, section: IVec3, patch: &mut Patch) -> bool {
+    fn keep_only_changes(&self, section: SectionPos, patch: &mut Patch) -> bool {
         let mut changed = Mask::differences(&patch.blocks, self.section(section));
         let attached = self.attached_in_section(section).map(Section::index);
         attached.chain(patch.attachments.keys().copied()).for_each(|at| _ = changed.insert(at));

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use voxel::{Bounds, IVec3, Mesh, Mesher, Quad, VertexLight, World, ivec3};
+use voxel::{Bounds, IVec3, Mesh, Mesher, Quad, SectionPos, VertexLight, World};
 
 use crate::{Builder, fill, world_of};
 
@@ -40,7 +40,7 @@ fn every_face_of_a_merged_quad_has_the_light_of_its_own_corners() {
             let before = faces;
             for (quad, corners) in mesher.lit_quads(&world, section) {
                 quads += 1;
-                for pos in quad.blocks.positions().map(|pos| pos + section * 16) {
+                for pos in quad.blocks.positions().map(|pos| pos + section.origin()) {
                     let face = Quad { blocks: Bounds::new(pos, pos), ..quad };
                     let light =
                         |at: voxel::Vec3| corner_light(&world, pos, quad.normal, at.as_ivec3());
@@ -59,7 +59,7 @@ fn meshes_that_are_kept_up_to_date_equal_fresh_ones() {
     for seed in 0..3 {
         let (mut builder, mut mesher) = (Builder::new(seed), Mesher::new().with_textures());
         let mut other = Mesher::new().with_textures();
-        let mut meshes: HashMap<IVec3, Mesh> = HashMap::new();
+        let mut meshes: HashMap<SectionPos, Mesh> = HashMap::new();
         for round in 0..16 {
             builder.edit();
             let world = &mut builder.world;
@@ -86,7 +86,7 @@ fn a_block_in_a_corner_makes_the_diagonal_section_stale() {
     world.set_lit(true);
     world.take_stale_sections();
     fill(&mut world, [0; 3], [0; 3], "stone");
-    assert!(world.take_stale_sections().contains(&ivec3(-1, -1, -1)));
+    assert!(world.take_stale_sections().contains(&SectionPos::new(-1, -1, -1)));
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use voxel::{
-    BlockId, Bounds, Chunk, ChunkPos, IVec3, Mesh, Mesher, Properties, Registry, SIDES, Shape,
-    Vec3, World, ivec3,
+    BlockId, Bounds, Chunk, ChunkPos, IVec3, Mesh, Mesher, Properties, Registry, SIDES, SectionPos,
+    Shape, Vec3, World, ivec3,
 };
 
 const NAMES: [&str; 9] = [
@@ -113,20 +113,21 @@ fn triangles_face_outwards_and_lie_on_the_surface() {
 fn an_edit_at_a_border_remeshes_the_neighbour_too() {
     let (mut world, [air, stone, ..]) = world();
     world.fill(Bounds::new([-16, 0, 0], [15, 15, 15]), stone).unwrap();
-    assert_eq!(world.take_stale_sections(), [IVec3::NEG_X, IVec3::ZERO]);
+    let [west, here] = [-1, 0].map(|x| SectionPos::new(x, 0, 0));
+    assert_eq!(world.take_stale_sections(), [west, here]);
     world.set(ivec3(5, 5, 5), stone).unwrap();
     assert_eq!(world.take_stale_sections(), []);
     world.set(ivec3(5, 5, 5), air).unwrap();
-    assert_eq!(world.take_stale_sections(), [IVec3::ZERO]);
+    assert_eq!(world.take_stale_sections(), [here]);
     world.set(ivec3(0, 5, 5), air).unwrap();
-    assert_eq!(world.take_stale_sections(), [IVec3::NEG_X, IVec3::ZERO]);
+    assert_eq!(world.take_stale_sections(), [west, here]);
 }
 
 #[test]
 fn remeshing_only_stale_sections_keeps_every_mesh_right() {
     let (mut random, mut mesher) = (fastrand::Rng::with_seed(12), Mesher::new());
     let (mut world, blocks) = world();
-    let mut meshes: HashMap<IVec3, Mesh> = HashMap::new();
+    let mut meshes: HashMap<SectionPos, Mesh> = HashMap::new();
     for round in 0..60 {
         let (bounds, block) = (random_box(&mut random, 18), random.choice(blocks).unwrap());
         let chunk = ChunkPos::of(bounds.min());
@@ -173,7 +174,10 @@ fn one_mesher_serves_worlds_with_different_registries_and_any_coordinates() {
         let mut world = World::new(Registry::new());
         let block = world.registry().add("thing", properties).unwrap();
         world.set(Bounds::WORLD.max(), block).unwrap();
-        assert_eq!(mesher.mesh(&world, Bounds::WORLD.max() >> 4).opaque.vertices.len(), opaque);
+        assert_eq!(
+            mesher.mesh(&world, SectionPos::of(Bounds::WORLD.max())).opaque.vertices.len(),
+            opaque
+        );
         assert!(mesher.mesh(&world, IVec3::MAX).is_empty());
     }
 }

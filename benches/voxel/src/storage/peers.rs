@@ -229,7 +229,7 @@ impl<P: Peer> Grid<P> {
 
     /// Replaces whole sections at once, and fills the others row by row.
     pub fn fill(&mut self, bounds: Bounds, block: u16) {
-        for at in Bounds::new(bounds.min() >> 4, bounds.max() >> 4).positions() {
+        for at in bounds.sections() {
             let part = bounds.intersection(Bounds::of_section(at)).unwrap();
             let (section, min, max) = (self.section(part.min()), part.min(), part.max());
             if part == Bounds::of_section(at) {

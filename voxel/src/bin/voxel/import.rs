@@ -28,8 +28,8 @@ pub fn import(path: &Path, registry: Arc<Registry>, sources: &[PathBuf]) -> Resu
                 if import.is_overlay
                     && let Some(saved) = save.chunk(pos)?
                 {
-                    let part = [(pos, chunk)].into();
-                    let overlay = Import { chunks: part, is_overlay: true, ..Import::default() };
+                    let mut overlay = Import::default();
+                    (overlay.chunks, overlay.is_overlay) = ([(pos, chunk)].into(), true);
                     chunk = edited(&registry, pos, saved, |world| overlay.add_to(world))?;
                 } else if save.contains(pos)? {
                     replaced += 1;

@@ -10,7 +10,7 @@ use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use super::{Cause, Import, LeftOut};
-use crate::{BlockId, Bounds, ChunkPos, Registry, Section};
+use crate::{BlockId, Bounds, Registry, Section, SectionPos};
 use file::File;
 use scene::Scene;
 
@@ -26,7 +26,7 @@ pub(super) fn import(path: &Path, registry: &Registry) -> Result<Import, Cause> 
     let scene = Scene::new(&file)?;
     let left_out = left_out(&file, &scene)?;
     let mut blocks = [None; 256];
-    let mut sections: FxHashMap<IVec3, Vec<(u16, BlockId)>> = FxHashMap::default();
+    let mut sections: FxHashMap<SectionPos, Vec<(u16, BlockId)>> = FxHashMap::default();
     for (place, colour) in scene.voxels() {
         let pos = IVec3::try_from(place).ok().filter(|&pos| Bounds::WORLD.contains(pos));
         let pos = pos.ok_or_else(|| {
@@ -40,7 +40,7 @@ pub(super) fn import(path: &Path, registry: &Registry) -> Result<Import, Cause> 
                 *unmet.insert(registry.intern(&format!("vox:{red:02x}{green:02x}{blue:02x}"))?)
             }
         };
-        sections.entry(pos >> 4).or_default().push((Section::index(pos) as u16, block));
+        sections.entry(SectionPos::of(pos)).or_default().push((Section::index(pos) as u16, block));
         if sections.len() > MAX_SECTIONS {
             break;
         }
@@ -55,7 +55,7 @@ pub(super) fn import(path: &Path, registry: &Registry) -> Result<Import, Cause> 
     for (at, voxels) in sections {
         let mut blocks = [BlockId::AIR; Section::VOLUME];
         voxels.into_iter().for_each(|(index, block)| blocks[usize::from(index)] = block);
-        let chunk = import.chunks.entry(ChunkPos::new(at.x, at.z)).or_default();
+        let chunk = import.chunks.entry(at.chunk()).or_default();
         chunk.set_section(at.y, Section::from_blocks(&blocks))?;
     }
     Ok(import)
@@ -83,10 +83,10 @@ fn left_out(file: &File, scene: &Scene) -> Result<LeftOut, String> {
 }
 
 /// How many sections these take in memory, where a chunk holds all from its lowest to its highest.
-fn span<'a>(sections: impl Iterator<Item = &'a IVec3>) -> usize {
+fn span<'a>(sections: impl Iterator<Item = &'a SectionPos>) -> usize {
     let mut columns = FxHashMap::default();
     for at in sections {
-        let (low, high) = columns.entry((at.x, at.z)).or_insert((at.y, at.y));
+        let (low, high) = columns.entry(at.chunk()).or_insert((at.y, at.y));
         (*low, *high) = (at.y.min(*low), at.y.max(*high));
     }
     columns.values().map(|(low, high)| (high - low) as usize + 1).sum()

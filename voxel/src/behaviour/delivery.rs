@@ -1,6 +1,6 @@
 //! Posts messages to blocks, and delivers the chain of them that follows from a call.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 
 use fsm_runtime::Outcome;
 use glam::IVec3;
@@ -38,22 +38,22 @@ impl World {
     ///
     /// # Errors
     /// If the block has no machine, or one with another type of events, or too many events wait.
-    pub fn try_send(
+    pub fn try_send<E: Any + Send + Sync>(
         &mut self,
         pos: IVec3,
-        event: impl Any + Send + Sync,
+        event: E,
     ) -> Result<Outcome, Undelivered> {
-        let event: AnyEvent = Box::new(event);
         let refuse = |payload, reason| Undelivered { pos, source: pos, payload, reason };
-        match self.addressee(pos, &event) {
-            Err(reason) => Err(refuse(Payload::Event(event), reason)),
+        match self.addressee(pos, TypeId::of::<E>()) {
+            Err(reason) => Err(refuse(Payload::Event(Box::new(event)), reason)),
             Ok(Some(block)) => {
-                let outcome = self.step(Target { pos, source: pos, block }, Input::Event(event));
+                let target = Target { pos, source: pos, block };
+                let outcome = self.step(target, Input::Lent(&mut Some(event)));
                 self.settle();
                 Ok(outcome)
             }
             Ok(None) => {
-                let body = Body::Sent(Payload::Event(event));
+                let body = Body::Sent(Payload::Event(Box::new(event)));
                 self.advance_revision();
                 match self.activity.parked.push(Message { pos, source: pos, kind: None, body }) {
                     Some(Message { body: Body::Sent(payload), .. }) => {
@@ -77,24 +77,25 @@ impl World {
         self.activity.chain.len() + self.activity.backlog.len() + parked
     }
 
-    /// The block that would take an event, or `None` if its chunk is not loaded.
-    fn addressee(&self, pos: IVec3, event: &AnyEvent) -> Result<Option<BlockId>, Reason> {
+    /// The block that would take an event of a type, or `None` if its chunk is not loaded.
+    #[inline]
+    fn addressee(&self, pos: IVec3, event: TypeId) -> Result<Option<BlockId>, Reason> {
         if !Bounds::WORLD.contains(pos) {
             return Err(Reason::OutsideWorld);
         }
         let Some(block) = self.known_block(pos) else {
-            let is_taken = self.registry().vtables().any(|(_, vtable)| vtable.takes(event));
+            let is_taken = self.registry().vtables().any(|(_, vtable)| vtable.event == event);
             return if is_taken { Ok(None) } else { Err(Reason::WrongType) };
         };
         match self.registry().vtable(block).filter(|_| !self.activity.is_passive) {
-            Some(vtable) if vtable.takes(event) => Ok(Some(block)),
+            Some(vtable) if vtable.event == event => Ok(Some(block)),
             Some(_) => Err(Reason::WrongType),
             None => Err(Reason::NoMachine),
         }
     }
 
     pub(super) fn post_event(&mut self, pos: IVec3, source: IVec3, event: AnyEvent) {
-        let addressee = self.addressee(pos, &event);
+        let addressee = self.addressee(pos, (*event).type_id());
         let payload = Payload::Event(event);
         match addressee {
             Ok(block) => {
@@ -192,7 +193,7 @@ impl World {
                 self.write_for_hook(pos, source, new);
             }
             Body::Sent(Payload::Block(_)) => self.hand_back(message, Reason::Occupied),
-            Body::Sent(Payload::Event(event)) => match self.addressee(pos, &event) {
+            Body::Sent(Payload::Event(event)) => match self.addressee(pos, (*event).type_id()) {
                 Ok(_) => _ = self.step(target, Input::Event(event)),
                 Err(reason) => {
                     self.activity.outbox.hand_back(pos, source, Payload::Event(event), reason);

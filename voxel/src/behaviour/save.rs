@@ -214,7 +214,7 @@ fn save_body(body: &Body, registry: &Registry) -> Result<SavedBody, String> {
 fn save_payload(payload: &Payload, registry: &Registry) -> Result<SavedBody, String> {
     match payload {
         Payload::Event(event) => {
-            let taker = registry.vtables().find(|(_, vtable)| vtable.takes(event));
+            let taker = registry.vtables().find(|(_, vtable)| vtable.event == (**event).type_id());
             let (block, vtable) = taker.ok_or("no block takes events of its type")?;
             Ok(SavedBody::Event(registry.kind(block).to_owned(), (vtable.save_event)(event)?))
         }

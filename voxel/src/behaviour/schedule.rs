@@ -17,10 +17,14 @@ pub(super) const EVERY_FRAME: u64 = NEVER - 1;
 
 /// Fewer entries than this are not worth clearing out.
 const SLACK: usize = 1 << 14;
+/// How many of the latest entries there is always room for.
+const LATEST_KEPT: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Schedule {
     deadlines: BTreeMap<(u64, ChunkPos), Vec<Cell>>,
+    /// The latest entries, while they have one key. Blocks that move in step are added in runs.
+    latest: ((u64, ChunkPos), Vec<Cell>),
     /// The entries whose turn has come. Each list has its next cell last.
     due: VecDeque<(u64, ChunkPos, Vec<Cell>)>,
     pub every_frame: BTreeSet<(ChunkPos, Cell)>,
@@ -37,13 +41,26 @@ impl Schedule {
             NEVER => {}
             EVERY_FRAME => _ = self.every_frame.insert((chunk, cell)),
             _ => {
-                self.deadlines.entry((deadline, chunk)).or_default().push(cell);
+                if self.latest.0 != (deadline, chunk) {
+                    self.file_latest();
+                    self.latest.0 = (deadline, chunk);
+                }
+                self.latest.1.push(cell);
                 self.len += 1;
             }
         }
     }
 
-    pub fn earliest(&self) -> Option<u64> {
+    fn file_latest(&mut self) {
+        let (key, cells) = &mut self.latest;
+        if !cells.is_empty() {
+            self.deadlines.entry(*key).or_default().append(cells);
+            cells.shrink_to(LATEST_KEPT);
+        }
+    }
+
+    pub fn earliest(&mut self) -> Option<u64> {
+        self.file_latest();
         let waiting = self.deadlines.first_key_value().map(|(&(deadline, _), _)| deadline);
         self.due.front().map(|&(deadline, ..)| deadline).or(waiting)
     }
@@ -51,6 +68,7 @@ impl Schedule {
     /// Lines up the entries until `horizon`, by deadline and then by position. Unlike the order in
     /// which they were added, that is the same after a load.
     pub fn line_up(&mut self, horizon: u64) {
+        self.file_latest();
         while let Some(entry) =
             self.deadlines.first_entry().filter(|first| first.key().0 <= horizon)
         {

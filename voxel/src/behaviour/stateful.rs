@@ -5,16 +5,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fsm_runtime::chart::{Chart, Kind, Trigger};
-use fsm_runtime::{Enumerable, Inspection, Machine, Outcome, StateId};
+use fsm_runtime::{Enumerable, Inspection, Outcome, StateId};
 use glam::IVec3;
 use heck::ToSnakeCase;
 
 use super::schedule::NEVER;
 use super::timers::time_left;
-use super::update::deadline;
 use super::vtable::{Input, Target};
 use super::{Behaviour, BehaviourVtable, Site};
 use crate::registry::NewState;
+use crate::world::Loaded;
 use crate::{BlockId, ChunkPos, Error, Properties, Registry, World};
 
 impl Registry {
@@ -99,27 +99,27 @@ impl World {
         let block = self.get(pos);
         let mut machine = self.registry().state::<M>(block)?;
         if M::UPDATE.is_some() {
-            self.wind_up(&mut machine, pos, block, false);
+            self.load_timers(&mut machine, pos, self.registry().timers(block), false);
         }
         Some(machine)
     }
 
-    /// Sets a machine's timers to those of its block. Returns the earliest deadline, and the time
-    /// since it if the machine is to `catch_up` on that.
+    /// Sets the timers of these rows to those of the machine's block. Returns the earliest deadline,
+    /// and the time since it if the machine is to `catch_up` on that.
     #[inline]
-    fn wind_up<M: Enumerable>(
+    fn load_timers<M: Enumerable>(
         &self,
         machine: &mut M,
         pos: IVec3,
-        block: BlockId,
+        rows: &[u16],
         catch_up: bool,
     ) -> (u64, Duration) {
-        let rows = self.registry().timers(block);
-        let Some(machines) = rows.first().and_then(|_| self.machines_at(pos)) else {
+        let loaded = rows.first().and_then(|_| self.loaded(ChunkPos::of(pos)));
+        let Some(Loaded { machines: Some(machines), paused_at, .. }) = loaded else {
             return (NEVER, Duration::ZERO);
         };
         let (now, earliest) =
-            (self.clock_in(ChunkPos::of(pos)), machines.timers.earliest(pos, rows));
+            (paused_at.unwrap_or(self.activity.clock), machines.timers.earliest(pos, rows));
         let since = if catch_up { earliest.min(now) } else { now };
         for &row in rows {
             if let Some(deadline) = machines.timers.get(pos, row) {
@@ -128,33 +128,17 @@ impl World {
         }
         (earliest, Duration::from_nanos(now - since))
     }
-
-    /// Stores the timers of a machine that has taken a step, and returns the earliest deadline.
-    fn store_timers<M: Machine>(&mut self, machine: &M, pos: IVec3, block: BlockId) -> u64 {
-        let (mut earliest, mut has_changed) = (NEVER, false);
-        for index in 0..self.registry().timers(block).len() {
-            let row = self.registry().timers(block)[index];
-            let now = self.clock_in(ChunkPos::of(pos));
-            let left = machine.timers().find(|&(running, _)| running == usize::from(row));
-            let deadline = left.map_or(NEVER, |(_, left)| deadline(now, left));
-            has_changed |= self.machines_mut(pos).timers.set(pos, row, deadline);
-            earliest = earliest.min(deadline);
-        }
-        if has_changed {
-            self.touch(ChunkPos::of(pos));
-        }
-        earliest
-    }
 }
 
 fn step<M: Behaviour + Enumerable>(world: &mut World, target: Target, input: Input) -> Outcome {
     let Target { pos, source, block } = target;
-    let first = world.registry().first_of_kind(block);
+    let traits = world.registry().traits(block);
+    let first = traits.kind;
     let decode = || M::from_index(block.index() - first.index()).expect("it is a state of `M`");
     let mut machine = decode();
     let is_time = matches!(input, Input::Time);
     let (was_due_at, late) = match M::UPDATE {
-        Some(_) => world.wind_up(&mut machine, pos, block, is_time),
+        Some(_) => world.load_timers(&mut machine, pos, &traits.timers, is_time),
         None => (NEVER, Duration::ZERO),
     };
     let outcome = match (input.into_event::<M>(), M::UPDATE) {
@@ -169,17 +153,14 @@ fn step<M: Behaviour + Enumerable>(world: &mut World, target: Target, input: Inp
     let next = BlockId(first.0 + machine.to_index() as u16);
     if next != block {
         world.write(pos, next).expect("the block is in a loaded chunk");
-        world.drop_attachments(pos, block, Some(next));
         if machine.concerns_neighbours(&decode()) {
             world.tell_neighbours(pos);
         }
     }
     if M::UPDATE.is_some() {
-        world.remember(pos);
-        let deadline = world.store_timers(&machine, pos, next);
-        if is_time || deadline != was_due_at {
-            world.schedule(pos, deadline);
-        }
+        let left = |row| Some(machine.timers().find(|&(running, _)| running == row)?.1);
+        let scheduled = if is_time { NEVER } else { was_due_at };
+        world.store_timers(pos, [block, next], scheduled, left);
     }
     world.end_step(pos);
     outcome

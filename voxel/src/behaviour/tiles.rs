@@ -218,6 +218,7 @@ impl World {
 
     /// Lends a machine to `run`, with the time since its clocks last moved. If it `was_due`, its
     /// entry in the schedule is used up.
+    #[inline]
     fn step_tile<M: TileEntity, R>(
         &mut self,
         pos: IVec3,
@@ -226,17 +227,20 @@ impl World {
         run: impl FnOnce(&mut M, Duration, &mut Site) -> R,
     ) -> Option<R> {
         self.remember(pos);
-        let now = self.clock_in(ChunkPos::of(pos));
-        let slot = self.tile_slot_mut(pos).filter(|slot| slot.get::<M>().is_some())?;
-        let dt = Duration::from_nanos(now - std::mem::replace(&mut slot.since, now));
+        let (slot, now) = self.tile_slot_mut(pos)?;
         let mut machine = slot.machine.take()?;
-        let typed = (&mut *machine as &mut dyn Any).downcast_mut().expect("its type was checked");
+        let Some(typed) = (&mut *machine as &mut dyn Any).downcast_mut::<M>() else {
+            slot.machine = Some(machine);
+            return None;
+        };
+        let dt = Duration::from_nanos(now - std::mem::replace(&mut slot.since, now));
 
         // A hook that panics must not cost the block its machine.
         let step = AssertUnwindSafe(|| self.at_site(pos, source, |site| run(typed, dt, site)));
         let result = catch_unwind(step);
-        let slot = self.tile_slot_mut(pos).expect("hooks only read the world");
-        let deadline = deadline_of(slot.machine.insert(machine).wake(), now);
+        let deadline = deadline_of(typed.next_wake(), now);
+        let (slot, _) = self.tile_slot_mut(pos).expect("hooks only read the world");
+        slot.machine = Some(machine);
         if std::mem::replace(&mut slot.deadline, deadline) != deadline || was_due {
             self.schedule(pos, deadline);
         }
@@ -247,6 +251,7 @@ impl World {
     }
 }
 
+#[inline]
 fn deadline_of(wake: Wake, now: u64) -> u64 {
     match wake {
         Wake::EveryFrame => EVERY_FRAME,

@@ -26,27 +26,42 @@ enum Deadlines {
     Each(Vec<u64>),
 }
 
-impl Strip {
-    #[inline]
-    fn rank(&self, bit: u64) -> usize {
-        (self.cells & (bit - 1)).count_ones() as usize
-    }
+/// How many of the cells come before a bit.
+#[inline]
+fn rank(cells: u64, bit: u64) -> usize {
+    (cells & (bit - 1)).count_ones() as usize
+}
 
+impl Strip {
     #[inline]
     fn get(&self, bit: u64) -> Option<u64> {
         (self.cells & bit != 0).then(|| match &self.deadlines {
             Deadlines::Shared(deadline) => *deadline,
-            Deadlines::Each(deadlines) => deadlines[self.rank(bit)],
+            Deadlines::Each(deadlines) => deadlines[rank(self.cells, bit)],
         })
     }
 
+    /// Says whether that changed anything.
     #[inline]
-    fn set(&mut self, bit: u64, deadline: u64) {
+    fn set(&mut self, bit: u64, deadline: u64) -> bool {
+        if matches!(self.deadlines, Deadlines::Shared(shared) if shared == deadline) {
+            let before = self.cells;
+            self.cells |= bit;
+            return self.cells != before;
+        }
+        let is_new = self.get(bit) != Some(deadline);
+        if is_new {
+            self.set_apart(bit, deadline);
+        }
+        is_new
+    }
+
+    /// Gives a cell a deadline that the others may not share.
+    fn set_apart(&mut self, bit: u64, deadline: u64) {
         self.remove(bit);
-        let (rank, count) = (self.rank(bit), self.cells.count_ones() as usize);
+        let (rank, count) = (rank(self.cells, bit), self.cells.count_ones() as usize);
         match &mut self.deadlines {
             _ if count == 0 => self.deadlines = Deadlines::Shared(deadline),
-            Deadlines::Shared(shared) if *shared == deadline => {}
             Deadlines::Shared(shared) => {
                 let mut each = vec![*shared; count + 1];
                 each[rank] = deadline;
@@ -59,11 +74,10 @@ impl Strip {
 
     #[inline]
     fn remove(&mut self, bit: u64) {
-        let rank = self.rank(bit);
         if let Deadlines::Each(deadlines) = &mut self.deadlines
             && self.cells & bit != 0
         {
-            deadlines.remove(rank);
+            deadlines.remove(rank(self.cells, bit));
         }
         self.cells &= !bit;
     }
@@ -97,17 +111,21 @@ impl Timers {
     #[inline]
     pub fn set(&mut self, pos: IVec3, row: u16, deadline: u64) -> bool {
         let (key, bit) = Self::locate(pos, row);
-        let strip =
-            self.0.entry(key).or_insert(Strip { cells: 0, deadlines: Deadlines::Shared(0) });
-        let is_new = strip.get(bit) != Some(deadline);
-        if is_new {
-            strip.set(bit, deadline);
-        }
-        is_new
+        let empty = || Strip { cells: 0, deadlines: Deadlines::Shared(deadline) };
+        self.0.entry(key).or_insert_with(empty).set(bit, deadline)
+    }
+
+    /// Ends those timers of a block's old state that its new one lacks.
+    #[inline]
+    pub fn end(&mut self, pos: IVec3, old_rows: &[u16], new_rows: &[u16]) {
+        old_rows
+            .iter()
+            .filter(|row| !new_rows.contains(row))
+            .for_each(|&row| self.remove(pos, row));
     }
 
     #[inline]
-    pub fn remove(&mut self, pos: IVec3, row: u16) {
+    fn remove(&mut self, pos: IVec3, row: u16) {
         let (key, bit) = Self::locate(pos, row);
         let Some(strip) = self.0.get_mut(&key) else {
             return;
@@ -147,6 +165,41 @@ impl Timers {
 }
 
 impl World {
+    /// Stores the timers of a stateful block whose step has led from one state to another. `left`
+    /// gives the time left on the timer of a row, and the deadline `scheduled` needs no new entry.
+    #[inline]
+    pub(super) fn store_timers(
+        &mut self,
+        pos: IVec3,
+        [old, new]: [BlockId; 2],
+        scheduled: u64,
+        left: impl Fn(usize) -> Option<Duration>,
+    ) {
+        self.remember(pos);
+        let (old_rows, new_rows) = (self.registry.timers(old), self.registry.timers(new));
+        if old_rows.is_empty() && new_rows.is_empty() {
+            return;
+        }
+        let loaded = self.chunks.get_mut(&ChunkPos::of(pos)).expect("the block has taken a step");
+        let paused_at = loaded.paused_at;
+        let (now, timers) =
+            (paused_at.unwrap_or(self.activity.clock), &mut loaded.machines_mut().timers);
+        timers.end(pos, old_rows, new_rows);
+        let (mut earliest, mut has_changed) = (NEVER, false);
+        for &row in new_rows {
+            let deadline = left(row.into()).map_or(NEVER, |left| deadline(now, left));
+            has_changed |= timers.set(pos, row, deadline);
+            earliest = earliest.min(deadline);
+        }
+        if earliest != scheduled && paused_at.is_none() {
+            self.activity.schedule.add(pos, earliest);
+        }
+        // A new state has been written, which is a change already.
+        if has_changed && old == new {
+            self.touch(ChunkPos::of(pos));
+        }
+    }
+
     /// The live timers of a block, by key and time left.
     pub(crate) fn copy_timers(&self, pos: IVec3, block: BlockId) -> SavedTimers {
         let (Some(vtable), Some(machines)) = (self.registry().vtable(block), self.machines_at(pos))

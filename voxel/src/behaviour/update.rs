@@ -7,7 +7,7 @@ use glam::IVec3;
 use super::mailbox::Notice;
 use super::schedule::{EVERY_FRAME, NEVER};
 use super::vtable::{Input, Target};
-use crate::{Tile, World};
+use crate::{ChunkPos, Tile, World};
 
 /// An update is cut into this many rounds, and a block's timers fire once in each. So timers that
 /// start each other with no delay cannot hang a frame, and any longer than a round are exact.
@@ -123,7 +123,8 @@ impl World {
     /// The block at a position, if it runs and this is its next deadline.
     #[inline]
     fn block_due(&self, pos: IVec3, deadline: u64) -> Option<Target> {
-        let (block, machines) = (self.running_block(pos)?, self.machines_at(pos)?);
+        let loaded = self.loaded(ChunkPos::of(pos)).filter(|loaded| loaded.paused_at.is_none())?;
+        let (block, machines) = (loaded.chunk.get(pos), loaded.machines.as_deref()?);
         let next = match self.registry().timers(block) {
             [] => machines.tile(pos).map_or(NEVER, |slot| slot.deadline),
             rows => machines.timers.earliest(pos, rows),

@@ -14,15 +14,18 @@ use crate::{BlockId, World};
 pub(crate) type AnyEvent = Box<dyn Any + Send + Sync>;
 
 /// The cause of a machine's step.
-pub(crate) enum Input {
+pub(crate) enum Input<'a> {
     Notice(Notice),
     Event(AnyEvent),
+    /// An `Option` of an event, on the stack of a caller who waits for the step.
+    Lent(&'a mut dyn Any),
     /// Its clocks catch up with the world's, and timers that have not started do so.
     Time,
 }
 
-impl Input {
+impl Input<'_> {
     /// The event that it is to a machine, if any.
+    #[inline]
     pub(super) fn into_event<M: Behaviour>(self) -> Option<M::Event> {
         match self {
             Self::Notice(Notice::Placed) => M::ON_PLACE,
@@ -30,6 +33,7 @@ impl Input {
             Self::Notice(Notice::RandomTick) => M::ON_RANDOM_TICK,
             Self::Notice(Notice::ChunkStart) => M::ON_CHUNK_START,
             Self::Event(event) => event.downcast().ok().map(|event| *event),
+            Self::Lent(event) => event.downcast_mut().and_then(Option::take),
             Self::Notice(Notice::Start) | Self::Time => None,
         }
     }
@@ -90,11 +94,6 @@ impl BehaviourVtable {
             tile: None,
             timer_keys: Vec::new(),
         }
-    }
-
-    /// Whether the event is of this machine's type.
-    pub fn takes(&self, event: &AnyEvent) -> bool {
-        (**event).type_id() == self.event
     }
 }
 

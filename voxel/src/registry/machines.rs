@@ -67,7 +67,8 @@ impl Registry {
         let source = if vtable.tile.is_some() { Source::Added } else { Source::Machine };
         let vtable = Arc::new(vtable);
         for (name, state) in parsed.iter().zip(&states) {
-            let traits = Traits { vtable: Some(vtable.clone()), timers: state.timers.clone() };
+            let (vtable, timers) = (Some(vtable.clone()), state.timers.clone());
+            let traits = Traits { vtable, timers, ..Traits::default() };
             self.push(&mut names, name, state.properties.clone(), source, traits)?;
         }
         let lineages: Vec<_> = states.into_iter().map(|state| state.lineage).collect();
@@ -116,20 +117,26 @@ impl Registry {
     }
 
     #[inline]
+    pub(crate) fn traits(&self, id: BlockId) -> &Traits {
+        &self.entry(id).traits
+    }
+
+    #[inline]
     pub(crate) fn vtable(&self, id: BlockId) -> Option<&BehaviourVtable> {
-        self.entry(id).traits.vtable.as_deref()
+        self.traits(id).vtable.as_deref()
     }
 
     /// The rows of the timers that run in a state of a stateful block.
     #[inline]
     pub(crate) fn timers(&self, id: BlockId) -> &[u16] {
-        &self.entry(id).traits.timers
+        &self.traits(id).timers
     }
 
     /// Whether a new block has a tile entity or timers to start.
     #[inline]
     pub(crate) fn starts(&self, id: BlockId) -> bool {
-        !self.timers(id).is_empty() || self.vtable(id).is_some_and(|vtable| vtable.tile.is_some())
+        let Traits { vtable, timers, .. } = self.traits(id);
+        !timers.is_empty() || vtable.as_ref().is_some_and(|vtable| vtable.tile.is_some())
     }
 
     /// Each kind with a machine, as its initial state.

@@ -37,8 +37,6 @@ pub struct Registry {
 
 struct Entry {
     name: Box<str>,
-    /// The first state that was registered of this kind of block.
-    kind: BlockId,
     properties: Properties,
     source: Source,
     traits: Traits,
@@ -58,9 +56,12 @@ pub(crate) enum Source {
 
 /// How a block behaves.
 #[derive(Default)]
-struct Traits {
-    vtable: Option<Arc<BehaviourVtable>>,
-    timers: Box<[u16]>,
+pub(crate) struct Traits {
+    /// The first state that was registered of this kind of block.
+    pub kind: BlockId,
+    pub vtable: Option<Arc<BehaviourVtable>>,
+    /// The rows of the timers that run in this state of a stateful block.
+    pub timers: Box<[u16]>,
 }
 
 #[derive(Default)]
@@ -194,7 +195,7 @@ impl Registry {
 
     #[inline]
     pub(crate) fn first_of_kind(&self, id: BlockId) -> BlockId {
-        self.entry(id).kind
+        self.traits(id).kind
     }
 
     /// The block's properties.
@@ -259,7 +260,12 @@ impl Registry {
         if source == Source::Added {
             names.added.entry(name.kind.into()).or_default().push(id);
         }
-        self.entries.push(Entry { name: text.into(), kind, properties, source, traits });
+        self.entries.push(Entry {
+            name: text.into(),
+            properties,
+            source,
+            traits: Traits { kind, ..traits },
+        });
         Ok(id)
     }
 

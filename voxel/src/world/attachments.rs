@@ -2,11 +2,11 @@
 //!
 //! Those of a registered machine are live, in [`Machines`]. All others stay in the [`Chunk`] as data.
 
-use std::collections::BTreeMap;
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use glam::IVec3;
+use rustc_hash::FxHashMap;
 
 use super::{Loaded, World};
 use crate::behaviour::{AnyMachine, TileSlot, Timers};
@@ -17,7 +17,7 @@ use crate::{BlockId, Bounds, Chunk, ChunkPos, Error};
 /// The live tile entities and timers of one chunk.
 #[derive(Default)]
 pub(crate) struct Machines {
-    tiles: BTreeMap<Cell, TileSlot>,
+    tiles: FxHashMap<Cell, TileSlot>,
     pub timers: Timers,
     /// Whether time alone changes what a save of them holds. Found out on demand.
     ages: OnceLock<bool>,
@@ -31,6 +31,20 @@ impl Machines {
 
     pub fn insert_tile(&mut self, pos: IVec3, slot: TileSlot) {
         self.tiles.insert(Cell::of(pos), slot);
+    }
+
+    /// The cells in a box of one chunk that have a tile entity, in no particular order. The time
+    /// taken follows the smaller of the box and the number of tile entities.
+    fn tiles_in(&self, bounds: Bounds) -> Vec<Cell> {
+        if bounds.volume() <= self.tiles.len() as u128 {
+            return bounds
+                .positions()
+                .map(Cell::of)
+                .filter(|at| self.tiles.contains_key(at))
+                .collect();
+        }
+        let within = bounds.map(|corner| Cell::of(corner).pos());
+        self.tiles.keys().copied().filter(|cell| within.contains(cell.pos())).collect()
     }
 
     /// Every deadline, in no particular order.
@@ -71,15 +85,15 @@ impl World {
 
     #[inline]
     pub(crate) fn machines_mut(&mut self, pos: IVec3) -> &mut Machines {
-        let machines = self.loaded_mut(ChunkPos::of(pos)).machines.get_or_insert_default();
-        machines.ages.take();
-        machines
+        self.loaded_mut(ChunkPos::of(pos)).machines_mut()
     }
 
+    /// A tile entity's slot, and the time in its chunk.
     #[inline]
-    pub(crate) fn tile_slot_mut(&mut self, pos: IVec3) -> Option<&mut TileSlot> {
-        self.machines_at(pos)?;
-        self.machines_mut(pos).tiles.get_mut(&Cell::of(pos))
+    pub(crate) fn tile_slot_mut(&mut self, pos: IVec3) -> Option<(&mut TileSlot, u64)> {
+        let loaded = self.chunks.get_mut(&ChunkPos::of(pos)).filter(|it| it.machines.is_some())?;
+        let now = loaded.paused_at.unwrap_or(self.activity.clock());
+        Some((loaded.machines_mut().tiles.get_mut(&Cell::of(pos))?, now))
     }
 
     pub(crate) fn tile_slots(&self) -> impl Iterator<Item = (IVec3, &TileSlot)> {
@@ -126,8 +140,9 @@ impl World {
         let heir = new.filter(|&new| self.registry.same_kind(old, new));
         if let Some(machines) = &mut loaded.machines {
             let kept = heir.map_or(&[][..], |heir| self.registry.timers(heir));
-            for &row in self.registry.timers(old).iter().filter(|row| !kept.contains(row)) {
-                machines.timers.remove(pos, row);
+            let old_rows = self.registry.timers(old);
+            if !old_rows.is_empty() {
+                machines.timers.end(pos, old_rows, kept);
                 machines.ages.take();
             }
         }
@@ -227,9 +242,9 @@ impl World {
             return Vec::new();
         };
         let layers = Cell::layers(bounds.min().y, bounds.max().y);
-        let mut cells: Vec<_> = loaded.chunk.attached_cells(layers.clone()).collect();
+        let mut cells: Vec<_> = loaded.chunk.attached_cells(layers).collect();
         if let Some(machines) = &loaded.machines {
-            cells.extend(machines.tiles.range(layers).map(|(&cell, _)| cell));
+            cells.extend(machines.tiles_in(bounds));
             if !machines.timers.is_empty() {
                 let timed = self.find(bounds, |block| !self.registry.timers(block).is_empty());
                 cells.extend(timed.into_iter().map(|(at, _)| Cell::of(at)));
@@ -243,6 +258,14 @@ impl World {
 }
 
 impl Loaded {
+    /// Its live tile entities and timers, for a change.
+    #[inline]
+    pub fn machines_mut(&mut self) -> &mut Machines {
+        let machines = self.machines.get_or_insert_default();
+        machines.ages.take();
+        machines
+    }
+
     /// `false` is certain.
     #[inline]
     pub(super) fn has_attachments(&self) -> bool {

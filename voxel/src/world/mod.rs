@@ -55,8 +55,8 @@ pub use undo::Undo;
 /// # Ok::<(), voxel::Error>(())
 /// ```
 pub struct World {
-    registry: Arc<Registry>,
-    chunks: FxHashMap<ChunkPos, Loaded>,
+    pub(crate) registry: Arc<Registry>,
+    pub(crate) chunks: FxHashMap<ChunkPos, Loaded>,
     /// Holds every chunk that was ever loaded, so that a ray can stop beyond it.
     extent: Option<Bounds>,
     streamed: bool,

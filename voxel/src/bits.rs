@@ -24,17 +24,6 @@ pub(crate) fn low_bits(bytes: u64) -> u64 {
     (bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56
 }
 
-/// A bit for each of a word's four 16-bit lanes that holds a value, found without a branch.
-#[inline(always)]
-pub(crate) fn lanes_equal_to(word: u64, value: u16) -> u64 {
-    const ONES: u64 = 0x0001_0001_0001_0001;
-    const LOW: u64 = 0x7fff * ONES;
-    let difference = word ^ (u64::from(value) * ONES);
-    // Adding carries into the top bit of each lane whose other bits are not all zero.
-    let tops = !(((difference & LOW) + LOW) | difference | LOW);
-    (tops >> 15).wrapping_mul(0x1000_2000_4000_8000) >> 60
-}
-
 /// How many bits it takes to tell `count` things apart.
 #[inline]
 pub(crate) fn width_for(count: usize) -> usize {

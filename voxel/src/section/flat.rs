@@ -158,6 +158,24 @@ impl Flat {
         Some(old)
     }
 
+    /// The usual case of [`set`](Self::set): it is loose, its indices have four bits, and the palette
+    /// has the block.
+    #[inline(always)]
+    pub fn set_nibble(&mut self, index: usize, block: BlockId) -> Option<BlockId> {
+        if self.width != 4 || !self.wear.loose || self.wear.is_worn_out() {
+            return None;
+        }
+        let (entries, indices) = self.bytes.split_first_chunk_mut()?;
+        let pair = &mut indices.first_chunk_mut::<{ Section::VOLUME / 2 }>()?[index / 2];
+        // The free entries repeat the first, so none of them is found.
+        let (entry, shift) = (palette::find_among_16(entries, block)? as u8, index % 2 * 4);
+        let old =
+            BlockId(u16::from_le_bytes(entries.as_chunks().0[usize::from(*pair >> shift & 15)]));
+        *pair = *pair & !(15 << shift) | entry << shift;
+        self.wear.count_write(old != block);
+        Some(old)
+    }
+
     #[cold]
     fn add_to_palette(&mut self, block: BlockId) -> Option<usize> {
         self.last = self.last.checked_add(1).filter(|&next| next <= self.mask)?;

@@ -25,6 +25,13 @@ impl Wear {
         (self.loose, self.busy) = (true, true);
     }
 
+    /// Counts the writing of a packed index in a loose section, if that changed it.
+    #[inline]
+    pub fn count_write(&mut self, has_changed: bool) {
+        self.busy |= has_changed;
+        self.strain += u16::from(has_changed);
+    }
+
     /// Counts work that a flat array would not need, and says whether to do it.
     #[inline]
     pub fn bears(&mut self, strain: u16) -> bool {
@@ -43,6 +50,7 @@ impl Wear {
         are_scattered
     }
 
+    #[inline]
     pub fn is_worn_out(self) -> bool {
         self.strain > MOST_STRAIN
     }

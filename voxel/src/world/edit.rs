@@ -5,7 +5,7 @@ use glam::IVec3;
 use super::World;
 use crate::space::check_in_world;
 use crate::tile::LooseTile;
-use crate::{BlockId, Bounds, ChunkPos, Error, SectionPos, Tile};
+use crate::{BlockId, Bounds, ChunkPos, Error, Tile};
 
 /// What [`World::set`] took away.
 #[derive(Debug)]
@@ -60,33 +60,36 @@ impl World {
     #[inline(always)]
     pub(crate) fn write(&mut self, pos: IVec3, block: BlockId) -> Result<(BlockId, bool), Error> {
         self.check_known(block)?;
-        check_in_world(pos)?;
         self.remember(pos);
-        let loaded = match self.chunks.get_mut(&ChunkPos::of(pos)) {
-            Some(loaded) => loaded,
-            None => {
-                self.prepare(Bounds::new(pos, pos), !block.is_air())?;
-                let Some(made) = self.chunks.get_mut(&ChunkPos::of(pos)) else {
-                    return Ok((BlockId::AIR, false));
-                };
-                made
-            }
+        let loaded = self.chunks.get_mut(&ChunkPos::of(pos));
+        let Some(loaded) = loaded.filter(|it| it.chunk.heights().contains(&(pos.y >> 4))) else {
+            return self.write_in_new_section(pos, block);
         };
-        if !loaded.chunk.heights().contains(&(pos.y >> 4)) && block.is_air() {
-            return Ok((block, false));
-        }
         let section = loaded.chunk.section_mut(pos.y >> 4);
-        let (was_loose, old) = (section.is_loose(), section.set(pos, block));
+        let old = section.set_if_quick(pos, block);
+        let old = old.unwrap_or_else(|| self.packer.set(section, pos, block));
         if old == block {
             return Ok((old, false));
-        }
-        if !was_loose {
-            self.packer.add(SectionPos::of(pos));
         }
         loaded.changed = self.revision.advance();
         let has_effects = loaded.has_attachments() || self.registry.has_machines();
         self.block_changed(pos, old, block);
         Ok((old, has_effects))
+    }
+
+    #[cold]
+    fn write_in_new_section(
+        &mut self,
+        pos: IVec3,
+        block: BlockId,
+    ) -> Result<(BlockId, bool), Error> {
+        check_in_world(pos)?;
+        self.prepare(Bounds::new(pos, pos), !block.is_air())?;
+        if block.is_air() {
+            return Ok((block, false));
+        }
+        self.loaded_mut(ChunkPos::of(pos)).chunk.section_mut(pos.y >> 4);
+        self.write(pos, block)
     }
 
     /// Posts what follows from one block having taken the place of another, and returns the tile

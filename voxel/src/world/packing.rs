@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use glam::IVec3;
 
 use super::World;
-use crate::{ChunkPos, SectionPos};
+use crate::{BlockId, ChunkPos, Section, SectionPos};
 
 /// Packing a section costs as much as some hundred edits. This keeps up with a caller who sets
 /// every block, and adds a tenth to the time at most.
@@ -25,6 +25,16 @@ pub(super) struct Packer {
 impl Packer {
     pub fn add(&mut self, section: SectionPos) {
         self.loose.insert(section);
+    }
+
+    /// Sets a block in its section, and adds the section if that loosens it.
+    #[inline(never)]
+    pub fn set(&mut self, section: &mut Section, pos: IVec3, block: BlockId) -> BlockId {
+        let (was_loose, old) = (section.is_loose(), section.set_in_any_form(pos, block));
+        if old != block && !was_loose {
+            self.add(SectionPos::of(pos));
+        }
+        old
     }
 
     pub fn forget(&mut self, chunk: ChunkPos) {

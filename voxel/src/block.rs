@@ -79,6 +79,9 @@ pub struct Properties {
     /// block cannot be seen through.
     #[serde(default)]
     pub stops_light: Option<bool>,
+    /// The colour of the liquid that it stands in: see [`waterlogged`](Self::waterlogged).
+    #[serde(default)]
+    pub waterlogged: Option<[u8; 4]>,
     /// The game's own data: see [`with_data`](Self::with_data).
     #[serde(skip)]
     pub data: Option<Arc<dyn Any + Send + Sync>>,
@@ -99,6 +102,7 @@ impl Properties {
             emission: 0,
             dims: false,
             stops_light: None,
+            waterlogged: None,
             data: None,
         }
     }
@@ -136,6 +140,13 @@ impl Properties {
     #[must_use]
     pub fn with_shape(self, shape: Shape) -> Self {
         Self { shape, opaque: self.opaque && shape == Shape::Cube, ..self }
+    }
+
+    /// Fills the rest of its cell with the liquid of this colour, as for kelp or a sunken slab. It
+    /// then dims the light too.
+    #[must_use]
+    pub fn waterlogged(self, liquid: [u8; 4]) -> Self {
+        Self { waterlogged: Some(liquid), dims: true, ..self }
     }
 
     /// Makes it give block light, from 0 to 15. A torch gives 14.
@@ -180,8 +191,17 @@ impl Properties {
         }
     }
 
-    /// Whether both are liquids of one colour.
-    pub(crate) fn is_liquid_like(&self, other: &Self) -> bool {
-        self.is_liquid() && other.is_liquid() && self.colour == other.colour
+    /// The colour of the liquid that it is, or that shows around it.
+    pub(crate) fn liquid_colour(&self) -> Option<[u8; 4]> {
+        if self.is_liquid() {
+            Some(self.colour)
+        } else {
+            self.waterlogged.filter(|_| !self.is_opaque_cube())
+        }
+    }
+
+    /// Whether the cells of both hold one liquid.
+    pub(crate) fn shares_liquid_with(&self, other: &Self) -> bool {
+        self.liquid_colour().is_some_and(|colour| other.liquid_colour() == Some(colour))
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{BVec3, DVec3, IVec3};
 
-use crate::{Aabb, Bounds, ChunkPos, Error, Shape, World};
+use crate::{Aabb, Bounds, ChunkPos, Cuboid, Error, Shape, World};
 
 /// A box that is no deeper than this in a block only touches it. That forgives the rounding of a
 /// position that was kept as `f32`, or as a middle and a size.
@@ -182,14 +182,16 @@ impl World {
         None
     }
 
-    /// Visits each solid box in the cells that `reach` overlaps.
+    /// Visits each solid box in the cells that `reach` overlaps, and any that may stick up into it.
     #[inline]
     fn obstacles(&self, reach: Aabb, mut visit: impl FnMut(IVec3, Aabb)) {
         let cells = Bounds::new(cell_of(reach.min), -cell_of(-reach.max) - 1);
         let (min, max) = (cells.min(), cells.max());
+        let sticks_up = f64::from(Cuboid::BARRED_HEIGHT) / 16.0 - 1.0;
+        let lowest = min.y - i32::from(reach.min.y - f64::from(min.y) < sticks_up);
         let cube = |pos| Aabb::from(Bounds::ordered(pos, pos));
         for (x, z) in (min.x..=max.x).flat_map(|x| (min.z..=max.z).map(move |z| (x, z))) {
-            let column = (min.y..=max.y).map(|y| IVec3::new(x, y, z));
+            let column = (lowest..=max.y).map(|y| IVec3::new(x, y, z));
             let at = ChunkPos::new(x >> 4, z >> 4);
             let Some(chunk) = self.chunk(at) else {
                 column.filter(|_| !self.is_void(at)).for_each(|pos| visit(pos, cube(pos)));
@@ -202,8 +204,9 @@ impl World {
                 let properties = self.registry().properties(block);
                 match properties.shape {
                     _ if !properties.solid => {}
+                    Shape::Cube if pos.y < min.y => {}
                     Shape::Cube => visit(pos, cube(pos)),
-                    _ => self.boxes(pos).for_each(|obstacle| visit(pos, obstacle)),
+                    _ => self.collision_boxes(pos).for_each(|obstacle| visit(pos, obstacle)),
                 }
             }
         }

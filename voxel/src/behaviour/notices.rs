@@ -78,13 +78,24 @@ impl World {
         self.registry().vtable(block).is_some_and(|vtable| vtable.hears_neighbours)
     }
 
-    /// Each block in or beside a box that hears of its neighbours.
-    pub(crate) fn listeners(&self, bounds: Bounds) -> Vec<Listener> {
+    /// Each block in or beside a box that hears of its neighbours. Inside the box, only those that
+    /// `stay` through the edit are listed, so that draining a sea takes no memory for each block.
+    pub(crate) fn listeners(
+        &self,
+        bounds: Bounds,
+        stay: impl Fn(BlockId) -> bool,
+    ) -> Vec<Listener> {
         if !self.registry().any_hears_neighbours() || self.activity.is_passive {
             return Vec::new();
         }
-        let found = self.find(bounds.grown(1), |block| self.hears_neighbours(block)).into_iter();
+        let mut found = self.find(bounds, |block| self.hears_neighbours(block) && stay(block));
+        for side in SIDES {
+            found
+                .extend(self.find(bounds.layer_beside(side), |block| self.hears_neighbours(block)));
+        }
+        found.sort_by_key(|&(pos, _)| (pos.y, pos.z, pos.x));
         found
+            .into_iter()
             .map(|(pos, block)| Listener { pos, block, neighbours: self.neighbours(pos) })
             .collect()
     }

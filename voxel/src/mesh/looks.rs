@@ -20,7 +20,8 @@ pub(super) struct Look {
     pub flags: u8,
     /// If it is a cube.
     pub pass: Pass,
-    /// Liquids of one colour are all drawn as the first of them.
+    /// Liquids of one colour are all drawn as the first of them, and so is the liquid around a
+    /// waterlogged block.
     pub drawn_as: BlockId,
 }
 
@@ -29,6 +30,8 @@ pub(super) struct Looks {
     registry: Weak<Registry>,
     looks: Vec<Look>,
     liquids: FxHashMap<[u8; 4], BlockId>,
+    /// Each with the colour of its liquid, which may be registered after it.
+    waterlogged: Vec<(BlockId, [u8; 4])>,
 }
 
 impl Looks {
@@ -36,9 +39,18 @@ impl Looks {
         if self.registry.as_ptr() != Arc::as_ptr(registry) {
             *self = Self { registry: Arc::downgrade(registry), ..Self::default() };
         }
-        for block in (self.looks.len()..registry.len()).map(|raw| BlockId(raw as u16)) {
+        if self.looks.len() < registry.len() {
+            self.add_new_blocks(registry);
+        }
+    }
+
+    fn add_new_blocks(&mut self, registry: &Registry) {
+        for block in registry.ids().skip(self.looks.len()) {
             let properties = registry.properties(block);
+            let liquid_around = properties.liquid_colour().filter(|_| !properties.is_liquid());
+            self.waterlogged.extend(liquid_around.map(|colour| (block, colour)));
             let flags = match properties.shape {
+                _ if liquid_around.is_some() => MODEL | MERGES,
                 Shape::Invisible => 0,
                 Shape::Cube if properties.cut_out => CUBE,
                 Shape::Cube if properties.opaque => CUBE | OPAQUE,
@@ -55,6 +67,9 @@ impl Looks {
                 pass: Pass::of(properties, properties.opaque),
                 drawn_as,
             });
+        }
+        for (block, colour) in &self.waterlogged {
+            self.looks[block.index()].drawn_as = *self.liquids.get(colour).unwrap_or(block);
         }
     }
 

@@ -91,8 +91,8 @@ impl Mesher {
         }
         self.add_cubes(world, &mut mesh);
         let samples = self.samples.as_ref().filter(|_| world.is_lit());
-        let (volume, has_textures) = (&*self.volume, self.has_textures);
-        Models { world, volume, samples, has_textures, mesh: &mut mesh }.add_all();
+        let (looks, volume, has_textures) = (&self.looks, &*self.volume, self.has_textures);
+        Models { world, looks, volume, samples, has_textures, mesh: &mut mesh }.add_all();
         mesh
     }
 

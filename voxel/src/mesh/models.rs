@@ -1,8 +1,9 @@
-//! The faces of the blocks that are no cubes: plants, boxes and shallow liquids.
+//! The faces of the blocks that are no cubes: plants, boxes, shallow liquids and waterlogged blocks.
 
 use glam::{IVec3, U8Vec3, Vec3, vec3};
 
 use super::buffers::{Face, Mesh, Paint, Pass};
+use super::looks::Looks;
 use super::quad::{axes, corners};
 use super::shading::{Samples, VertexLight};
 use super::volume::Volume;
@@ -10,8 +11,13 @@ use crate::bits::ones;
 use crate::shape::Cover;
 use crate::{BlockId, Cuboid, Properties, SIDES, SectionPos, Shape, World, brick};
 
+/// How far the liquid around a block stays inside a side that the block reaches too, so that their
+/// faces do not flicker through each other.
+const INSET: f32 = 1.0 / 256.0;
+
 pub(super) struct Models<'a> {
     pub world: &'a World,
+    pub looks: &'a Looks,
     pub volume: &'a Volume,
     pub samples: Option<&'a Samples>,
     pub has_textures: bool,
@@ -35,9 +41,12 @@ impl Models<'_> {
                 let block = section.get(pos);
                 let model = Model { pos, block, properties: world.registry().properties(block) };
                 match model.properties.shape {
-                    Shape::Boxes(_) => self.add_boxes(model),
-                    Shape::Liquid(_) => self.add_liquid(model),
-                    _ => self.add_plant(model),
+                    Shape::Boxes(_) | Shape::Cube => self.add_boxes(model),
+                    Shape::Plant => self.add_plant(model),
+                    Shape::Liquid(_) | Shape::Invisible => {}
+                }
+                if let Some(colour) = model.properties.liquid_colour() {
+                    self.add_liquid(model, colour);
                 }
             }
         }
@@ -93,33 +102,47 @@ impl Models<'_> {
                     Cover::NONE
                 };
                 if !cover.contains(Cover::of(cuboid, side)) {
-                    self.add_face(model, cuboid, side);
+                    self.add_face(model, cuboid, side, 0.0);
                 }
             }
         }
     }
 
-    fn add_liquid(&mut self, model: Model) {
-        let (world, pos) = (self.world, self.mesh.origin + model.pos);
+    /// The liquid that a block is, or stands in.
+    fn add_liquid(&mut self, model: Model, colour: [u8; 4]) {
+        let (world, pos, own) = (self.world, self.mesh.origin + model.pos, model.properties);
+        let block = if own.is_liquid() { model.block } else { self.looks.of(model.block).drawn_as };
+        // The registry need not have the liquid that a block stands in.
+        let (known, stand_in) = (world.registry().properties(block), Properties::liquid(colour));
+        let liquid =
+            Model { block, properties: if known.is_liquid() { known } else { &stand_in }, ..model };
         let body = Cuboid::new([0; 3], [16, world.height(pos), 16]);
         for (side, step) in SIDES.into_iter().enumerate() {
             if body.touches(side) && self.volume.is_opaque(model.pos + step) {
                 continue;
             }
-            if !model.properties.is_liquid_like(world.properties(pos + step)) {
-                self.add_face(model, body, side);
+            if !own.shares_liquid_with(world.properties(pos + step)) {
+                let has_boxes = matches!(own.shape, Shape::Boxes(_) | Shape::Cube);
+                let is_reached = has_boxes && world.cuboids(pos).any(|it| it.touches(side));
+                self.add_face(liquid, body, side, if is_reached { INSET } else { 0.0 });
             } else if step.y == 0 && world.height(pos + step) > body.max[1] {
                 // The step up to a deeper neighbour, which may be a cube and so cannot draw it.
                 let mut riser =
                     Cuboid::new([0, body.max[1], 0], [16, world.height(pos + step), 16]);
                 let edge = if side.is_multiple_of(2) { 0 } else { 16 };
                 (riser.min[side / 2], riser.max[side / 2]) = (edge, edge);
-                self.add_face(model, riser, side ^ 1);
+                self.add_face(liquid, riser, side ^ 1, 0.0);
             }
         }
     }
 
-    fn add_face(&mut self, Model { pos, block, properties }: Model, cuboid: Cuboid, side: usize) {
+    fn add_face(
+        &mut self,
+        Model { pos, block, properties }: Model,
+        cuboid: Cuboid,
+        side: usize,
+        inset: f32,
+    ) {
         let normal = SIDES[side];
         let [min, max] =
             [cuboid.min, cuboid.max].map(|corner| U8Vec3::from(corner).as_vec3() / 16.0);
@@ -133,7 +156,7 @@ impl Models<'_> {
             on_side.map(|point| blend(whole, point))
         });
         let face = Face {
-            corners: in_cell.map(|corner| pos.as_vec3() + corner),
+            corners: in_cell.map(|corner| pos.as_vec3() + corner - normal.as_vec3() * inset),
             normal: normal.as_vec3(),
             uv: [on_side[3], on_side[1]].map(|[u, v]| [u, 1.0 - v]),
         };

@@ -7,7 +7,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use glam::{IVec3, U8Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::side_index;
+use super::{Aabb, side_index};
 use crate::Error;
 
 /// One box of a shape, in sixteenths of a block.
@@ -24,12 +24,18 @@ pub struct Cuboid {
     pub colour: Option<[u8; 4]>,
     /// In the place of the block's textures.
     pub texture: Option<u16>,
+    /// See [`barring`](Self::barring).
+    #[serde(default)]
+    pub bars: bool,
 }
 
 impl Cuboid {
+    /// The top of a box that [bars](Self::barring) the way.
+    pub(crate) const BARRED_HEIGHT: u8 = 24;
+
     /// The box between two corners. The whole block is `[0, 0, 0]` to `[16, 16, 16]`.
     pub const fn new(min: [u8; 3], max: [u8; 3]) -> Self {
-        Self { min, max, joins: None, colour: None, texture: None }
+        Self { min, max, joins: None, colour: None, texture: None, bars: false }
     }
 
     /// Makes it a part such as a fence's rail. It is there only if the neighbour on that side is a
@@ -37,6 +43,13 @@ impl Cuboid {
     #[must_use]
     pub const fn joining(self, side: IVec3) -> Self {
         Self { joins: Some(side), ..self }
+    }
+
+    /// Makes it stop moving boxes from the floor of its block up to a height of one and a half, as a
+    /// fence does. Meshes, rays and light still go by its corners.
+    #[must_use]
+    pub const fn barring(self) -> Self {
+        Self { bars: true, ..self }
     }
 
     /// Gives it a colour of its own.
@@ -49,6 +62,20 @@ impl Cuboid {
     #[must_use]
     pub const fn with_texture(self, texture: u16) -> Self {
         Self { texture: Some(texture), ..self }
+    }
+
+    /// What a moving box meets of it.
+    pub(crate) fn obstacle(mut self) -> Self {
+        if self.bars {
+            (self.min[1], self.max[1]) = (0, Self::BARRED_HEIGHT);
+        }
+        self
+    }
+
+    /// The room that it takes in the block at a position.
+    pub(crate) fn at(self, pos: IVec3) -> Aabb {
+        let corner = |at| pos.as_dvec3() + U8Vec3::from(at).as_dvec3() / 16.0;
+        Aabb { min: corner(self.min), max: corner(self.max) }
     }
 
     pub(crate) fn turned(self, quarter_turns: i32) -> Self {

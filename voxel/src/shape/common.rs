@@ -15,10 +15,11 @@ impl Shape {
         Self::of([Cuboid::new([0; 3], [16, 8, 16]), Cuboid::new([0, 8, 0], [16, 16, 8])])
     }
 
-    /// A post, with two rails towards each neighbour that it [joins](Cuboid::joining).
+    /// A post, with two rails towards each neighbour that it [joins](Cuboid::joining). It
+    /// [bars](Cuboid::barring) the way, so a jump of one block does not clear it.
     pub fn fence() -> Self {
         let rails = [Cuboid::new([7, 6, 0], [9, 9, 6]), Cuboid::new([7, 12, 0], [9, 15, 6])];
-        Self::post_with_arms(Cuboid::new([6, 0, 6], [10, 16, 10]), &rails)
+        Self::post_with_arms(Cuboid::new([6, 0, 6], [10, 16, 10]), &rails).map(Cuboid::barring)
     }
 
     /// A thin sheet from the middle towards each neighbour that it [joins](Cuboid::joining).

@@ -4,7 +4,7 @@ mod aabb;
 mod boxes;
 mod common;
 
-use glam::{DVec3, IVec3};
+use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, SIDES, World};
@@ -96,7 +96,7 @@ impl Shape {
         self.map(|cuboid| cuboid.transformed(|v| v.with_y(-v.y)))
     }
 
-    fn map(self, change: impl Fn(Cuboid) -> Cuboid) -> Self {
+    pub(crate) fn map(self, change: impl Fn(Cuboid) -> Cuboid) -> Self {
         let Self::Boxes(boxes) = self else {
             return self;
         };
@@ -112,10 +112,16 @@ impl Shape {
 impl World {
     /// The boxes that the block at a position takes, in world coordinates. Air takes none.
     ///
-    /// These are what rays and sweeps meet, and so what to outline under the cursor.
+    /// These are what rays meet, and so what to outline under the cursor.
     pub fn boxes(&self, pos: IVec3) -> impl Iterator<Item = Aabb> {
-        let corner = move |at: [u8; 3]| pos.as_dvec3() + DVec3::from(at.map(f64::from)) / 16.0;
-        self.cuboids(pos).map(move |it| Aabb { min: corner(it.min), max: corner(it.max) })
+        self.cuboids(pos).map(move |cuboid| cuboid.at(pos))
+    }
+
+    /// The boxes with which the block at a position stops a [`sweep`](Self::sweep). A block that is
+    /// not solid has none, and those of a fence reach half a block above it.
+    pub fn collision_boxes(&self, pos: IVec3) -> impl Iterator<Item = Aabb> {
+        let is_solid = self.properties(pos).solid;
+        self.cuboids(pos).filter(move |_| is_solid).map(move |cuboid| cuboid.obstacle().at(pos))
     }
 
     /// The boxes of a block, as its neighbours make them.
@@ -135,7 +141,9 @@ impl World {
     pub(crate) fn height(&self, pos: IVec3) -> u8 {
         let properties = self.properties(pos);
         match properties.shape {
-            Shape::Liquid(depth) if !properties.is_liquid_like(self.properties(pos + IVec3::Y)) => {
+            Shape::Liquid(depth)
+                if !properties.shares_liquid_with(self.properties(pos + IVec3::Y)) =>
+            {
                 depth.0
             }
             _ => 16,

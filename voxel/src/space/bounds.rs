@@ -115,6 +115,12 @@ impl Bounds {
         self.map(|corner| corner >> 4)
     }
 
+    /// The blocks that lie against one of its sides.
+    pub(crate) fn layer_beside(self, side: IVec3) -> Self {
+        let edge = IVec3::select(side.cmpgt(IVec3::ZERO), self.max, self.min) + side;
+        self.map(|corner| IVec3::select(side.cmpeq(IVec3::ZERO), corner, edge))
+    }
+
     /// Its layer at Y = 0, which touches the same chunks.
     pub(crate) fn footprint(self) -> Self {
         self.map(|corner| corner.with_y(0))

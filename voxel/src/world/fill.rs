@@ -51,7 +51,8 @@ impl World {
         let builds = builds(old, new);
         self.prepare(bounds, builds)?;
 
-        let listeners = self.listeners(bounds);
+        let stays = |block| !replaces(old, new, block) || self.registry.same_kind(block, new);
+        let listeners = self.listeners(bounds, stays);
         let placed = self.to_be_placed(bounds, old, new);
         let is_listed = self.log.is_read() && bounds.volume() <= SMALL_FILL;
         let listed = is_listed.then(|| {

@@ -91,7 +91,7 @@ impl World {
         patches.keys().try_for_each(|section| self.check_loaded(bounds(section)))?;
         let waking = patches.keys().filter(|_| wake);
         let listeners: Vec<_> =
-            waking.flat_map(|section| self.listeners(bounds(section))).collect();
+            waking.flat_map(|section| self.listeners(bounds(section), |_| true)).collect();
 
         let (mut tiles, mut placed) = (Vec::new(), Vec::new());
         for (section, patch) in patches {

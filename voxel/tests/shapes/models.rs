@@ -1,8 +1,8 @@
 //! Shapes, as the mesher and rays see them.
 
 use voxel::{
-    Aabb, Bounds, Buffers, Cuboid, DVec3, Error, IVec3, Mesh, Mesher, Properties, Shape, Vec3,
-    World, dvec3, ivec3, vec3,
+    Aabb, BlockId, Bounds, Buffers, Cuboid, DVec3, Error, IVec3, Mesh, Mesher, Properties, Shape,
+    Vec3, World, dvec3, ivec3, vec3,
 };
 
 use crate::{fill, world_of};
@@ -102,6 +102,42 @@ fn a_liquid_is_one_body_with_steps_between_its_levels() {
     assert_eq!(areas(&world), [256.0, 256.0, 768.0, 256.0 + 192.0 + 64.0]);
     fill(&mut world, [3, 2, 1], [3, 2, 1], "water[level=8]");
     assert_eq!(areas(&world), [512.0 + 64.0, 512.0 + 64.0, 768.0, 768.0 + 192.0]);
+}
+
+#[test]
+fn a_waterlogged_block_is_drawn_in_one_body_with_the_water_around_it() {
+    let wet =
+        ["oak_slab", "oak_fence", "oak_leaves", "fern"].map(|it| format!("{it}[waterlogged=true]"));
+    for name in wet.iter().map(String::as_str).chain(["kelp", "brain_coral"]) {
+        // The mesher meets the block before the registry has any water.
+        let (mut world, mut mesher) = (world_of([([2, 1, 1], name)]), Mesher::new());
+        let alone = mesher.mesh(&world, IVec3::ZERO);
+        assert_eq!(area(&alone.see_through, Vec3::Y), 256.0, "{name}");
+        assert!(alone.opaque.indices.len() + alone.plants.indices.len() > 0, "{name}");
+
+        fill(&mut world, [1, 1, 1], [1, 1, 1], "water[level=0]");
+        fill(&mut world, [2, 0, 1], [2, 0, 1], "water[level=4]");
+        let pool = mesher.mesh(&world, IVec3::ZERO);
+        let areas = [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y, Vec3::Z];
+        assert_eq!(
+            areas.map(|side| area(&pool.see_through, side)),
+            [512.0, 512.0, 512.0, 512.0, 768.0],
+            "{name}"
+        );
+        let water = world.properties(IVec3::ONE).colour;
+        let is_water = |it: &voxel::Vertex| {
+            it.colour == water
+                && world.registry().kind(BlockId::from_raw(it.block as u16)) == "water"
+        };
+        assert!(pool.see_through.vertices.iter().all(is_water), "{name}");
+    }
+    // No face of the water lies in the plane of one of the slab's.
+    let slab = mesh(&world_of([([1, 1, 1], "oak_slab[waterlogged=true]")]));
+    let mut east = slab.see_through.vertices.iter().filter(|it| it.normal[0] == 1.0);
+    assert!(east.all(|it| (1.99..2.0).contains(&it.position[0])));
+    for dry in ["oak_slab[type=double,waterlogged=true]", "oak_slab[waterlogged=false]"] {
+        assert_eq!(mesh(&world_of([([1, 1, 1], dry)])).see_through, Buffers::default());
+    }
 }
 
 #[test]

@@ -10,8 +10,8 @@ fn player(x: f64, y: f64, z: f64) -> Aabb {
 }
 
 fn solids(world: &World, around: Aabb) -> impl Iterator<Item = Aabb> {
-    let cells = Bounds::new(around.min.floor().as_ivec3(), around.max.floor().as_ivec3());
-    cells.positions().filter(|&pos| world.properties(pos).solid).flat_map(|pos| world.boxes(pos))
+    let [min, max] = [around.min, around.max].map(|corner| corner.floor().as_ivec3());
+    Bounds::new(min - IVec3::Y, max).positions().flat_map(|pos| world.collision_boxes(pos))
 }
 
 fn is_inside(world: &World, body: Aabb) -> bool {
@@ -68,7 +68,7 @@ fn a_box_never_ends_inside_a_block_or_passes_through_one() {
                 if let Some(contact) = swept.contact {
                     let there = body.moved(motion * fraction);
                     let near = Aabb::new(there.min - 1e-5, there.max + 1e-5);
-                    assert!(world.boxes(contact.pos).any(|solid| solid.overlaps(near)));
+                    assert!(world.collision_boxes(contact.pos).any(|solid| solid.overlaps(near)));
                     contacts += 1;
                 } else {
                     assert!(swept.body.min.abs_diff_eq(body.min + motion, 1e-5));
@@ -132,6 +132,21 @@ fn a_box_climbs_stairs_but_no_walls_and_not_under_a_low_ceiling() {
     assert_at(walk(&world, 0.25, 0.5), 0.7, 0.24);
     fill(&mut world, [0, 2, 0], [0, 2, 0], "stone");
     assert_at(walk(&world, 0.0, 0.5), 0.7, 0.0);
+}
+
+#[test]
+fn fences_walls_and_shut_gates_are_too_high_to_jump_and_have_no_gaps() {
+    for name in ["oak_fence", "cobblestone_wall", "oak_fence_gate[facing=east,open=false]"] {
+        let mut world = world_of([]);
+        fill(&mut world, [2, 0, -1], [2, 0, 1], name);
+        let passes = |body| world.sweep(body, DVec3::X * 4.0, 0.0).unwrap().contact.is_none();
+        assert!(!passes(player(0.5, 1.25, 0.5)) && passes(player(0.5, 1.5, 0.5)), "{name}");
+        assert!(!passes(Aabb::standing(dvec3(0.5, 0.0, 0.1), 0.1, 0.1)), "{name}");
+        let fallen = world.sweep(player(2.5, 9.0, 0.5), DVec3::NEG_Y * 20.0, 0.0).unwrap();
+        assert_eq!((fallen.body.min.y, fallen.on_ground), (1.5, true), "{name}");
+        assert!(world.collides(player(2.5, 1.25, 0.5)).unwrap(), "{name}");
+        assert_eq!(world.raycast_f64(dvec3(0.5, 1.25, 0.5), DVec3::X, 9.0, |_| true), None);
+    }
 }
 
 #[test]

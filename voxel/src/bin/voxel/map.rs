@@ -117,14 +117,18 @@ fn look_down(chunk: &Chunk, registry: &Registry, x: i32, z: i32) -> Top {
     let heights = chunk.sections().rev().flat_map(|(y, _)| (y * 16..y * 16 + 16).rev());
     for y in heights {
         let properties = registry.properties(chunk.get(ivec3(x, y, z)));
-        let [red, green, blue, alpha] = properties.colour.map(f32::from);
-        let cover = match properties.shape {
+        let (shape, shown) = match properties.waterlogged {
+            Some(liquid) if !properties.solid => (Shape::Cube, liquid),
+            _ => (properties.shape, properties.colour),
+        };
+        let [red, green, blue, alpha] = shown.map(f32::from);
+        let cover = match shape {
             Shape::Invisible => continue,
             Shape::Plant => 0.4,
             _ if properties.opaque => 1.0,
             _ => alpha / 255.0,
         };
-        if properties.shape != Shape::Plant {
+        if shape != Shape::Plant {
             height.get_or_insert(y);
         }
         colour += Vec3::new(red, green, blue) * cover * light;

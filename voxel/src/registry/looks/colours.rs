@@ -2,13 +2,13 @@
 
 use super::Name;
 
-const WATER: u32 = 0x3a66c8;
+pub(super) const WATER: u32 = 0x3a66c8;
 
 /// Colours by the words of a name. The first that occurs in it wins.
 #[rustfmt::skip]
 const COLOURS: &[(&str, u32)] = &[
     ("water", WATER), ("bubble_column", WATER), ("lava", 0xe06418), ("fire", 0xe8902a),
-    ("ice", 0x9cbcf4), ("snow", 0xf4f8fa), ("kelp", WATER), ("seagrass", WATER),
+    ("ice", 0x9cbcf4), ("snow", 0xf4f8fa), ("kelp", 0x56842c), ("seagrass", 0x348018),
     ("cherry_leaves", 0xe8aac8), ("spruce_leaves", 0x34603c), ("birch_leaves", 0x64903f),
     ("leaves", 0x3f7d28), ("grass_block", 0x70a848), ("mycelium", 0x70626a), ("podzol", 0x5e421e),
     ("path", 0x977c44), ("farmland", 0x6a4426), ("dirt", 0x866044), ("mud", 0x40393c),

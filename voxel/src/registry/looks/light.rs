@@ -61,7 +61,6 @@ const DIMMING: &[&str] = &[
     "lava", "cobweb", "slime_block", "honey_block", "beacon", "shulker_box", "powder_snow",
     "chorus_plant", "chorus_flower", "end_gateway",
 ];
-const WET_BY_DEFAULT: &[&str] = &["coral", "fan", "sea_pickle", "conduit"];
 /// The shapes that stop light. The game lets it through all others, a closed door too.
 #[rustfmt::skip]
 const SHADING: &[&str] = &[
@@ -70,9 +69,7 @@ const SHADING: &[&str] = &[
 ];
 
 pub(super) fn dims(name: &Name) -> bool {
-    name.flag("waterlogged").unwrap_or_else(|| name.is(WET_BY_DEFAULT))
-        || matches!(name.kind, "ice" | "frosted_ice")
-        || name.is(DIMMING)
+    matches!(name.kind, "ice" | "frosted_ice") || name.is(DIMMING)
 }
 
 pub(super) fn stops_light(name: &Name, shape: Shape) -> Option<bool> {

@@ -11,8 +11,12 @@ const INVISIBLE: &[&str] = &["air", "cave_air", "void_air", "structure_void", "l
 
 // The rest go by the last words of a name.
 const LIQUIDS: &[&str] = &["water", "bubble_column"];
-/// Plants that stand for the water that they grow in, so that no hole is drawn around them.
+/// Plants that always stand in water.
 const WATER_PLANTS: &[&str] = &["kelp", "kelp_plant", "seagrass"];
+/// Things that stand in water unless their name says otherwise.
+const WET_BY_DEFAULT: &[&str] = &["coral", "fan", "sea_pickle", "conduit"];
+/// How much a liquid hides of what is behind it.
+const LIQUID_ALPHA: u8 = 170;
 #[rustfmt::skip]
 const PLANTS: &[&str] = &[
     "grass", "fern", "bush", "sapling", "propagule", "mushroom", "fungus", "roots", "sprouts",
@@ -78,7 +82,11 @@ pub(super) fn guess(name: &str) -> Properties {
     }
     let is_minecraft = kind.starts_with("minecraft:");
     let name = Name { kind: kind.rsplit(':').next().unwrap_or(kind), pairs, is_minecraft };
-    let looks = looks(&name);
+    let mut looks = looks(&name);
+    if name.flag("waterlogged").unwrap_or(name.is(WET_BY_DEFAULT) || name.is(WATER_PLANTS)) {
+        let [red, green, blue] = colours::rgb(colours::WATER);
+        looks = looks.waterlogged([red, green, blue, LIQUID_ALPHA]);
+    }
     Properties {
         emission: light::emission(&name),
         dims: looks.dims || light::dims(&name),
@@ -103,13 +111,15 @@ fn looks(name: &Name) -> Properties {
         "ice" | "frosted_ice" => clear(190),
         "muddy_mangrove_roots" => solid,
         _ if name.is(&["lava"]) => Properties { solid: false, ..solid }.with_shape(level(name)),
-        _ if name.is(LIQUIDS) || name.is(WATER_PLANTS) => {
-            Properties::liquid([red, green, blue, 170]).with_shape(level(name))
+        _ if name.is(LIQUIDS) => {
+            Properties::liquid([red, green, blue, LIQUID_ALPHA]).with_shape(level(name))
         }
         _ if name.is(CUT_OUT) => {
             Properties { dims: !name.is(&["grate"]), ..Properties::leaves(colour) }
         }
-        _ if name.is(PLANTS) || name.is(SPRITES) => Properties::plant(colour),
+        _ if name.is(PLANTS) || name.is(WATER_PLANTS) || name.is(SPRITES) => {
+            Properties::plant(colour)
+        }
         _ if name.is(CLEAR) => clear(110),
         _ => solid,
     }

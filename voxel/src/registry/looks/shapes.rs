@@ -57,15 +57,13 @@ pub(super) fn shape(name: &Name) -> Option<Shape> {
         _ if is("pane") || is("bars") => return Some(joined(name, Shape::pane())),
         _ if is("wall") => {
             let arm = Cuboid::new([5, 0, 0], [11, 14, 4]);
-            return Some(joined(
-                name,
-                Shape::post_with_arms(Cuboid::new([4, 0, 4], [12, 16, 12]), &[arm]),
-            ));
+            let wall = Shape::post_with_arms(Cuboid::new([4, 0, 4], [12, 16, 12]), &[arm]);
+            return Some(joined(name, wall.map(Cuboid::barring)));
         }
         _ if is("gate") && is_open => {
             Shape::of([0, 14].map(|x| Cuboid::new([x, 5, 1], [x + 2, 16, 9])))
         }
-        _ if is("gate") => one([0, 5, 7], [16, 16, 9]),
+        _ if is("gate") => one([0, 5, 7], [16, 16, 9]).map(Cuboid::barring),
         // What hangs on a wall faces away from it.
         _ if is("door") && is_open => {
             Shape::door().turned(if name.get("hinge") == Some("right") { 1 } else { -1 })

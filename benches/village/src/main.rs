@@ -1,8 +1,9 @@
 //! Times whole frames of the village without a window: blocks, senses, ways and machines, on one
 //! thread. The target is real time, a frame in 1/60 s.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use cpu_time::ThreadTime;
 use examples::village::{Population, Village, cell_of};
 use voxel::terrain::{Meadow, Seed, Terrain};
 use voxel::{Bounds, ivec3};
@@ -36,7 +37,7 @@ fn time(name: &str, hamlets: i32, population: Population) {
         let mut village = settled(hamlets, population);
         village.update(WARM_UP, Default::default());
         for least in &mut times {
-            let start = Instant::now();
+            let start = ThreadTime::now();
             village.update(FRAME, Default::default());
             *least = start.elapsed().min(*least);
         }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use harness::Race;
 use voxel::{Bounds, IVec3, Properties, Registry, World};
 
+use crate::timing::warmed;
 use crate::worlds::{SCENES, random_in};
 use furnace::{Furnace, FurnaceEvent};
 
@@ -49,7 +50,7 @@ fn updates() {
         .entry("10,000 cold furnaces", frames(10_000, false))
         .entry("100,000 cold furnaces", frames(100_000, false))
         .entry("one cold furnace", frames(1, false))
-        .entry("10,000 burning furnaces", frames(10_000, true))
+        .entry_timed("10,000 burning furnaces", warmed(frames(10_000, true)))
         .target("one cold furnace", 1.0 / 1.1)
         .run();
 }

@@ -13,6 +13,7 @@ use crate::timing::edited;
 
 const FRAME: Duration = Duration::from_millis(50);
 const FLOOD: usize = 100_000;
+const OUTLETS: [IVec3; 5] = [IVec3::X, IVec3::NEG_X, IVec3::Z, IVec3::NEG_Z, IVec3::NEG_Y];
 
 type Level = UpTo<8>;
 
@@ -26,8 +27,7 @@ fsm! {
         transitions {
             Still + Disturbed => Flowing;
             Flowing + after(250ms) => Still do {
-                let outlets = [IVec3::X, IVec3::NEG_X, IVec3::Z, IVec3::NEG_Z, IVec3::NEG_Y];
-                for pos in outlets.map(|side| site.pos() + side) {
+                for pos in OUTLETS.map(|side| site.pos() + side) {
                     if *level > Level::ZERO && site.get(pos) == Some(BlockId::AIR) {
                         site.set(pos, site.world().get(site.pos()));
                     }
@@ -128,10 +128,24 @@ fn flood() {
         disturb(world, basin);
         frames(world, 5);
     };
+    // The reads and the writes alone, with a list for the timers: no machine can take less.
+    let by_hand = |world: &mut World| {
+        let still = world.get(basin.min());
+        let flowing = world.registry().intern("flowing_water").unwrap();
+        let woken: Vec<_> = basin
+            .positions()
+            .filter(|&pos| world.get(pos) == still && world.set(pos, flowing).is_ok())
+            .collect();
+        for pos in woken {
+            assert!(OUTLETS.iter().all(|&side| !world.get(pos + side).is_air()));
+            world.set(pos, still).unwrap();
+        }
+    };
     let waiting = |world: &World| world.waiting_changes() as u64;
     race.per(FLOOD, "block")
         .entry_timed("stateful", edited(|| sea(Form::Stateful, basin), wave, waiting))
         .entry_timed("tile entities", edited(|| sea(Form::Tile, basin), wave, waiting))
+        .entry_timed("plain blocks, by hand", edited(|| sea(Form::Plain, basin), by_hand, waiting))
         .target("tile entities", 5.0)
         .run();
 }

@@ -166,54 +166,60 @@ fn any_block(random: &mut fastrand::Rng) -> BlockId {
     BlockId::from_raw(random.u16(..8))
 }
 
-fn set(race: Race, scene: &Scene, within: Bounds) {
+/// What an edit is to our world and to a peer's.
+trait Edit: Copy {
+    fn ours(self, world: &mut World);
+    fn theirs<P: Peer>(self, grid: &mut Grid<P>);
+}
+
+impl Edit for (IVec3, BlockId) {
+    #[inline]
+    fn ours(self, world: &mut World) {
+        world.set(self.0, self.1).unwrap();
+    }
+
+    #[inline]
+    fn theirs<P: Peer>(self, grid: &mut Grid<P>) {
+        grid.set(self.0, self.1.raw());
+    }
+}
+
+impl Edit for (Bounds, BlockId) {
+    fn ours(self, world: &mut World) {
+        world.fill(self.0, self.1).unwrap();
+    }
+
+    fn theirs<P: Peer>(self, grid: &mut Grid<P>) {
+        grid.fill(self.0, self.1.raw());
+    }
+}
+
+/// Every contender makes the edits in a new copy of the scene, in each round.
+fn editing<'a>(race: Race<'a>, scene: &'a Scene, edits: &'a [impl Edit]) -> Race<'a> {
     fn peer<'a, P: Peer + 'a>(
         race: Race<'a>,
         name: &'static str,
         scene: &Scene,
-        edits: &'a [(IVec3, BlockId)],
+        edits: &'a [impl Edit],
     ) -> Race<'a> {
         let grid = Grid::<P>::of(scene);
-        race.entry_timed(
-            name,
-            edited(
-                move || grid.clone(),
-                |grid| edits.iter().for_each(|&(pos, block)| grid.set(pos, block.raw())),
-                Grid::sum,
-            ),
-        )
+        let theirs = |grid: &mut Grid<P>| edits.iter().for_each(|edit| edit.theirs(grid));
+        race.entry_timed(name, edited(move || grid.clone(), theirs, Grid::sum))
     }
+    let ours = |world: &mut World| edits.iter().for_each(|edit| edit.ours(world));
+    let race = race.budget(Duration::from_secs(4));
+    for_peers!(peer(race.entry_timed("ours", edited(|| scene.world(), ours, sum)), scene, edits))
+}
+
+fn set(race: Race, scene: &Scene, within: Bounds) {
     let mut random = fastrand::Rng::with_seed(3);
     let edits: Vec<_> =
         positions(within).into_iter().map(|pos| (pos, any_block(&mut random))).collect();
-    let ours = |world: &mut World| {
-        edits.iter().for_each(|&(pos, block)| _ = world.set(pos, block).unwrap())
-    };
-    let race = race
-        .per(edits.len(), "block")
-        .budget(Duration::from_secs(4))
-        .entry_timed("ours", edited(|| scene.world(), ours, sum));
-    for_peers!(peer(race, scene, &edits)).target_best(&PALETTEVEC, 1.0).run();
+    editing(race.per(edits.len(), "block"), scene, &edits).target_best(&PALETTEVEC, 1.0).run();
 }
 
 /// Boxes with sides of 1 to 24 blocks.
 fn fill(race: Race, scene: &Scene) {
-    fn peer<'a, P: Peer + 'a>(
-        race: Race<'a>,
-        name: &'static str,
-        scene: &Scene,
-        fills: &'a [(Bounds, BlockId)],
-    ) -> Race<'a> {
-        let grid = Grid::<P>::of(scene);
-        race.entry_timed(
-            name,
-            edited(
-                move || grid.clone(),
-                |grid| fills.iter().for_each(|&(bounds, block)| grid.fill(bounds, block.raw())),
-                Grid::sum,
-            ),
-        )
-    }
     let mut random = fastrand::Rng::with_seed(4);
     let mut any_box = || {
         let corner = random_in(scene.bounds(), &mut random);
@@ -222,14 +228,7 @@ fn fill(race: Race, scene: &Scene) {
     };
     let fills: Vec<_> = (0..500).map(|_| any_box()).collect();
     let volume = fills.iter().map(|(bounds, _)| bounds.volume() as usize).sum();
-    let ours = |world: &mut World| {
-        fills.iter().for_each(|&(bounds, block)| _ = world.fill(bounds, block).unwrap())
-    };
-    let race = race
-        .per(volume, "block")
-        .budget(Duration::from_secs(4))
-        .entry_timed("ours", edited(|| scene.world(), ours, sum));
-    for_peers!(peer(race, scene, &fills)).target_best(&CRATES, 3.0).run();
+    editing(race.per(volume, "block"), scene, &fills).target_best(&CRATES, 3.0).run();
 }
 
 fn iterate(race: Race, scene: &Scene) {

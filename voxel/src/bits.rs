@@ -10,6 +10,12 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = u32> {
     })
 }
 
+/// How many of a word's set bits are below this one.
+#[inline]
+pub(crate) fn rank(word: u64, bit: u64) -> usize {
+    (word & (bit - 1)).count_ones() as usize
+}
+
 /// The word with these bits, lowest first.
 #[inline]
 pub(crate) fn gather(bits: [bool; 64]) -> u64 {

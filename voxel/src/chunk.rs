@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::cbor::{from_cbor, to_loadable};
+use crate::space::Cell;
 use crate::{BlockId, Bounds, Error, Section, TileData};
 
 pub(crate) static AIR: Section = Section::uniform(BlockId::AIR);
@@ -37,28 +38,6 @@ pub(crate) struct Extras {
 
 /// The timers of a stateful block: each one's key, and the time left unless it is spent.
 pub(crate) type SavedTimers = Vec<(Arc<str>, Option<Duration>)>;
-
-/// A position in a chunk, as `256 y + 16 z + x`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Cell(pub i32);
-
-impl Cell {
-    #[inline]
-    pub fn of(pos: IVec3) -> Self {
-        let y = pos.y.clamp(i32::MIN >> 8, i32::MAX >> 8);
-        Self(y << 8 | (pos.z & 15) << 4 | pos.x & 15)
-    }
-
-    /// All cells from one height to another.
-    pub fn layers(bottom: i32, top: i32) -> RangeInclusive<Self> {
-        Self::of(ivec3(0, bottom, 0))..=Self::of(ivec3(15, top, 15))
-    }
-
-    #[inline]
-    pub fn pos(self) -> IVec3 {
-        ivec3(self.0 & 15, self.0 >> 8, self.0 >> 4 & 15)
-    }
-}
 
 impl Chunk {
     /// The Y that a section can have: block coordinates divided by 16.

@@ -21,7 +21,7 @@ impl World {
     }
 
     /// The block at a position, unless it is in a chunk that has yet to be loaded.
-    #[inline]
+    #[inline(always)]
     pub(super) fn known_block(&self, pos: IVec3) -> Option<BlockId> {
         match self.chunk(ChunkPos::of(pos)) {
             Some(chunk) => Some(chunk.get(pos)),

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use glam::IVec3;
 
-use crate::chunk::Cell;
+use crate::space::Cell;
 use crate::{ChunkPos, World};
 
 /// The deadline of a timer that is not running.

@@ -10,10 +10,12 @@ use rustc_hash::FxHashMap;
 
 use super::schedule::NEVER;
 use super::update::deadline;
-use crate::chunk::{Cell, SavedTimers};
+use crate::bits::rank;
+use crate::chunk::SavedTimers;
+use crate::space::Cell;
 use crate::{BlockId, ChunkPos, World};
 
-/// The timers of one row in up to 64 cells: a strip of 16 × 4 blocks.
+/// The timers of one row in [a strip](Cell::in_strip) of cells.
 struct Strip {
     cells: u64,
     deadlines: Deadlines,
@@ -24,12 +26,6 @@ enum Deadlines {
     Shared(u64),
     /// One for each cell, in order.
     Each(Vec<u64>),
-}
-
-/// How many of the cells come before a bit.
-#[inline]
-fn rank(cells: u64, bit: u64) -> usize {
-    (cells & (bit - 1)).count_ones() as usize
 }
 
 impl Strip {
@@ -91,8 +87,8 @@ impl Timers {
     /// A timer's strip, and its bit there.
     #[inline]
     fn locate(pos: IVec3, row: u16) -> ((Cell, u16), u64) {
-        let Cell(cell) = Cell::of(pos);
-        ((Cell(cell & !63), row), 1 << (cell & 63))
+        let (first, bit) = Cell::of(pos).in_strip();
+        ((first, row), bit)
     }
 
     /// `None` if the timer has not started, and [`NEVER`] if it is spent.
@@ -150,8 +146,10 @@ impl Timers {
 
     /// Each timer's cell and deadline, in no particular order.
     pub fn iter(&self) -> impl Iterator<Item = (Cell, u64)> {
-        self.0.iter().flat_map(|(&(Cell(first), _), strip)| {
-            (0..64).filter_map(move |cell| Some((Cell(first + cell), strip.get(1 << cell)?)))
+        self.0.iter().flat_map(|(&(first, _), strip)| {
+            first
+                .strip_cells(strip.cells)
+                .filter_map(|cell| Some((cell, strip.get(cell.in_strip().1)?)))
         })
     }
 

@@ -27,10 +27,11 @@ impl Log {
         !self.readers.is_empty()
     }
 
+    /// Makes the change only if there is a reader.
     #[inline]
-    pub fn push(&mut self, change: Change) {
+    pub fn push_with(&mut self, change: impl FnOnce() -> Change) {
         if self.is_read() {
-            self.append(change);
+            self.append(change());
         }
     }
 

@@ -12,6 +12,9 @@ const PADDING: usize = 7;
 /// How many new kinds of block a section that is being edited should have room for.
 const SPARE_ENTRIES: usize = 4;
 
+/// The bytes of the palette and of the indices when those have four bits, as they mostly do.
+const NIBBLE_FORM: usize = 32 + Section::VOLUME / 2;
+
 /// Any edit but a [`set`](Self::set) unpacks it.
 #[derive(Clone, Debug)]
 pub(super) struct Flat {
@@ -124,6 +127,10 @@ impl Flat {
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> BlockId {
+        if let (4, Some(bytes)) = (self.width, self.bytes.first_chunk::<NIBBLE_FORM>()) {
+            let entry = bytes[32 + index % Section::VOLUME / 2] >> (index % 2 * 4) & 15;
+            return BlockId(u16::from_le_bytes(bytes.as_chunks().0[usize::from(entry)]));
+        }
         let (at, shift) = self.locate(index);
         self.block(word_at(&self.bytes, at) >> shift)
     }

@@ -1,6 +1,7 @@
 //! Coordinates. Y is up.
 
 mod bounds;
+mod cell;
 mod chunk_map;
 mod positions;
 
@@ -8,6 +9,7 @@ use glam::IVec3;
 
 use crate::Error;
 pub use bounds::Bounds;
+pub(crate) use cell::{Cell, CellMap};
 pub(crate) use chunk_map::{ChunkSet, table_bytes};
 pub use positions::{ChunkPos, SectionPos};
 

@@ -6,18 +6,18 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use glam::IVec3;
-use rustc_hash::FxHashMap;
 
 use super::{Loaded, World};
 use crate::behaviour::{AnyMachine, TileSlot, Timers};
-use crate::chunk::{Cell, SavedTimers};
+use crate::chunk::SavedTimers;
+use crate::space::{Cell, CellMap};
 use crate::tile::LooseTile;
 use crate::{BlockId, Bounds, Chunk, ChunkPos, Error};
 
 /// The live tile entities and timers of one chunk.
 #[derive(Default)]
 pub(crate) struct Machines {
-    tiles: FxHashMap<Cell, TileSlot>,
+    tiles: CellMap<TileSlot>,
     pub timers: Timers,
     /// Whether time alone changes what a save of them holds. Found out on demand.
     ages: OnceLock<bool>,
@@ -26,30 +26,16 @@ pub(crate) struct Machines {
 impl Machines {
     #[inline]
     pub fn tile(&self, pos: IVec3) -> Option<&TileSlot> {
-        self.tiles.get(&Cell::of(pos))
+        self.tiles.get(Cell::of(pos))
     }
 
     pub fn insert_tile(&mut self, pos: IVec3, slot: TileSlot) {
         self.tiles.insert(Cell::of(pos), slot);
     }
 
-    /// The cells in a box of one chunk that have a tile entity, in no particular order. The time
-    /// taken follows the smaller of the box and the number of tile entities.
-    fn tiles_in(&self, bounds: Bounds) -> Vec<Cell> {
-        if bounds.volume() <= self.tiles.len() as u128 {
-            return bounds
-                .positions()
-                .map(Cell::of)
-                .filter(|at| self.tiles.contains_key(at))
-                .collect();
-        }
-        let within = bounds.map(|corner| Cell::of(corner).pos());
-        self.tiles.keys().copied().filter(|cell| within.contains(cell.pos())).collect()
-    }
-
     /// Every deadline, in no particular order.
     pub fn deadlines(&self) -> impl Iterator<Item = (Cell, u64)> {
-        self.tiles.iter().map(|(&cell, slot)| (cell, slot.deadline)).chain(self.timers.iter())
+        self.tiles.iter().map(|(cell, slot)| (cell, slot.deadline)).chain(self.timers.iter())
     }
 
     /// Makes up for a pause of so many nanoseconds.
@@ -59,7 +45,7 @@ impl Machines {
     }
 
     pub(super) fn ages(&self) -> bool {
-        let ages = || self.timers.any_runs() || self.tiles.values().any(TileSlot::ages);
+        let ages = || self.timers.any_runs() || self.tiles.iter().any(|(_, slot)| slot.ages());
         *self.ages.get_or_init(ages)
     }
 }
@@ -93,12 +79,12 @@ impl World {
     pub(crate) fn tile_slot_mut(&mut self, pos: IVec3) -> Option<(&mut TileSlot, u64)> {
         let loaded = self.chunks.get_mut(&ChunkPos::of(pos)).filter(|it| it.machines.is_some())?;
         let now = loaded.paused_at.unwrap_or(self.activity.clock());
-        Some((loaded.machines_mut().tiles.get_mut(&Cell::of(pos))?, now))
+        Some((loaded.machines_mut().tiles.get_mut(Cell::of(pos))?, now))
     }
 
     pub(crate) fn tile_slots(&self) -> impl Iterator<Item = (IVec3, &TileSlot)> {
         self.chunks.iter().flat_map(|(pos, loaded)| {
-            let tiles = loaded.machines.iter().flat_map(|machines| &machines.tiles);
+            let tiles = loaded.machines.iter().flat_map(|machines| machines.tiles.iter());
             tiles.map(|(cell, slot)| (pos.origin() + cell.pos(), slot))
         })
     }
@@ -152,7 +138,7 @@ impl World {
         }
         let now = loaded.paused_at.unwrap_or(self.activity.clock());
         let machine = loaded.machines.as_mut().and_then(|machines| {
-            let slot = machines.tiles.remove(&Cell::of(pos))?;
+            let slot = machines.tiles.remove(Cell::of(pos))?;
             machines.ages.take();
             slot.into_machine(now)
         });
@@ -219,7 +205,7 @@ impl World {
         let Some(machines) = self.machines_at(pos.origin()) else {
             return Ok(());
         };
-        for at in machines.tiles.keys().map(|cell| pos.origin() + cell.pos()) {
+        for at in machines.tiles.iter().map(|(cell, _)| pos.origin() + cell.pos()) {
             let name = self.registry.kind(copy.get(at));
             let tile = self.copy_tile(at).ok_or_else(|| Error::Tile {
                 name: name.to_owned(),
@@ -244,7 +230,7 @@ impl World {
         let layers = Cell::layers(bounds.min().y, bounds.max().y);
         let mut cells: Vec<_> = loaded.chunk.attached_cells(layers).collect();
         if let Some(machines) = &loaded.machines {
-            cells.extend(machines.tiles_in(bounds));
+            cells.extend(machines.tiles.cells_at_heights_of(bounds));
             if !machines.timers.is_empty() {
                 let timed = self.find(bounds, |block| !self.registry.timers(block).is_empty());
                 cells.extend(timed.into_iter().map(|(at, _)| Cell::of(at)));

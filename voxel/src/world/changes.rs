@@ -11,7 +11,7 @@ impl World {
     /// One block has taken the place of another.
     #[inline(always)]
     pub(super) fn block_changed(&mut self, pos: IVec3, old: BlockId, new: BlockId) {
-        self.log.push(Change::Block { pos, old, new });
+        self.log.push_with(|| Change::Block { pos, old, new });
         self.stale.mark(Bounds::ordered(pos, pos));
         if self.is_lit() {
             self.relight_block(pos, old, new);
@@ -32,20 +32,20 @@ impl World {
         changes: impl IntoIterator<Item = Change>,
     ) {
         self.relight_box(bounds);
-        changes.into_iter().for_each(|change| self.log.push(change));
+        changes.into_iter().for_each(|change| self.log.push_with(|| change));
     }
 
     /// The tile entity at a position has come, gone or taken a step.
     #[inline]
     pub(crate) fn tile_changed(&mut self, pos: IVec3) {
         self.touch(ChunkPos::of(pos));
-        self.log.push(Change::Tile(pos));
+        self.log.push_with(|| Change::Tile(pos));
     }
 
     /// A chunk has entered the world. One that an edit makes is still all air.
     pub(super) fn chunk_came(&mut self, pos: ChunkPos, origin: Origin) {
         if origin != Origin::Edit {
-            self.log.push(Change::ChunkCame(pos));
+            self.log.push_with(|| Change::ChunkCame(pos));
         }
         self.saves.chunk_came(pos, origin);
         self.extent = Some(self.extent.map_or(pos.bounds(), |extent| extent.union(pos.bounds())));
@@ -59,7 +59,7 @@ impl World {
         self.unlight_chunk(pos);
         self.packer.forget(pos);
         self.activity.ticking.extract_if(pos.all_sections(), |_| true).for_each(drop);
-        self.log.push(Change::ChunkLeft(pos));
+        self.log.push_with(|| Change::ChunkLeft(pos));
     }
 
     /// A missing chunk has come to mean "unknown" in the place of "air", or the other way round.

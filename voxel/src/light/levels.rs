@@ -78,6 +78,8 @@ pub(crate) struct Mixed {
 
 const DARK: u8 = 254;
 const FULL: u8 = 255;
+/// How many bricks a section has room for when it first becomes mixed.
+const FIRST_BRICKS: usize = 32;
 
 impl Levels {
     #[inline(always)]
@@ -97,7 +99,8 @@ impl Levels {
     fn set_brick(&mut self, brick: usize, planes: Planes) {
         let Self::Mixed(mixed) = self else {
             let slots = [if matches!(self, Self::Dark) { DARK } else { FULL }; 64];
-            *self = Self::Mixed(Box::new(Mixed { slots, stored: Vec::with_capacity(64) }));
+            *self =
+                Self::Mixed(Box::new(Mixed { slots, stored: Vec::with_capacity(FIRST_BRICKS) }));
             return self.set_brick(brick, planes);
         };
         let slot = &mut mixed.slots[brick & 63];
@@ -112,15 +115,18 @@ impl Levels {
         }
     }
 
-    fn compact(&mut self) {
+    /// Gives back memory: all that it can, or with `has_slack` only what is more than it uses.
+    fn compact(&mut self, has_slack: bool) {
         let Self::Mixed(mixed) = self else {
             return;
         };
-        let used = mixed.slots.iter().map(|&slot| u8::from(slot < DARK)).sum::<u8>().into();
+        let used = usize::from(mixed.slots.iter().map(|&slot| u8::from(slot < DARK)).sum::<u8>());
         if mixed.slots == [DARK; 64] {
             *self = Self::Dark;
         } else if mixed.slots == [FULL; 64] {
             *self = Self::Full;
+        } else if has_slack && mixed.stored.capacity() <= (2 * used).max(FIRST_BRICKS) {
+            // The next edit is likely to be near, and to need the room.
         } else if mixed.stored.len() == used {
             mixed.stored.shrink_to_fit();
         } else {
@@ -186,6 +192,12 @@ impl Column {
         self.section(at.y >> 2).brick(brick::index(at))
     }
 
+    /// The light in one cell.
+    #[inline]
+    pub fn level(&self, pos: IVec3) -> u8 {
+        self.brick(pos >> 2).level(brick::index(pos) as u32) as u8
+    }
+
     /// The Y of the first and the last section, unless it is alike at all heights.
     pub fn span(&self) -> Option<(i32, i32)> {
         (self.sections.len() > 1).then(|| (self.bottom, self.top()))
@@ -196,7 +208,8 @@ impl Column {
     }
 
     /// Changes bricks, given by position. The section at `floor` stands for all those below it.
-    pub fn write(&mut self, bricks: &[(IVec3, Planes)], floor: i32) {
+    /// With `has_slack` some memory is kept for the next change.
+    pub fn write(&mut self, bricks: &[(IVec3, Planes)], floor: i32, has_slack: bool) {
         let heights = bricks.iter().map(|(at, _)| at.y >> 2);
         let (low, high) = heights.fold((i32::MAX, i32::MIN), |(a, b), y| (a.min(y), b.max(y)));
         if self.sections.len() == 1 {
@@ -217,8 +230,9 @@ impl Column {
             self.sections[((at.y >> 2) - self.bottom) as usize].set_brick(brick::index(at), planes);
         }
         let written = (low - self.bottom) as usize..=(high - self.bottom) as usize;
-        self.sections[written].iter_mut().for_each(Levels::compact);
+        self.sections[written].iter_mut().for_each(|levels| levels.compact(has_slack));
         self.trim();
+        self.sections.shrink_to(self.sections.len() * if has_slack { 2 } else { 1 });
     }
 
     /// Drops the sections at each end that only repeat the next.
@@ -229,7 +243,6 @@ impl Column {
         let repeats = self.sections.windows(2).take_while(|pair| pair[0] == pair[1]).count();
         self.sections.drain(..repeats);
         self.bottom += repeats as i32;
-        self.sections.shrink_to_fit();
     }
 
     pub fn is_even(&self, levels: &Levels) -> bool {

@@ -11,7 +11,7 @@ use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use crate::space::table_bytes;
-use crate::{ChunkPos, World, brick};
+use crate::{ChunkPos, SIDES, World};
 use levels::Levels;
 pub(crate) use levels::{Column, Planes};
 pub(crate) use upkeep::Lighting;
@@ -55,6 +55,12 @@ impl Channel {
         self.columns.get(&pos).unwrap_or(&self.open_air)
     }
 
+    /// Whether a cell and its six neighbours have no light.
+    fn is_dark_around(&self, pos: IVec3) -> bool {
+        let mut cells = SIDES.into_iter().map(|side| pos + side).chain([pos]);
+        cells.all(|cell| self.column(ChunkPos::of(cell)).level(cell) == 0)
+    }
+
     fn resident_bytes(&self) -> usize {
         table_bytes(&self.columns)
             + self.columns.values().map(Column::resident_bytes).sum::<usize>()
@@ -95,8 +101,7 @@ impl World {
     /// has not loaded the chunk.
     pub fn light(&self, pos: IVec3) -> Option<Light> {
         let columns = self.light_columns(ChunkPos::of(pos))?;
-        let level = |column: &Column| column.brick(pos >> 2).level(brick::index(pos) as u32) as u8;
-        let [sky, block] = columns.map(level);
+        let [sky, block] = columns.map(|column| column.level(pos));
         Some(Light { sky, block })
     }
 

@@ -131,8 +131,13 @@ impl<'a> Update<'a> {
             (true, Ordering::Less) => &[Kind::Block],
             (false, _) => &KINDS,
         };
+        let shines = optics.emission(new) > 0;
         for &kind in kinds {
-            self.flood(edit, kind, |flood| flood.relight(edit, kind));
+            // Most edits are in daylight far from lamps, or underground far from the sky.
+            let is_dark = self.lighting.channels[kind as usize].is_dark_around(pos);
+            if !is_dark || kind == Kind::Block && shines {
+                self.flood(edit, kind, |flood| flood.relight(edit, kind));
+            }
         }
     }
 
@@ -140,7 +145,7 @@ impl<'a> Update<'a> {
         self.run(edit, kind, job, true);
     }
 
-    fn run(&mut self, edit: Bounds, kind: Kind, job: impl FnOnce(&mut Flood), marks_stale: bool) {
+    fn run(&mut self, edit: Bounds, kind: Kind, job: impl FnOnce(&mut Flood), is_edit: bool) {
         let Lighting { channels, unlit, optics, scratch } = &mut *self.lighting;
         let channel = &mut channels[kind as usize];
         let blocks_of = |pos| blocks(self.world, self.going, pos).filter(|_| !unlit.contains(&pos));
@@ -149,7 +154,7 @@ impl<'a> Update<'a> {
         let floor = flood.window.floor;
         job(&mut flood);
         flood.finish(|brick, cells| {
-            if marks_stale {
+            if is_edit {
                 self.stale.mark_cells(self.world, brick, cells)
             }
         });
@@ -157,7 +162,7 @@ impl<'a> Update<'a> {
         for bricks in scratch.changes.iter_mut().filter(|bricks| !bricks.is_empty()) {
             let pos = ChunkPos::of(bricks[0].0 * 4);
             let column = channel.columns.entry(pos).or_insert_with(|| channel.open_air.clone());
-            column.write(bricks, floor);
+            column.write(bricks, floor, is_edit);
             if column.is_even(channel.open_air.section(0)) {
                 channel.columns.remove(&pos);
             }

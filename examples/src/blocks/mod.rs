@@ -5,6 +5,7 @@ mod chest;
 mod crop;
 mod door;
 mod furnace;
+mod lever;
 mod piston;
 mod sand;
 mod water;
@@ -16,12 +17,11 @@ pub use chest::{Chest, ChestEvent, ChestId, Item};
 pub use crop::{Crop, CropEvent, CropId};
 pub use door::{Door, DoorEvent, DoorId};
 pub use furnace::{Furnace, FurnaceEvent, FurnaceId};
+pub use lever::{Lever, LeverEvent, LeverId};
 pub use piston::{Facing, Piston, PistonEvent, PistonId};
 pub use sand::{Sand, SandEvent, SandId};
 pub use water::{Level, Water, WaterEvent, WaterId};
-pub use wire::{
-    Button, ButtonEvent, ButtonId, Lever, LeverEvent, LeverId, Signal, Wire, WireEvent,
-};
+pub use wire::{Button, ButtonEvent, ButtonId, Signal, Wire, WireEvent};
 
 /// Each kind of block, in its initial state.
 #[derive(Clone, Copy, Debug)]

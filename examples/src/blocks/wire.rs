@@ -1,25 +1,13 @@
-//! Levers and buttons, and the wire that carries their signal.
+//! Buttons, and the wire that carries the signal of buttons and levers.
 
 use fsm_runtime::fsm;
 use serde::{Deserialize, Serialize};
 use voxel::{Block, Cuboid, Error, IVec3, Properties, Shape, Site, UpTo, World};
 
+use super::{Lever, LeverId};
+
 /// The strength of a signal. It falls by one with each block of wire.
 pub type Signal = UpTo<15>;
-
-fsm! {
-    /// Powers the blocks around it while it is on.
-    #[fsm(deny(all))]
-    pub machine Lever {
-        states { Off, On }
-        #[derive(Serialize, Deserialize)]
-        events { Pull }
-        transitions {
-            Off + Pull => On;
-            On  + Pull => Off;
-        }
-    }
-}
 
 fsm! {
     /// Powers the blocks around it for a while after it was pressed.
@@ -52,10 +40,6 @@ fsm! {
     }
 }
 
-impl Block for Lever {
-    type Event = LeverEvent;
-}
-
 impl Block for Button {
     type Event = ButtonEvent;
 }
@@ -85,12 +69,6 @@ fn strongest(site: &Site, loss: u8) -> Signal {
 fn is_switched_on(world: &World, pos: IVec3) -> bool {
     world.state::<Lever>(pos).is_some_and(|lever| lever.is_in(LeverId::On))
         || world.state::<Button>(pos).is_some_and(|button| button.is_in(ButtonId::Down))
-}
-
-impl Lever {
-    pub(super) fn properties(&self) -> Properties {
-        Properties::solid(if self.is_in(LeverId::On) { [230, 50, 40] } else { [110, 40, 40] })
-    }
 }
 
 impl Button {

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use fsm_runtime::{Outcome, fsm};
+use fsm_runtime::fsm;
 use serde::{Deserialize, Serialize};
-use voxel::{Behaviour, BlockId, Bounds, IVec3, Properties, Reason, Site, World, ivec3};
+use voxel::{Block, BlockId, Bounds, IVec3, Properties, Reason, Site, World, ivec3};
 
 use crate::machines::*;
 use crate::{EAST, HERE, contents, reasons, reload};
@@ -124,13 +124,9 @@ fsm! {
     }
 }
 
-impl Behaviour for Echo {
+impl Block for Echo {
     type Event = EchoEvent;
     const ON_NEIGHBOUR: Option<EchoEvent> = Some(EchoEvent::Flip);
-
-    fn on_event(&mut self, event: EchoEvent, site: &mut Site) -> Outcome {
-        self.handle(event, site)
-    }
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! Small machines for the tests of behaviour.
 
+#[path = "../../../examples/src/blocks/lever.rs"]
+mod lever;
+
 use std::time::Duration;
 
 use fsm_runtime::{Outcome, fsm};
@@ -8,26 +11,12 @@ use voxel::{
     Behaviour, Block, BlockId, IVec3, Properties, Registry, Site, TileEntity, UpTo, World,
 };
 
+pub use lever::{Lever, LeverEvent, LeverId};
+
 fn powered(site: &Site) -> bool {
     let is_on =
         |pos| site.world().state::<Lever>(pos).is_some_and(|lever| lever.is_in(LeverId::On));
     site.neighbours().into_iter().any(is_on)
-}
-
-fsm! {
-    pub machine Lever {
-        states { Off, On }
-        #[derive(Serialize, Deserialize)]
-        events { Pull }
-        transitions {
-            Off + Pull => On;
-            On  + Pull => Off;
-        }
-    }
-}
-
-impl Block for Lever {
-    type Event = LeverEvent;
 }
 
 fsm! {
@@ -196,7 +185,7 @@ pub fn world() -> (World, Blocks) {
     let door = |door: &Door| Properties { solid: door.is_in(DoorId::Closed), ..plain() };
     let blocks = Blocks {
         stone: registry.add("stone", plain()).unwrap(),
-        lever: registry.add_stateful("lever", |_: &Lever| plain()).unwrap(),
+        lever: registry.add_stateful("lever", Lever::properties).unwrap(),
         door: registry.add_stateful("door", door).unwrap(),
         crop: registry.add_stateful("crop", |_: &Crop| plain()).unwrap(),
         probe: registry.add_tile::<Probe>("probe", plain()).unwrap(),

@@ -5,8 +5,7 @@ use std::time::Duration;
 use fsm_runtime::{Outcome, fsm};
 use serde::{Deserialize, Serialize};
 use voxel::{
-    Behaviour, BlockId, Bounds, Chunk, ChunkPos, IVec3, Payload, Properties, Reason, Site, World,
-    ivec3,
+    Block, BlockId, Bounds, Chunk, ChunkPos, IVec3, Payload, Properties, Reason, Site, World, ivec3,
 };
 
 use crate::machines::*;
@@ -114,13 +113,9 @@ fsm! {
     }
 }
 
-impl Behaviour for Bell {
+impl Block for Bell {
     type Event = BellEvent;
     const ON_CHUNK_START: Option<BellEvent> = Some(BellEvent::Ring);
-
-    fn on_event(&mut self, event: BellEvent, site: &mut Site) -> Outcome {
-        self.handle(event, site)
-    }
 }
 
 #[test]

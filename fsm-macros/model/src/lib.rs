@@ -15,6 +15,7 @@ mod lints;
 mod report;
 mod search;
 mod simulation;
+mod sorted;
 mod static_targets;
 mod step;
 
@@ -25,4 +26,5 @@ pub use lints::{Level, Levels, Lint, Subject, Warning};
 pub use report::{Report, check, check_within};
 pub use search::Limit;
 pub use simulation::{Environment, Simulation};
+pub use sorted::insert_sorted;
 pub use step::{Configuration, Effect, Endless, Input, Oracle, Outcome, Question, step};

@@ -5,6 +5,7 @@ use crate::{Chart, Coverage, Failure, Limit, Warning, claims, lints};
 
 /// What the checks found.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Report {
     /// What the lints found, but for those that are allowed.
     pub warnings: Vec<Warning>,

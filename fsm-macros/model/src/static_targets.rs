@@ -1,10 +1,11 @@
-//! Where an event leads, if that is known before the machine runs: for tables and for typestate.
+//! What a step does in one leaf, if that is known before the machine runs: for tables, for
+//! typestate and for `dead_end`.
 
 use crate::search::Forks;
 use crate::step::Step;
 use crate::{
     CaseId, Chart, Configuration, Effect, EventId, Input, Matches, Oracle, Outcome, Question, ROOT,
-    RowId, StateId, TransitionKind, Trigger,
+    RowId, StateId, Trigger,
 };
 
 /// The oracle of a machine that has no code, which is asked nothing.
@@ -64,6 +65,19 @@ impl Chart {
         (innermost, outcome)
     }
 
+    /// Whether some answer to the guards lets a condition fire in this leaf, with nothing paused.
+    pub(crate) fn can_poll_fire(&self, leaf: StateId) -> bool {
+        let mut oracle = AnyAnswer::default();
+        loop {
+            if Step::new(self, &mut Configuration::resting_in(self, leaf), &mut oracle).poll() {
+                return true;
+            }
+            if !oracle.forks.advance() {
+                return false;
+            }
+        }
+    }
+
     /// The state that `start` is sure to leave a flat machine in.
     pub fn typestate_start(&self) -> Option<StateId> {
         self.sure_target(&Configuration::new(self), &[Input::Start], false)
@@ -80,11 +94,9 @@ impl Chart {
             let Trigger::Event(matches) = &self[row].trigger else {
                 continue;
             };
-            let mut transitions = self[row].transitions.iter();
-            let stacks = transitions.any(|transition| transition.kind != TransitionKind::Replace);
             let mut note = |event: usize| {
                 is_taken[event] = true;
-                uses_stack[event] |= stacks;
+                uses_stack[event] |= self[row].uses_stack();
             };
             match matches {
                 Matches::Any => (0..facts.events.len()).for_each(note),

@@ -7,13 +7,14 @@ use std::time::Duration;
 use proc_macro2::{Ident, Span};
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Path, Token};
+use syn::{Attribute, Meta, Path, Token};
 
 use crate::depth::{self, Piece};
 use crate::errors::Errors;
+use crate::tokens::is_among;
 use crate::{cfg, options, states};
 
-const LINT_LEVELS: [&str; 5] = ["allow", "expect", "warn", "deny", "forbid"];
+const LINT_LEVELS: [&str; 4] = ["allow", "warn", "deny", "forbid"];
 
 /// What the attributes stand before.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -99,7 +100,7 @@ impl std::fmt::Debug for Derive {
 impl Derive {
     /// Whether the trait has one of these names, whatever its path.
     pub fn is_any_of(&self, names: &[&str]) -> bool {
-        self.path.segments.last().is_some_and(|last| names.iter().any(|name| last.ident == name))
+        self.path.segments.last().is_some_and(|last| is_among(&last.ident, names))
     }
 }
 
@@ -146,12 +147,12 @@ pub fn is_on(input: ParseStream, errors: &mut Errors) -> syn::Result<bool> {
 impl Attributes {
     /// The plain attributes with one of these names.
     pub fn named<'a>(&'a self, names: &'a [&str]) -> impl Iterator<Item = &'a Attribute> {
-        self.plain.iter().filter(|attr| names.iter().any(|name| is_named(attr, name)))
+        self.plain.iter().filter(|attr| has_any_name(attr, names))
     }
 
     /// The plain attributes with none of these names.
     pub fn except<'a>(&'a self, names: &'a [&str]) -> impl Iterator<Item = &'a Attribute> {
-        self.plain.iter().filter(|attr| !names.iter().any(|name| is_named(attr, name)))
+        self.plain.iter().filter(|attr| !has_any_name(attr, names))
     }
 
     /// Takes on the lint levels of the section around the part. Its own come later, and so win.
@@ -160,9 +161,10 @@ impl Attributes {
         self.lints.splice(..0, section.lints.iter().cloned());
     }
 
-    fn add(&mut self, attr: Attribute, site: Site) -> syn::Result<()> {
+    fn add(&mut self, mut attr: Attribute, site: Site) -> syn::Result<()> {
+        allow_instead(&mut attr);
         let is = |name| is_named(&attr, name);
-        let is_lint = LINT_LEVELS.into_iter().any(is);
+        let is_lint = has_any_name(&attr, &LINT_LEVELS);
         let is_for_rustfmt = attr.path().segments.iter().any(|part| part.ident == "rustfmt");
         let refusal = match site {
             _ if is("fsm") => return options::parse(&attr, site, self),
@@ -209,6 +211,21 @@ impl Attributes {
             }
         }
         result
+    }
+}
+
+fn has_any_name(attr: &Attribute, names: &[&str]) -> bool {
+    attr.path().get_ident().is_some_and(|name| is_among(name, names))
+}
+
+/// Makes `#[expect(…)]` an `#[allow(…)]`.
+///
+/// The attribute is repeated on each generated part, and rustc would expect the lint in every one.
+fn allow_instead(attr: &mut Attribute) {
+    if let Meta::List(list) = &mut attr.meta
+        && let Some(word) = list.path.get_ident().filter(|word| *word == "expect")
+    {
+        list.path = Ident::new("allow", word.span()).into();
     }
 }
 

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
+use crate::errors::Errors;
 use crate::fragments::{flatten, reveal};
 use crate::time;
-use crate::tokens::{is_macro_input, is_punct, regroup};
+use crate::tokens::{is_macro_input, is_punct, is_word, regroup};
 
 pub const TIMER_MACROS: [&str; 3] = ["restart", "cancel", "time_left"];
 
@@ -34,8 +35,6 @@ pub enum Builtin {
     TimeLeft(Span, Ident),
     /// A literal such as `1.5s`.
     Time(Span, Duration),
-    /// One of the above, with an error that has been reported.
-    Broken(syn::Error),
 }
 
 impl Builtin {
@@ -62,7 +61,9 @@ pub struct Scope {
 impl Scope {
     /// The scope inside the group that follows these tokens.
     pub fn inside(self, before: &[TokenTree]) -> Self {
-        Self { in_macro: self.in_macro || is_macro_input(before), ..self }
+        let is_ours = matches!(before, [.., name, _]
+            if is_word(name, "raise") || self.has_timers && is_word(name, "restart"));
+        Self { in_macro: self.in_macro || is_macro_input(before) && !is_ours, ..self }
     }
 }
 
@@ -72,29 +73,40 @@ pub fn rewrite(
     scope: Scope,
     expand: &mut dyn FnMut(Builtin) -> TokenStream,
 ) -> TokenStream {
+    replace_each(tokens, scope, &mut |found, scope| {
+        let mut builtin = found.ok()?;
+        if let Builtin::Raise(_, code) | Builtin::Restart { length: Some(code), .. } = &mut builtin
+        {
+            *code = rewrite(code.clone(), scope, expand);
+        }
+        Some(expand(builtin))
+    })
+}
+
+/// Reports each built-in that is misspelt, and puts a stand-in in its place.
+pub fn replace_broken(tokens: TokenStream, scope: Scope, errors: &mut Errors) -> TokenStream {
+    replace_each(tokens, scope, &mut |found, _| Some(errors.stand_in(found.err()?)))
+}
+
+fn replace_each(
+    tokens: TokenStream,
+    scope: Scope,
+    replace: &mut dyn FnMut(syn::Result<Builtin>, Scope) -> Option<TokenStream>,
+) -> TokenStream {
     let tokens: Vec<_> = tokens.into_iter().collect();
     let mut output = Vec::new();
     let mut at = 0;
     while let Some(token) = tokens.get(at) {
-        match (builtin_at(&tokens, at, scope), token) {
-            // It is reported already. In an incremental build, rustc would show a stand-in too.
-            (Some(Builtin::Broken(_)), TokenTree::Literal(literal)) => {
-                output.extend(expand(Builtin::Time(literal.span(), Duration::ZERO)));
-            }
-            (Some(mut builtin), _) => {
-                if let Builtin::Raise(_, code) | Builtin::Restart { length: Some(code), .. } =
-                    &mut builtin
-                {
-                    *code = rewrite(code.clone(), scope, expand);
-                }
-                output.extend(expand(builtin));
+        match (builtin_at(&tokens, at, scope).and_then(|found| replace(found, scope)), token) {
+            (Some(replacement), _) => {
+                output.extend(replacement);
                 at += if matches!(token, TokenTree::Ident(_)) { 2 } else { 0 };
             }
-            (None, TokenTree::Group(group)) => {
-                let inner = rewrite(group.stream(), scope.inside(&tokens[..at]), expand);
+            (_, TokenTree::Group(group)) => {
+                let inner = replace_each(group.stream(), scope.inside(&tokens[..at]), replace);
                 output.push(regroup(group, inner));
             }
-            (None, token) => output.push(token.clone()),
+            (_, token) => output.push(token.clone()),
         }
         at += 1;
     }
@@ -102,12 +114,12 @@ pub fn rewrite(
 }
 
 /// The built-in that starts at this token: a literal, or the three tokens of a macro call.
-pub fn builtin_at(tokens: &[TokenTree], at: usize, scope: Scope) -> Option<Builtin> {
+pub fn builtin_at(tokens: &[TokenTree], at: usize, scope: Scope) -> Option<syn::Result<Builtin>> {
     match &tokens[at..] {
-        [TokenTree::Literal(literal), ..] => Some(match time::parse(literal, scope.in_macro)? {
-            Ok(length) => Builtin::Time(literal.span(), length),
-            Err(error) => Builtin::Broken(error),
-        }),
+        [TokenTree::Literal(literal), ..] => Some(
+            time::parse(literal, scope.in_macro)?
+                .map(|length| Builtin::Time(literal.span(), length)),
+        ),
         [TokenTree::Ident(name), bang, TokenTree::Group(group), ..] if is_punct(bang, '!') => {
             let has_path =
                 matches!(&tokens[..at], [.., a, b] if is_punct(a, ':') && is_punct(b, ':'));
@@ -117,29 +129,29 @@ pub fn builtin_at(tokens: &[TokenTree], at: usize, scope: Scope) -> Option<Built
     }
 }
 
-fn macro_call(name: &Ident, arguments: TokenStream, scope: Scope) -> Option<Builtin> {
+fn macro_call(name: &Ident, arguments: TokenStream, scope: Scope) -> Option<syn::Result<Builtin>> {
     let span = name.span();
-    let broken = |message: &str| Builtin::Broken(syn::Error::new(span, message));
+    let broken = |message: &str| Err(syn::Error::new(span, message));
     let word = name.to_string();
     Some(match word.as_str() {
         "raise" if arguments.is_empty() => broken("`raise!` takes an event: `raise!(Event)`"),
-        "raise" => Builtin::Raise(span, reveal(&arguments).unwrap_or(arguments)),
-        "elapsed" if arguments.is_empty() => Builtin::Elapsed(span),
+        "raise" => Ok(Builtin::Raise(span, reveal(&arguments).unwrap_or(arguments))),
+        "elapsed" if arguments.is_empty() => Ok(Builtin::Elapsed(span)),
         "elapsed" => {
             broken("`elapsed!()` takes nothing: it times the enclosing state, or the row's source")
         }
         "is_in" => match syn::parse2(arguments) {
-            Ok(state) => Builtin::IsIn(state),
+            Ok(state) => Ok(Builtin::IsIn(state)),
             Err(_) => broken("`is_in!` takes the bare name of one state: `is_in!(State)`"),
         },
         word if scope.has_timers && TIMER_MACROS.contains(&word) => {
             match (word, timer_and_length(arguments)) {
-                ("restart", Some((timer, length))) => Builtin::Restart { span, timer, length },
+                ("restart", Some((timer, length))) => Ok(Builtin::Restart { span, timer, length }),
                 ("restart", None) => broken(
                     "`restart!` takes a timer's name, and may take a length: `restart!(name)` or `restart!(name, 2s)`",
                 ),
-                ("cancel", Some((timer, None))) => Builtin::Cancel(span, timer),
-                ("time_left", Some((timer, None))) => Builtin::TimeLeft(span, timer),
+                ("cancel", Some((timer, None))) => Ok(Builtin::Cancel(span, timer)),
+                ("time_left", Some((timer, None))) => Ok(Builtin::TimeLeft(span, timer)),
                 _ => {
                     broken(&format!("`{word}!` takes the bare name of one timer: `{word}!(name)`"))
                 }

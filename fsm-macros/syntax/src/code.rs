@@ -3,7 +3,6 @@
 //! It stays tokens, so that rustc reports its mistakes and an editor completes it while it is half
 //! typed. The macro only needs to know which names it mentions, and where it uses the built-ins.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
@@ -12,7 +11,7 @@ use syn::Token;
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 
-use crate::builtin::{Builtin, Scope, TIMER_MACROS, rewrite};
+use crate::builtin::{Builtin, Scope, TIMER_MACROS, replace_broken, rewrite};
 use crate::errors::Errors;
 use crate::scan::effect_of;
 use crate::tokens::{is_punct, regroup};
@@ -35,11 +34,20 @@ pub struct Code {
     pub may_await: bool,
     /// The first use of each effect that reaches the function around the code.
     pub(crate) effects: [Option<Span>; 4],
-    /// See [`Code::mentions`] and [`Code::uses`].
-    pub(crate) names: BTreeMap<String, Vec<Ident>>,
-    /// The names whose first use is followed by a member.
-    pub(crate) receivers: Vec<String>,
+    /// The names that it mentions, in alphabetical order.
+    names: Vec<Name>,
+    pub(crate) has_broken_builtin: bool,
     scope: Scope,
+}
+
+/// A name that some code mentions.
+#[derive(Clone)]
+pub(crate) struct Name {
+    text: String,
+    /// See [`Code::uses`].
+    pub uses: Vec<Ident>,
+    /// Its first use is followed by a member.
+    pub starts_as_receiver: bool,
 }
 
 /// A part of some code that depends on the function around it.
@@ -107,44 +115,59 @@ impl Code {
             may_return: false,
             may_await: false,
             effects: [None; 4],
-            names: BTreeMap::new(),
-            receivers: Vec::new(),
+            names: Vec::new(),
+            has_broken_builtin: false,
             scope,
         };
         code.scan(scope);
-        for builtin in &code.builtins {
-            if let Builtin::Broken(error) = builtin {
-                errors.push(error.clone());
-            }
+        if code.has_broken_builtin {
+            return Self::scanned(replace_broken(code.tokens, scope, errors), span, scope, errors);
         }
         code
     }
 
+    fn position_of(&self, text: &str) -> Result<usize, usize> {
+        self.names.binary_search_by(|name| name.text.as_str().cmp(text))
+    }
+
+    fn name(&self, name: &Ident) -> Option<&Name> {
+        Some(&self.names[self.position_of(&name.unraw().to_string()).ok()?])
+    }
+
+    pub(crate) fn add_name(&mut self, text: String) -> &mut Name {
+        match self.position_of(&text) {
+            Ok(at) => &mut self.names[at],
+            Err(at) => self
+                .names
+                .insert_mut(at, Name { text, uses: Vec::new(), starts_as_receiver: false }),
+        }
+    }
+
     /// The names that it mentions.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.names.keys().map(String::as_str)
+        self.names.iter().map(|name| name.text.as_str())
     }
 
     /// Whether the code may refer to a variable or a generic parameter of this name.
     pub fn mentions(&self, name: &Ident) -> bool {
-        !self.names.is_empty() && self.names.contains_key(&name.unraw().to_string())
+        !self.names.is_empty() && self.name(name).is_some()
     }
 
     /// The tokens that surely are this variable, and not also the name of some struct's field.
     pub fn uses(&self, name: &Ident) -> &[Ident] {
-        self.names.get(&name.unraw().to_string()).map_or(&[], Vec::as_slice)
+        self.name(name).map_or(&[], |name| &name.uses)
     }
 
     /// The first use of a variable, if that shows that the code does not declare the variable.
     ///
     /// It does if it takes a member, as in `name.len()`, which no pattern can.
     pub fn first_free_use(&self, name: &Ident) -> Option<&Ident> {
-        self.uses(name).first().filter(|_| self.receivers.contains(&name.unraw().to_string()))
+        self.name(name).filter(|name| name.starts_as_receiver)?.uses.first()
     }
 
     /// Whether it mentions any of these names.
     pub fn has_any_word(&self, words: &[&str]) -> bool {
-        words.iter().any(|word| self.names.contains_key(*word))
+        words.iter().any(|word| self.position_of(word).is_ok())
     }
 
     /// The first `raise!`.
@@ -261,12 +284,12 @@ mod tests {
     }
 
     #[test]
-    fn a_misspelt_time_is_not_reported_again_where_it_stands() {
-        let expanded = code("wait(2sec)").expand(|builtin| match builtin {
-            Builtin::Time(..) => quote::quote!(length),
-            other => panic!("{other:?}"),
-        });
-        assert_eq!(expanded.to_string(), "wait (length)");
+    fn a_misspelt_builtin_is_reported_once_and_replaced() {
+        let mut errors = Errors::default();
+        let tokens = "wait(2sec, elapsed!(x), 3s)".parse().unwrap();
+        let code = Code::new(tokens, Span::call_site(), &mut errors);
+        assert!(matches!(code.builtins[..], [Builtin::Time(..)]), "{code:?}");
+        assert_eq!(errors.iter().count(), 2);
     }
 
     #[test]

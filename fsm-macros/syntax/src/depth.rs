@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use syn::parse::ParseStream;
 
-use crate::tokens::{ends_operand, is_macro_input, is_punct, upcoming};
+use crate::tokens::{ends_operand, is_among, is_macro_input, is_punct, upcoming};
 
 /// How deep brackets nest, anywhere in a machine.
 const MAX_BRACKETS: usize = 100;
@@ -117,7 +117,7 @@ fn walk(
                 _ => depth += 1,
             },
             TokenTree::Ident(word) => {
-                depth += 2 * usize::from(OPERATOR_WORDS.iter().any(|known| word == known));
+                depth += 2 * usize::from(is_among(word, &OPERATOR_WORDS));
             }
             TokenTree::Group(group) => {
                 depth += usize::from(!is_attribute);

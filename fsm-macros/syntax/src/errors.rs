@@ -1,9 +1,12 @@
 //! Collects a machine's errors, so that all of them appear at once.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::fmt::Display;
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, LineColumn, Span, TokenStream, TokenTree};
+use quote::{format_ident, quote};
+
+use crate::mentioned_names;
 
 /// Past this many errors nobody reads on, and looking for the nearest names only takes time.
 const MAX_ERRORS: usize = 100;
@@ -13,9 +16,12 @@ const MAX_ERRORS: usize = 100;
 pub struct Errors {
     list: Vec<syn::Error>,
     /// A row with several sources is checked once for each, and must not repeat itself.
-    seen: BTreeSet<(proc_macro2::LineColumn, String)>,
+    seen: Vec<(LineColumn, String)>,
     /// Names in tokens that were skipped after an error, which may have declared them.
-    suppressed: BTreeSet<String>,
+    suppressed: HashSet<String>,
+    /// The machine's name, which keeps its [`Errors::broken_type`] apart from those of others.
+    machine: String,
+    has_stand_ins: bool,
 }
 
 impl Errors {
@@ -31,7 +37,9 @@ impl Errors {
 
     /// Notes an error, unless it is noted already.
     pub fn push(&mut self, error: syn::Error) {
-        if !self.is_full() && self.seen.insert((error.span().start(), error.to_string())) {
+        let key = (error.span().start(), error.to_string());
+        if !self.is_full() && !self.seen.contains(&key) {
+            self.seen.push(key);
             self.list.push(error);
         }
     }
@@ -53,18 +61,32 @@ impl Errors {
         result.map_err(|error| self.push(error)).ok()
     }
 
-    /// From now on, [`Errors::undeclared`] says nothing of these names.
-    pub fn suppress(&mut self, names: BTreeSet<String>) {
-        self.suppressed.extend(names);
+    /// From now on, [`Errors::undeclared`] says nothing of the names in these tokens.
+    pub(crate) fn suppress(&mut self, skipped: Vec<TokenTree>) {
+        self.suppressed.extend(mentioned_names(skipped.into_iter().collect()));
     }
 
-    /// Notes an error, and gives a type or an expression to stand where it is.
-    ///
-    /// That is the error again: rustc shows it once, and says nothing about what depends on it.
-    pub fn stand_in(&mut self, error: syn::Error) -> TokenStream {
-        let tokens = error.to_compile_error();
+    pub(crate) fn set_machine(&mut self, name: &Ident) {
+        // The name may have a prefix, such as `r#`.
+        self.machine = name.to_string().replace('#', "_");
+    }
+
+    /// Notes an error, and gives an expression about which rustc says nothing more.
+    pub(crate) fn stand_in(&mut self, error: syn::Error) -> TokenStream {
         self.push(error);
-        tokens
+        self.has_stand_ins = true;
+        self.broken_value()
+    }
+
+    /// What [`Errors::stand_in`] gives. It has a meaning only once that has been called.
+    pub(crate) fn broken_value(&self) -> TokenStream {
+        let ty = self.broken_type();
+        quote!(#ty::VALUE)
+    }
+
+    /// An alias whose definition holds the first error. rustc accepts any use of such a type.
+    pub(crate) fn broken_type(&self) -> Ident {
+        format_ident!("__{}Error", self.machine)
     }
 
     /// Notes that `name` is declared a second time.
@@ -83,7 +105,18 @@ impl Errors {
 
     /// A `compile_error!` for each error.
     pub fn into_tokens(self) -> TokenStream {
-        self.list.into_iter().map(syn::Error::into_compile_error).collect()
+        let mut tokens = TokenStream::new();
+        for error in &self.list {
+            let error = error.to_compile_error();
+            tokens.extend(if tokens.is_empty() && self.has_stand_ins {
+                let name = self.broken_type();
+                // In a type's place the error itself would count as `()`.
+                quote!(type #name = <[(); #error] as ::core::ops::Deref>::Target;)
+            } else {
+                error
+            });
+        }
+        tokens
     }
 }
 
@@ -112,20 +145,28 @@ pub fn unknown(
 
 /// The known name that `name` is most likely a slip for.
 pub fn nearest(name: &str, known: impl IntoIterator<Item = impl Display>) -> Option<String> {
-    let name = name.to_lowercase();
+    let mut best: Option<(usize, String)> = None;
+    for known in known {
+        let known = known.to_string();
+        if let Some(edits) = edits_between(name, &known)
+            && best.as_ref().is_none_or(|(fewest, _)| edits < *fewest)
+        {
+            best = Some((edits, known));
+        }
+    }
+    Some(best?.1)
+}
+
+/// How many edits lead from one name to another, if they are near enough for a slip.
+fn edits_between(name: &str, known: &str) -> Option<usize> {
+    let (name, known) = (name.to_lowercase(), known.to_lowercase());
     // Comparing takes quadratic time.
-    let is_short = |name: &String| (1..=100).contains(&name.len());
-    let known = known.into_iter().map(|known| known.to_string());
-    let scored = known.filter(|known| is_short(known) && is_short(&name)).map(|known| {
-        let lower = known.to_lowercase();
-        let shares_stem = name.len().min(lower.len()) >= 3
-            && (lower.starts_with(&name) || name.starts_with(&lower));
-        (strsim::osa_distance(&name, &lower), shares_stem, known)
-    });
-    scored
-        .filter(|(distance, shares_stem, _)| {
-            *shares_stem || *distance <= (name.len().max(3) / 3).min(name.len() - 1)
-        })
-        .min_by_key(|(distance, ..)| *distance)
-        .map(|(.., known)| known)
+    let is_short = |name: &str| (1..=100).contains(&name.len());
+    if !is_short(&name) || !is_short(&known) {
+        return None;
+    }
+    let shares_stem =
+        name.len().min(known.len()) >= 3 && (known.starts_with(&name) || name.starts_with(&known));
+    let edits = strsim::osa_distance(&name, &known);
+    (shares_stem || edits <= (name.len().max(3) / 3).min(name.len() - 1)).then_some(edits)
 }

@@ -1,6 +1,6 @@
 //! The `events` section.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use proc_macro2::{TokenStream, TokenTree};
 use syn::parse::ParseStream;
@@ -148,27 +148,32 @@ fn misshapen(
 
 /// Reports rows that name events in a machine without the section, once, and declares them.
 pub fn infer(machine: &mut Machine, is_whole: bool, errors: &mut Errors) {
-    let patterns = machine.rows.iter().filter_map(|row| match &row.trigger {
-        Trigger::Event(pattern) if row.is_whole => Some(&**pattern),
-        _ => None,
-    });
-    let named: Vec<_> = patterns
-        .filter(|pattern| !matches!(pattern, Pat::Wild(_)))
-        .filter(|pattern| !matches!(pattern, Pat::Ident(name) if binds(&name.ident)))
-        .collect();
-    if let Some(first) = named.first().filter(|_| is_whole) {
+    let mut first = None;
+    let mut declared = DeclaredEvents::default();
+    let mut names = HashSet::from(["Self".to_owned()]);
+    for row in machine.rows.iter().filter(|row| row.is_whole) {
+        let Trigger::Event(pattern) = &row.trigger else {
+            continue;
+        };
+        match &**pattern {
+            Pat::Wild(_) => continue,
+            Pat::Ident(name) if binds(&name.ident) => continue,
+            _ => first = first.or(Some(pattern)),
+        }
+        for name in constants(pattern) {
+            if names.insert(name.to_string()) {
+                declared.variants.push(parse_quote!(#name));
+                declared.options.push(Attributes::default());
+            }
+        }
+    }
+    let Some(first) = first else {
+        return;
+    };
+    if is_whole {
         let message = "this machine has no events; declare them with `events { First, Second }`, or name a type of your own with `events = Type;`";
         errors.push(syn::Error::new_spanned(first, message));
     }
-    let names: BTreeSet<_> =
-        named.iter().copied().flat_map(constants).filter(|name| *name != "Self").collect();
-    let declared = DeclaredEvents {
-        variants: names.iter().map(|name| parse_quote!(#name)).collect(),
-        options: names.iter().map(|_| Attributes::default()).collect(),
-        ..DeclaredEvents::default()
-    };
-    if !named.is_empty() {
-        machine.events = Events::Declared(Box::new(declared));
-        machine.rows.iter_mut().for_each(|row| row.is_whole = false);
-    }
+    machine.events = Events::Declared(Box::new(declared));
+    machine.rows.iter_mut().for_each(|row| row.is_whole = false);
 }

@@ -10,7 +10,7 @@ use syn::parse::Parser;
 use syn::{Expr, Path, PathArguments, Type};
 
 use crate::depth;
-use crate::tokens::{is_block, is_punct, is_word, opens_macro, regroup};
+use crate::tokens::{is_any_word, is_block, is_punct, is_word, opens_macro, regroup};
 
 /// The tokens at the top level, with the contents of each fragment in its place.
 pub fn flatten(tokens: TokenStream) -> Vec<TokenTree> {
@@ -86,8 +86,7 @@ fn needs_parentheses(fragment: &TokenStream, before: &[TokenTree], after: &[Toke
     let is_operand = follows_operator || precedes_operator;
     let has = |symbol| tokens.iter().any(|token| is_punct(token, symbol));
     let Ok(expression) = depth::parse::<Expr>.parse2(fragment.clone()) else {
-        let is_sum_of_bounds =
-            has('+') && ["dyn", "impl"].iter().any(|word| is_word(&tokens[0], word));
+        let is_sum_of_bounds = has('+') && is_any_word(&tokens[0], &["dyn", "impl"]);
         let is_behind_pointer =
             follows_operator && !before.last().is_some_and(|last| is_punct(last, '<'));
         let is_bound_pattern =
@@ -110,9 +109,9 @@ fn needs_parentheses(fragment: &TokenStream, before: &[TokenTree], after: &[Toke
         | Expr::Range(_)
         | Expr::Return(_) => is_operand || precedes_block,
         Expr::Struct(_) | Expr::MethodCall(_) => {
-            let is_tested = ["if", "while", "match", "in"]
-                .iter()
-                .any(|word| before.last().is_some_and(|last| is_word(last, word)));
+            let is_tested = before
+                .last()
+                .is_some_and(|last| is_any_word(last, &["if", "while", "match", "in"]));
             tokens.iter().any(is_block) && (is_tested || is_operand || precedes_block)
         }
         _ => false,

@@ -3,7 +3,7 @@
 use proc_macro2::Span;
 use quote::ToTokens;
 use syn::parse::ParseStream;
-use syn::{BinOp, Expr, Pat, Token};
+use syn::{BinOp, Expr, Token};
 
 use crate::errors::Errors;
 use crate::{Code, Guard, pattern, repair};
@@ -27,16 +27,22 @@ pub fn parse(input: ParseStream, keyword: Span, errors: &mut Errors) -> syn::Res
         // What it binds is unknown, so the rest of the row would only bring more errors.
         return Ok(None);
     }
-    let patterns = let_patterns(&condition);
+    let (mut has_let, mut bindings) = (false, Vec::new());
+    for link in links(&condition) {
+        if let Expr::Let(link) = link {
+            has_let = true;
+            bindings.append(&mut pattern::bindings(&link.pat));
+        }
+    }
     Ok(Some(Guard {
         code: Code::new(condition.to_token_stream(), span, errors),
-        has_let: !patterns.is_empty(),
-        bindings: patterns.into_iter().flat_map(pattern::bindings).collect(),
+        has_let,
+        bindings,
     }))
 }
 
-/// The patterns of the `let`s in a chain of `&&`.
-fn let_patterns(mut condition: &Expr) -> Vec<&Pat> {
+/// The operands of a chain of `&&`, in order.
+fn links(mut condition: &Expr) -> Vec<&Expr> {
     let mut links = Vec::new();
     while let Expr::Binary(chain) = condition
         && matches!(chain.op, BinOp::And(_))
@@ -45,9 +51,6 @@ fn let_patterns(mut condition: &Expr) -> Vec<&Pat> {
         condition = &chain.left;
     }
     links.push(condition);
+    links.reverse();
     links
-        .into_iter()
-        .rev()
-        .filter_map(|link| if let Expr::Let(link) = link { Some(&*link.pat) } else { None })
-        .collect()
 }

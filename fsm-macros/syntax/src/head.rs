@@ -13,6 +13,7 @@ use crate::recover::{
     broken_type, comma, each, eat_symbol, eat_word, error_here, name, peek_word, skip, take_until,
     ty,
 };
+use crate::tokens::is_among;
 use crate::{Body, Events, Machine, Param, binds};
 
 /// Every generated function repeats them.
@@ -56,6 +57,7 @@ pub fn head(input: ParseStream, errors: &mut Errors) -> syn::Result<Machine> {
         observers: Vec::new(),
         checks: Vec::new(),
     };
+    errors.set_machine(&machine.name);
     if let Err(error) = signature(input, &mut machine, errors) {
         errors.push(error);
         take_until(input, |input| input.peek(token::Brace));
@@ -93,9 +95,7 @@ fn output(ty: Type, errors: &mut Errors) -> Option<Type> {
         }
     };
     let error = syn::Error::new_spanned(&ty, message);
-    if binds(&last.ident)
-        || ["Option", "Outcome", "Self", "String"].iter().any(|name| last.ident == name)
-    {
+    if binds(&last.ident) || is_among(&last.ident, &["Option", "Outcome", "Self", "String"]) {
         errors.push(error);
         return None;
     }

@@ -7,7 +7,7 @@ use syn::{Token, parenthesized, token};
 use crate::attributes::{Site, Unsorted};
 use crate::errors::{Errors, nearest, unknown};
 use crate::recover::{comma, comma_separated, each, name, name_or_wildcard};
-use crate::tokens::{is_punct, upcoming};
+use crate::tokens::{is_among, is_punct, upcoming};
 use crate::{Code, Hook, binds};
 
 /// A hook's name and how it is written.
@@ -50,9 +50,8 @@ pub fn peek(input: ParseStream) -> bool {
             input.peek2(Token![=>]) || input.peek3(token::Brace) && input.peek2(Token![:]);
         return input.peek2(token::Brace) || input.peek2(token::Paren) || has_sign;
     }
-    let is_foreign = ["entry", "on_entry", "on_enter", "on_exit", "on_pause", "on_resume"]
-        .iter()
-        .any(|name| word == name);
+    let is_foreign =
+        is_among(&word, &["entry", "on_entry", "on_enter", "on_exit", "on_pause", "on_resume"]);
     // A state may have a lower-case name too, but it holds no statements.
     let is_code = match upcoming(input).nth(1) {
         Some(TokenTree::Group(group)) if input.peek2(token::Brace) => {

@@ -66,4 +66,5 @@ pub use code::{Code, Effect, braced};
 pub use machine::parse;
 pub use pattern::{Binding, binds, constants, is_disjoint};
 pub use text::{count_tokens, mentioned_names, text};
+pub use tokens::{is_block, is_punct, starts_expression};
 pub use tree::*;

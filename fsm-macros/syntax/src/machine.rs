@@ -7,11 +7,10 @@ use syn::parse::{ParseBuffer, ParseStream, Parser};
 
 use crate::attributes::{Site, Unsorted};
 use crate::errors::{Errors, nearest, unknown};
-use crate::recover::{eat_symbol, error_here, name, peek_word, skip, take_until};
-use crate::tokens::{is_block, is_punct};
+use crate::recover::{between, eat_symbol, error_here, name, peek_any_word, skip, take_until};
+use crate::tokens::{is_among, is_block, is_punct};
 use crate::{
-    Machine, cfg, checks, depth, effects, events, head, hooks, inner, keywords, mentioned_names,
-    rows, states,
+    Machine, cfg, checks, depth, effects, events, head, hooks, inner, keywords, rows, states,
 };
 
 const SECTIONS: [&str; 5] = ["states", "events", "transitions", "observe", "checks"];
@@ -53,11 +52,12 @@ fn sections(input: ParseStream, machine: &mut Machine, errors: &mut Errors) {
         };
         errors.push(error);
         is_whole = false;
-        let starts_section = |input: ParseStream| {
-            input.peek(Token![#]) || SECTIONS.iter().any(|word| peek_word(input, word))
-        };
-        let skipped = skip(input).into_iter().chain(take_until(input, starts_section));
-        errors.suppress(mentioned_names(skipped.collect()));
+        let starts_section =
+            |input: ParseStream| input.peek(Token![#]) || peek_any_word(input, &SECTIONS);
+        let start = input.cursor();
+        skip(input);
+        take_until(input, starts_section);
+        errors.suppress(between(start, input.cursor()));
     }
     states::check_count(&mut machine.body, errors);
     let has = |section: &str| seen.iter().any(|seen| seen == section);
@@ -138,7 +138,7 @@ fn section(
 fn section_name(input: ParseStream, errors: &mut Errors) -> syn::Result<Ident> {
     let sections = SECTIONS.join(", ");
     let word = name(input, &format!("a section; the sections are {sections}"))?;
-    if SECTIONS.iter().any(|section| word == section) {
+    if is_among(&word, &SECTIONS) {
         return Ok(word);
     }
     let meant = nearest(&word.to_string(), SECTIONS);

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use fsm_model::Lint;
 use proc_macro2::{Ident, Literal};
 use syn::meta::ParseNestedMeta;
 use syn::parse::{Parse, ParseStream};
@@ -11,22 +12,10 @@ use crate::attributes::{Attributes, Derive, Site};
 use crate::errors::unknown;
 use crate::recover::{comma_separated, name};
 use crate::time;
+use crate::tokens::is_among;
 
 /// The longest inline queue. It lives on the stack or in the machine.
 const MAX_QUEUE: usize = 65_536;
-
-const LINTS: [&str; 10] = [
-    "unreachable_state",
-    "dead_end",
-    "shadowed_row",
-    "unused_event",
-    "endless_loop",
-    "never_done",
-    "dead_row",
-    "racing_timers",
-    "history_from_inside",
-    "all",
-];
 
 /// The sites where an option may stand, and how a message says so.
 struct Home(&'static [Site], &'static str);
@@ -161,8 +150,10 @@ fn queue(literal: &LitInt) -> syn::Result<usize> {
 
 fn lint(input: ParseStream) -> syn::Result<Ident> {
     let lint = name(input, "the name of a lint")?;
-    if LINTS.iter().any(|known| lint == known) {
+    let mut known: Vec<_> = Lint::ALL.iter().map(|lint| lint.name()).collect();
+    known.push("all");
+    if is_among(&lint, &known) {
         return Ok(lint);
     }
-    Err(unknown("lint", &lint, LINTS, &format!("the lints are {}", LINTS.join(", "))))
+    Err(unknown("lint", &lint, &known, &format!("the lints are {}", known.join(", "))))
 }

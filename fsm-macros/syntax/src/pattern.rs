@@ -18,24 +18,33 @@ pub fn binds(name: &Ident) -> bool {
 }
 
 pub fn bindings(pattern: &Pat) -> Vec<Binding> {
-    let own = match pattern {
-        Pat::Ident(ident) if binds(&ident.ident) => Some(Binding {
-            name: ident.ident.clone(),
-            is_mut: ident.mutability.is_some() && ident.by_ref.is_none(),
-        }),
-        _ => None,
-    };
+    let mut found = Vec::new();
+    if let Pat::Ident(ident) = pattern
+        && binds(&ident.ident)
+    {
+        let is_mut = ident.mutability.is_some() && ident.by_ref.is_none();
+        found.push(Binding { name: ident.ident.clone(), is_mut });
+    }
     // Every alternative binds the same names.
     let counted = if matches!(pattern, Pat::Or(_)) { 1 } else { usize::MAX };
-    own.into_iter().chain(parts(pattern).into_iter().take(counted).flat_map(bindings)).collect()
+    for part in parts(pattern).into_iter().take(counted) {
+        found.append(&mut bindings(part));
+    }
+    found
 }
 
 /// The lone names that stand for a variant or a constant.
 pub fn constants(pattern: &Pat) -> Vec<&Ident> {
-    match pattern {
-        Pat::Ident(ident) if !binds(&ident.ident) => vec![&ident.ident],
-        _ => parts(pattern).into_iter().flat_map(constants).collect(),
+    if let Pat::Ident(ident) = pattern
+        && !binds(&ident.ident)
+    {
+        return vec![&ident.ident];
     }
+    let mut found = Vec::new();
+    for part in parts(pattern) {
+        found.append(&mut constants(part));
+    }
+    found
 }
 
 fn parts(pattern: &Pat) -> Vec<&Pat> {

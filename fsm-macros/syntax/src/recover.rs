@@ -1,20 +1,25 @@
 //! Small tools for reading words, and for going on after an error.
 
 use proc_macro2::{Ident, Span, TokenTree};
-use quote::quote;
+use quote::ToTokens;
 use syn::buffer::Cursor;
 use syn::parse::ParseStream;
 use syn::parse::discouraged::Speculative;
 use syn::{Token, Type};
 
+use crate::depth;
 use crate::errors::Errors;
 use crate::fragments::reveal_type;
-use crate::tokens::{ends_operand, is_block, is_punct};
-use crate::{depth, mentioned_names};
+use crate::tokens::{ends_operand, is_among, is_block, is_punct};
 
 /// Whether the next token is this word.
 pub fn peek_word(input: ParseStream, word: &str) -> bool {
     input.cursor().ident().is_some_and(|(ident, _)| ident == word)
+}
+
+/// Whether the next token is one of these words.
+pub fn peek_any_word(input: ParseStream, words: &[&str]) -> bool {
+    input.cursor().ident().is_some_and(|(ident, _)| is_among(&ident, words))
 }
 
 /// Takes the next token if it is this word.
@@ -42,7 +47,13 @@ pub fn skip(input: ParseStream) -> Option<TokenTree> {
 
 /// Takes the tokens before the place where `is_end` holds.
 pub fn take_until(input: ParseStream, is_end: impl Fn(ParseStream) -> bool) -> Vec<TokenTree> {
-    std::iter::from_fn(|| (!is_end(input)).then(|| input.parse().ok())?).collect()
+    let mut taken = Vec::new();
+    while !is_end(input)
+        && let Ok(token) = input.parse()
+    {
+        taken.push(token);
+    }
+    taken
 }
 
 /// Skips to where `is_end` holds, but not for a comma inside `<…>` or `|…|`.
@@ -126,9 +137,8 @@ pub fn refuse_elided(ty: &mut Type, fix: &str, errors: &mut Errors) {
 
 /// Reports an error, and gives a type about which rustc says nothing more.
 pub fn broken_type(error: syn::Error, errors: &mut Errors) -> Type {
-    // In a type's place the stand-in itself would count as `()`.
-    let length = errors.stand_in(error);
-    Type::Verbatim(quote!(<[(); #length] as ::core::ops::Deref>::Target))
+    errors.stand_in(error);
+    Type::Verbatim(errors.broken_type().into_token_stream())
 }
 
 /// Parses the items of a list. After an error it goes on behind the next `separator`, or behind a
@@ -154,7 +164,7 @@ pub fn each(
                 break;
             }
         }
-        errors.suppress(mentioned_names(between(start, input.cursor()).into_iter().collect()));
+        errors.suppress(between(start, input.cursor()));
     }
 }
 

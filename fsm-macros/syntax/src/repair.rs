@@ -32,18 +32,18 @@ pub fn expression(
         .or_else(|error| {
             let tokens = take_until(input, is_end);
             let mut gaps = Vec::new();
-            let mut repaired = fill_gaps(tokens.iter().cloned().collect(), &mut gaps);
+            let mut repaired = fill_gaps(tokens.iter().cloned().collect(), errors, &mut gaps);
             if let Some(operator @ TokenTree::Punct(_)) = tokens.last().filter(|_| gaps.is_empty())
             {
-                let gap = syn::Error::new(operator.span(), "expected a value after this");
-                repaired.extend(gaps.push_mut(gap).to_compile_error());
+                gaps.push(syn::Error::new(operator.span(), "expected a value after this"));
+                repaired.extend(errors.broken_value());
             }
             // `take_until` may have gone further than the first check.
             let parser = |input: ParseStream| depth::parse(input);
             let whole =
                 syn::parse::Parser::parse2(parser, repaired).ok().filter(|_| !gaps.is_empty());
             let whole = whole.ok_or(error)?;
-            gaps.into_iter().for_each(|gap| errors.push(gap));
+            report(gaps, errors);
             Ok(whole)
         })
         .unwrap_or_else(|error| broken(error, errors))
@@ -52,23 +52,29 @@ pub fn expression(
 /// The contents of a block.
 pub fn block(tokens: TokenStream, errors: &mut Errors) -> TokenStream {
     let mut gaps = Vec::new();
-    let repaired = fill_gaps(tokens.clone(), &mut gaps);
+    let repaired = fill_gaps(tokens.clone(), errors, &mut gaps);
     if gaps.is_empty() {
         return tokens;
     }
-    gaps.into_iter().for_each(|gap| errors.push(gap));
+    report(gaps, errors);
     repaired
 }
 
+fn report(gaps: Vec<syn::Error>, errors: &mut Errors) {
+    for gap in gaps {
+        errors.stand_in(gap);
+    }
+}
+
 /// Continues each `value.` and `path::` that stops short with a call whose result is an error.
-fn fill_gaps(tokens: TokenStream, gaps: &mut Vec<syn::Error>) -> TokenStream {
+fn fill_gaps(tokens: TokenStream, errors: &Errors, gaps: &mut Vec<syn::Error>) -> TokenStream {
     let tokens: Vec<_> = tokens.into_iter().collect();
     let mut output = TokenStream::new();
     for (at, token) in tokens.iter().enumerate() {
         let before = &tokens[..at];
         output.extend([match token {
             TokenTree::Group(group) if !opens_macro(before) => {
-                regroup(group, fill_gaps(group.stream(), gaps))
+                regroup(group, fill_gaps(group.stream(), errors, gaps))
             }
             _ => token.clone(),
         }]);
@@ -76,8 +82,10 @@ fn fill_gaps(tokens: TokenStream, gaps: &mut Vec<syn::Error>) -> TokenStream {
         if !next.is_none_or(|next| ";,&|=>".chars().any(|symbol| is_punct(next, symbol))) {
             continue;
         }
-        let mut gap =
-            |message| gaps.push_mut(syn::Error::new(token.span(), message)).to_compile_error();
+        let mut gap = |message| {
+            gaps.push(syn::Error::new(token.span(), message));
+            errors.broken_value()
+        };
         if is_punct(token, '.') && ends_operand(before) {
             let error = gap("expected a field or a method after `.`");
             output.extend(quote!(into()[#error]));

@@ -5,7 +5,7 @@ use syn::ext::IdentExt;
 
 use crate::builtin::{Scope, builtin_at};
 use crate::tokens::{
-    ends_operand, is_block, is_macro_input, is_member, is_plain_use, is_punct, is_word,
+    ends_operand, is_any_word, is_block, is_macro_input, is_member, is_plain_use, is_punct, is_word,
 };
 use crate::{Code, Effect, binds};
 
@@ -87,23 +87,26 @@ impl Code {
                     self.may_return |= is_opaque;
                     self.may_await |= is_opaque;
                     if !is_member(before) {
-                        let uses = self.names.entry(word.unraw().to_string()).or_default();
+                        let name = self.add_name(word.unraw().to_string());
                         if is_plain_use(&tokens, at, around.is_struct) {
-                            uses.push(word.clone());
-                            if uses.len() == 1 && tokens.get(..at + 2).is_some_and(is_member) {
-                                self.receivers.push(word.unraw().to_string());
-                            }
+                            name.starts_as_receiver |=
+                                name.uses.is_empty() && tokens.get(..at + 2).is_some_and(is_member);
+                            name.uses.push(word.clone());
                         }
                     }
                 }
                 TokenTree::Literal(literal) if around.scope.in_macro => {
                     for name in format_arguments(&literal.to_string()) {
-                        self.names.entry(name).or_default();
+                        self.add_name(name);
                     }
                 }
                 _ => {}
             }
-            self.builtins.extend(builtin);
+            match builtin {
+                Some(Ok(builtin)) => self.builtins.push(builtin),
+                Some(Err(_)) => self.has_broken_builtin = true,
+                None => {}
+            }
         }
     }
 }
@@ -116,11 +119,11 @@ fn is_opaque_macro(tokens: &[TokenTree], at: usize) -> bool {
     }
     let is_standard = match &tokens[..at] {
         [.., root, a, b] if is_punct(a, ':') && is_punct(b, ':') => {
-            ["std", "core", "alloc"].iter().any(|name| is_word(root, name))
+            is_any_word(root, &["std", "core", "alloc"])
         }
         _ => true,
     };
-    !is_standard || !TRANSPARENT_MACROS.iter().any(|name| is_word(&tokens[at], name))
+    !is_standard || !is_any_word(&tokens[at], &TRANSPARENT_MACROS)
 }
 
 /// What a token may belong to, other than the code itself. In doubt it lasts longer.
@@ -139,8 +142,7 @@ enum Inner {
 
 impl Inner {
     fn after(self, token: &TokenTree, before: &[TokenTree]) -> Self {
-        let opens_block =
-            || ["async", "fn", "macro_rules", "impl"].iter().any(|word| is_word(token, word));
+        let opens_block = || is_any_word(token, &["async", "fn", "macro_rules", "impl"]);
         match self {
             _ if is_punct(token, ';') => Self::None,
             Self::Params if is_punct(token, '|') => Self::Closure,
@@ -178,16 +180,11 @@ fn format_arguments(literal: &str) -> Vec<String> {
     let mut names = Vec::new();
     for (placeholder, _) in placeholders {
         let (name, spec) = placeholder.split_once(':').unwrap_or((placeholder, ""));
-        let counts = spec
-            .rsplit('$')
-            .skip(1)
-            .filter_map(|part| part.rsplit(|letter| !is_word(letter)).next());
-        names.extend(
-            counts
-                .map(|count| count.trim_start_matches('0'))
-                .chain([name.trim()])
-                .map(str::to_owned),
-        );
+        names.push(name.trim().to_owned());
+        for before_dollar in spec.rsplit('$').skip(1) {
+            let count = &before_dollar[before_dollar.trim_end_matches(is_word).len()..];
+            names.push(count.trim_start_matches('0').to_owned());
+        }
     }
     names
 }

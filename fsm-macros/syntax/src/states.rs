@@ -9,9 +9,10 @@ use syn::{Ident, Token, Visibility, braced, token};
 use crate::attributes::{Attributes, Site, Unsorted};
 use crate::errors::{Errors, nearest, unknown};
 use crate::recover::{
-    broken_type, comma, each, eat_symbol, name, peek_word, refuse_elided, skip, take_until, ty,
+    broken_type, comma, each, eat_symbol, name, peek_any_word, peek_word, refuse_elided, skip,
+    take_until, ty,
 };
-use crate::tokens::{is_block, upcoming};
+use crate::tokens::{is_among, is_block, upcoming};
 use crate::{Body, Code, Field, State, binds, hooks, inner};
 
 /// How deep states nest. Generated patterns are as deep.
@@ -81,9 +82,8 @@ pub fn check_count(body: &mut Body, errors: &mut Errors) {
 
 /// Skips words such as `let mut`, and gives the error for them.
 fn skip_needless(input: ParseStream, errors: &mut Errors) -> Option<syn::Error> {
-    let is_needless = |input: ParseStream| {
-        input.peek2(Ident::peek_any) && NEEDLESS.iter().any(|word| peek_word(input, word))
-    };
+    let is_needless =
+        |input: ParseStream| input.peek2(Ident::peek_any) && peek_any_word(input, &NEEDLESS);
     let words = take_until(input, |input| !is_needless(input));
     let shape = if hooks::peek(input) {
         "a hook is written `enter { … }`"
@@ -197,7 +197,7 @@ fn marks(input: ParseStream, errors: &mut Errors) -> [Option<Span>; 4] {
         && let Some((word, rest)) = input.cursor().ident()
     {
         let mut meant = Some(word.to_string());
-        if !MARKS.iter().any(|mark| word == mark) {
+        if !is_among(&word, &MARKS) {
             // Otherwise it is a state, and a comma is missing.
             let is_on_one_line = word.span().end().line == rest.span().start().line;
             let is_capitalised = MARKS.contains(&word.to_string().to_lowercase().as_str());

@@ -6,7 +6,9 @@ use syn::parse::ParseStream;
 use syn::{Token, braced, parenthesized, token};
 
 use crate::errors::{Errors, nearest};
-use crate::recover::{comma, eat_symbol, eat_word, error_here, name, peek_word, skip};
+use crate::recover::{
+    comma, eat_symbol, eat_word, error_here, name, peek_any_word, peek_word, skip,
+};
 use crate::tokens::upcoming;
 use crate::{Code, History, Place, Target, attributes};
 
@@ -39,7 +41,7 @@ pub fn parse(input: ParseStream, arrow: Span, errors: &mut Errors) -> syn::Resul
         choice(input, keyword, None, errors)
     } else if peek_push(input) {
         skip(input);
-        if ["best", "weighted"].iter().any(|word| peek_word(input, word)) {
+        if peek_any_word(input, &["best", "weighted"]) {
             return Err(input.error(
                 "`push` takes a state or a fork, and no choice; write a row with a guard for each",
             ));

@@ -1,6 +1,6 @@
 //! The user's tokens as text, for `CHART` and for messages.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use proc_macro2::{Delimiter, LineColumn, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -31,13 +31,13 @@ pub fn count_tokens(tokens: &impl ToTokens) -> usize {
 }
 
 /// The names and lifetimes in a type or a bound.
-pub fn mentioned_names(tokens: TokenStream) -> BTreeSet<String> {
-    let mut names = BTreeSet::new();
+pub fn mentioned_names(tokens: TokenStream) -> HashSet<String> {
+    let mut names = HashSet::new();
     let mut prefix = "";
     for token in tokens {
         match &token {
             TokenTree::Group(group) => names.extend(mentioned_names(group.stream())),
-            TokenTree::Ident(name) => names.extend([format!("{prefix}{name}")]),
+            TokenTree::Ident(name) => _ = names.insert(format!("{prefix}{name}")),
             _ => {}
         }
         prefix = if matches!(token, TokenTree::Punct(punct) if punct.as_char() == '\'') {

@@ -22,6 +22,7 @@ pub fn regroup(group: &Group, contents: TokenStream) -> TokenTree {
     regrouped.into()
 }
 
+/// Whether a token is this symbol.
 pub fn is_punct(token: &TokenTree, symbol: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == symbol)
 }
@@ -30,12 +31,22 @@ pub fn is_word(token: &TokenTree, word: &str) -> bool {
     matches!(token, TokenTree::Ident(ident) if ident == word)
 }
 
+pub fn is_any_word(token: &TokenTree, words: &[&str]) -> bool {
+    matches!(token, TokenTree::Ident(ident) if is_among(ident, words))
+}
+
+pub fn is_among(name: &Ident, words: &[&str]) -> bool {
+    words.contains(&name.to_string().as_str())
+}
+
+/// Whether a token is a pair of braces.
 pub fn is_block(token: &TokenTree) -> bool {
     matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace)
 }
 
-fn starts_expression(word: &Ident) -> bool {
-    BEFORE_EXPRESSION.iter().any(|keyword| word == keyword)
+/// Whether an expression can follow this word.
+pub fn starts_expression(word: &Ident) -> bool {
+    is_among(word, &BEFORE_EXPRESSION)
 }
 
 /// Whether the tokens end in a value, so that a `|` after them is no closure.

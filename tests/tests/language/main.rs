@@ -13,6 +13,7 @@ mod generics;
 mod glue;
 mod inner;
 mod large;
+mod lint_levels;
 mod properties;
 mod queues;
 mod regions;

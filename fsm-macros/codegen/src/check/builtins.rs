@@ -2,6 +2,7 @@
 //!
 //! This reads tokens, not a tree. In doubt, it takes a call to run more often.
 
+use fsm_syntax::{is_block, is_punct, starts_expression};
 use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenStream, TokenTree};
 
 /// When a call runs, from the most certain to the least.
@@ -57,17 +58,19 @@ impl Scanner<'_> {
     }
 
     fn scan_group(&mut self, group: &Group, before: &[TokenTree], after: &[TokenTree], when: When) {
-        let is_block = matches!(group.delimiter(), Delimiter::Brace | Delimiter::None);
-        let ends_statement =
-            group.delimiter() == Delimiter::Brace || after.first().is_none_or(|it| is(it, ';'));
+        let holds_statements = matches!(group.delimiter(), Delimiter::Brace | Delimiter::None);
+        let ends_statement = group.delimiter() == Delimiter::Brace
+            || after.first().is_none_or(|it| is_punct(it, ';'));
         let unless_plain = |is_plain: bool| if is_plain { when } else { when.max(When::Perhaps) };
         match before {
-            [start @ .., TokenTree::Ident(name), bang] if is(bang, '!') && !is_keyword(name) => {
+            [start @ .., TokenTree::Ident(name), bang]
+                if is_punct(bang, '!') && !starts_expression(name) =>
+            {
                 self.scan(group.stream(), When::AnyTime);
-                let has_path = matches!(start, [.., a, b] if is(a, ':') && is(b, ':'));
+                let has_path = matches!(start, [.., a, b] if is_punct(a, ':') && is_punct(b, ':'));
                 if !has_path && self.macros.iter().any(|known| name == known) {
                     let follows_statement =
-                        start.last().is_none_or(|it| is(it, ';') || is_braces(it));
+                        start.last().is_none_or(|it| is_punct(it, ';') || is_block(it));
                     let when =
                         unless_plain(follows_statement && ends_statement && !self.has_way_out);
                     self.found.push((name.clone(), group.stream(), when));
@@ -76,8 +79,9 @@ impl Scanner<'_> {
                     self.has_way_out = true;
                 }
             }
-            _ if is_block => {
-                let is_statement = before.last().is_none_or(|last| is(last, ';')) && ends_statement;
+            _ if holds_statements => {
+                let is_statement =
+                    before.last().is_none_or(|last| is_punct(last, ';')) && ends_statement;
                 self.scan(group.stream(), unless_plain(is_statement));
             }
             // Operands are not always evaluated from left to right.
@@ -91,8 +95,8 @@ fn starts_statement(before: &[TokenTree], token: &TokenTree) -> bool {
     const FIRST_WORDS: [&str; 9] =
         ["raise", "restart", "cancel", "let", "if", "match", "for", "while", "loop"];
     match (before.last(), token) {
-        (Some(last), _) if is(last, ';') => true,
-        (Some(last), TokenTree::Ident(word)) if is_braces(last) => {
+        (Some(last), _) if is_punct(last, ';') => true,
+        (Some(last), TokenTree::Ident(word)) if is_block(last) => {
             FIRST_WORDS.iter().any(|first| word == first)
         }
         _ => false,
@@ -109,33 +113,16 @@ fn opens_closure(before: &[TokenTree], token: &TokenTree) -> bool {
         }
         _ => before,
     };
-    is(token, '|')
+    is_punct(token, '|')
         && match before {
-            [.., tick, TokenTree::Ident(_)] if is(tick, '\'') => true,
-            [.., TokenTree::Ident(word)] => is_keyword(word),
-            [.., hash, TokenTree::Group(_)] if is(hash, '#') => true,
-            [.., last @ TokenTree::Group(_)] => is_braces(last),
+            [.., tick, TokenTree::Ident(_)] if is_punct(tick, '\'') => true,
+            [.., TokenTree::Ident(word)] => starts_expression(word),
+            [.., hash, TokenTree::Group(_)] if is_punct(hash, '#') => true,
+            [.., last @ TokenTree::Group(_)] => is_block(last),
             [.., TokenTree::Literal(_)] => false,
-            [.., last] => !is(last, '?'),
+            [.., last] => !is_punct(last, '?'),
             [] => true,
         }
-}
-
-/// Whether an operand can follow this word.
-fn is_keyword(word: &Ident) -> bool {
-    const KEYWORDS: [&str; 13] = [
-        "move", "async", "static", "const", "return", "break", "yield", "in", "if", "else",
-        "match", "while", "mut",
-    ];
-    KEYWORDS.contains(&word.to_string().as_str())
-}
-
-fn is(token: &TokenTree, symbol: char) -> bool {
-    matches!(token, TokenTree::Punct(punct) if punct.as_char() == symbol)
-}
-
-fn is_braces(token: &TokenTree) -> bool {
-    matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace)
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Splits each event into cases, by the patterns that rows test it with.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use fsm_model::{Case, CaseId, EventId, Facts, Overlap, RowId};
 use fsm_syntax::{binds, is_disjoint, text};
@@ -16,7 +16,8 @@ const MAX_PATTERNS_COMPARED: usize = 48;
 
 /// The cases of a machine's events, as its rows are read.
 pub struct Cases<'a> {
-    ids: BTreeMap<String, CaseId>,
+    /// The position of each case, by its key.
+    positions: HashMap<String, usize>,
     /// For each plain case, the other cases of its event.
     tested: Vec<Vec<(CaseId, Alternative<'a>)>>,
 }
@@ -24,10 +25,10 @@ pub struct Cases<'a> {
 impl<'a> Cases<'a> {
     /// Starts with the plain cases.
     pub fn new(chart: &Resolved, facts: &mut Facts) -> Self {
-        let mut ids = BTreeMap::new();
+        let mut positions = HashMap::new();
         for (index, event) in chart.events.iter().enumerate() {
             let (key, event) = (event.ident.to_string(), Some(EventId::new(index)));
-            ids.insert(key.clone(), CaseId::new(index));
+            positions.insert(key.clone(), index);
             facts.cases.push(Case { event, label: key.clone(), key, ..Case::default() });
         }
         if !chart.declares_events() {
@@ -37,7 +38,11 @@ impl<'a> Cases<'a> {
                 ..Case::default()
             });
         }
-        Self { ids, tested: facts.cases.iter().map(|_| Vec::new()).collect() }
+        Self { positions, tested: facts.cases.iter().map(|_| Vec::new()).collect() }
+    }
+
+    fn find(&self, key: &str) -> Option<CaseId> {
+        Some(CaseId::new(*self.positions.get(key)?))
     }
 
     /// Files a row under the cases of its pattern, and returns them.
@@ -50,7 +55,7 @@ impl<'a> Cases<'a> {
     ) -> Vec<CaseId> {
         let mut cases = Vec::new();
         for alternative in alternatives(chart, pattern) {
-            let known = self.ids.get(&alternative.key).copied();
+            let known = self.find(&alternative.key);
             if let Some(case) = known.or_else(|| self.add_case(chart, facts, alternative)) {
                 facts.cases[case.index()].rows.push(row);
                 cases.push(case);
@@ -72,7 +77,7 @@ impl<'a> Cases<'a> {
             facts.cases[plain.index()].label = format!("{}(..)", alternative.head);
         }
         facts.cases.push(Case { event, label: text(alternative.pattern), key, ..Case::default() });
-        self.ids.insert(alternative.key.clone(), id);
+        self.positions.insert(alternative.key.clone(), id.index());
         self.tested[plain.index()].push((id, alternative));
         Some(id)
     }
@@ -81,7 +86,7 @@ impl<'a> Cases<'a> {
         if !chart.declares_events() {
             return Some(CaseId::new(0));
         }
-        self.ids.get(head).copied().filter(|case| case.index() < self.tested.len())
+        self.find(head).filter(|case| case.index() < self.tested.len())
     }
 
     /// Works out which patterns can match one value, once all rows are read.
@@ -100,7 +105,7 @@ impl<'a> Cases<'a> {
             }
             for ((id, own), overlaps) in tested.iter().zip(overlaps) {
                 let case = &mut facts.cases[id.index()];
-                case.covered_by = self.ids.get(&own.head).copied().filter(|whole| whole != id);
+                case.covered_by = self.find(&own.head).filter(|whole| whole != id);
                 case.overlap = if is_cheap { Overlap::With(overlaps) } else { Overlap::Unknown };
             }
         }
@@ -128,9 +133,9 @@ impl<'a> Cases<'a> {
             return (vec![*case], key);
         }
         // Where rows name its variant, the value is never one of all the others.
-        let whole = spelt.as_ref().and_then(|spelt| self.ids.get(&spelt.head)).unwrap_or(&plain);
-        let mut cases = vec![*whole];
-        for (case, own) in tested.iter().filter(|(case, _)| case != whole) {
+        let whole = spelt.as_ref().and_then(|spelt| self.find(&spelt.head)).unwrap_or(plain);
+        let mut cases = vec![whole];
+        for (case, own) in tested.iter().filter(|(case, _)| *case != whole) {
             if pattern.as_ref().is_none_or(|pattern| !is_disjoint(pattern, own.pattern)) {
                 cases.push(*case);
             }

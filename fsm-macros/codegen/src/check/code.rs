@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use fsm_model::{
     CaseId, Certainty, CodeId, Raise, RaiseId, RowId, StateId, TimerAction, TimerChange,
+    insert_sorted,
 };
 use fsm_syntax::{Builtin, Code};
 use proc_macro2::{Span, TokenStream, TokenTree};
@@ -176,12 +177,12 @@ impl RaiseSequence {
     }
 
     /// Raises that repeat next to each other may be in one loop, and so take turns.
-    fn push_repeated(&mut self, mut cases: Vec<CaseId>) {
-        if let Some(last) = self.raises.pop_if(|last| last.certainty == Certainty::AnyNumber) {
-            cases.extend(last.cases);
+    fn push_repeated(&mut self, more: Vec<CaseId>) {
+        let last = self.raises.pop_if(|last| last.certainty == Certainty::AnyNumber);
+        let mut cases = last.map_or_else(Vec::new, |last| last.cases);
+        for case in more {
+            insert_sorted(&mut cases, case);
         }
-        cases.sort_unstable();
-        cases.dedup();
         self.raises.push(Raise { cases, key: None, certainty: Certainty::AnyNumber });
     }
 }

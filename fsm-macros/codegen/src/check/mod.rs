@@ -11,7 +11,7 @@ mod tests;
 mod typestate;
 
 pub use fsm_model::Coverage;
-use fsm_model::{Level, Lint, Report, Subject};
+use fsm_model::{Level, Lint, Report, Subject, insert_sorted};
 use fsm_syntax::Trigger;
 use fsm_syntax::errors::Errors;
 use proc_macro2::Span;
@@ -50,10 +50,14 @@ pub fn run(chart: &mut Resolved, errors: &mut Errors) -> Findings {
     }
     let report = fsm_model::check(chart);
 
-    let mut found: Vec<_> = report.warnings.iter().map(|it| (span_of(chart, it), it)).collect();
-    found.sort_by_cached_key(|(span, _)| span.start());
+    let mut in_source_order = Vec::new();
+    for (position, warning) in report.warnings.iter().enumerate() {
+        insert_sorted(&mut in_source_order, (span_of(chart, warning).start(), position));
+    }
     let mut warnings = Vec::new();
-    for (span, warning) in found {
+    for (_, position) in in_source_order {
+        let warning = &report.warnings[position];
+        let span = span_of(chart, warning);
         let (lint, message) = (warning.lint.name(), warning.message.clone());
         match warning.level {
             Level::Deny => errors.at(span, format!("{lint}: {message}")),

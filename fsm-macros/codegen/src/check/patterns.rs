@@ -1,5 +1,6 @@
 //! A trigger's alternatives, spelt so that two which match the same values compare equal.
 
+use fsm_model::insert_sorted;
 use fsm_syntax::binds;
 use quote::ToTokens;
 use syn::{Pat, Path};
@@ -21,7 +22,11 @@ pub struct Alternative<'p> {
 pub fn alternatives<'p>(chart: &Resolved, pattern: &'p Pat) -> Vec<Alternative<'p>> {
     let pattern = bare(pattern);
     if let Pat::Or(or) = pattern {
-        return or.cases.iter().flat_map(|case| alternatives(chart, case)).collect();
+        let mut all = Vec::new();
+        for case in &or.cases {
+            all.append(&mut alternatives(chart, case));
+        }
+        return all;
     }
     let head = match variant(pattern) {
         Some((path, _)) => match path.segments.last() {
@@ -82,11 +87,11 @@ fn payload_key(pattern: &Pat) -> String {
         (_, None) => String::new(),
         (_, Some((_, payload))) if payload.iter().copied().all(is_irrefutable) => String::new(),
         (Pat::Struct(named), _) => {
-            let tested = named.fields.iter().filter(|f| !is_irrefutable(&f.pat));
-            let mut fields: Vec<_> = tested
-                .map(|field| format!("{}: {}", field.member.to_token_stream(), key(&field.pat)))
-                .collect();
-            fields.sort();
+            let mut fields = Vec::new();
+            for field in named.fields.iter().filter(|field| !is_irrefutable(&field.pat)) {
+                let name = field.member.to_token_stream();
+                insert_sorted(&mut fields, format!("{name}: {}", key(&field.pat)));
+            }
             format!(" {{ {}, .. }}", fields.join(", "))
         }
         (_, Some((_, payload))) => format!("({})", list_key(payload)),

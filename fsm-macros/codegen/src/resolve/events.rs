@@ -21,7 +21,7 @@ impl Resolved<'_> {
                 continue;
             }
             let id = EventId::new(self.events.len());
-            self.event_ids.insert(event.ident.to_string(), id);
+            self.event_positions.insert(event.ident.to_string(), id.index());
             self.events.push(event);
             if options.internal.is_some() {
                 self.internal_events.push(id);
@@ -49,7 +49,10 @@ impl Resolved<'_> {
             "error" | "err" if self.machine.output.is_some() => {
                 hint("the machine's own errors are the trigger `error(pattern)`")
             }
-            _ => unknown("event", name, self.event_ids.keys(), "declare it in `events`"),
+            _ => {
+                let known = self.events.iter().map(|event| &event.ident);
+                unknown("event", name, known, "declare it in `events`")
+            }
         };
         errors.undeclared(name, error);
         None

@@ -13,11 +13,11 @@ mod targets;
 mod timers;
 mod values;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::Deref;
 
-use fsm_model::{Chart, EventId, Matches, ROOT, RowId, StateId};
+use fsm_model::{Chart, EventId, Matches, ROOT, RowId, StateId, Timer};
 use fsm_syntax::errors::Errors;
 use fsm_syntax::{self as syntax, Code, Hook};
 use proc_macro2::Ident;
@@ -36,8 +36,8 @@ pub struct Resolved<'a> {
     pub has_gaps: bool,
     state_tokens: Vec<StateTokens<'a>>,
     row_tokens: Vec<RowTokens<'a>>,
-    state_ids: BTreeMap<String, StateId>,
-    event_ids: BTreeMap<String, EventId>,
+    state_positions: HashMap<String, usize>,
+    event_positions: HashMap<String, usize>,
     /// The states whose name is declared again.
     repeated_states: Vec<StateId>,
 }
@@ -113,8 +113,8 @@ impl<'a> Resolved<'a> {
             has_gaps: false,
             state_tokens: Vec::new(),
             row_tokens: Vec::new(),
-            state_ids: BTreeMap::new(),
-            event_ids: BTreeMap::new(),
+            state_positions: HashMap::new(),
+            event_positions: HashMap::new(),
             repeated_states: Vec::new(),
         };
         resolved.add_states(errors);
@@ -149,12 +149,12 @@ impl<'a> Resolved<'a> {
 
     /// The state of this name.
     pub fn find(&self, name: &Ident) -> Option<StateId> {
-        self.state_ids.get(&name.to_string()).copied()
+        Some(StateId::new(*self.state_positions.get(&name.to_string())?))
     }
 
     /// The declared event of this name.
     pub fn find_event(&self, name: &Ident) -> Option<EventId> {
-        self.event_ids.get(&name.to_string()).copied()
+        Some(EventId::new(*self.event_positions.get(&name.to_string())?))
     }
 
     /// Whether the events are declared in the machine, rather than being an outside type.
@@ -197,9 +197,8 @@ impl<'a> Resolved<'a> {
 
     /// The row of the named timer that code in this state means.
     pub fn find_timer(&self, state: StateId, name: &Ident) -> Option<RowId> {
-        let mut rows = self.lineage(state).flat_map(|source| self.rows_of(source));
-        let is_it = |timer: &fsm_model::Timer| timer.name.as_ref().is_some_and(|own| name == own);
-        rows.find(|(_, row)| row.timer().is_some_and(is_it)).map(|(id, _)| id)
+        let is_it = |&&row: &&RowId| matches!(self[row].timer(), Some(Timer { name: Some(own), .. }) if name == own);
+        self.lineage(state).find_map(|source| self[source].rows.iter().find(is_it)).copied()
     }
 }
 

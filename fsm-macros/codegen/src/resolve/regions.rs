@@ -1,7 +1,5 @@
 //! Finds the rows that can fire together, in different regions.
 
-use std::collections::BTreeMap;
-
 use fsm_model::{Matches, ROOT, RowId, StateId, StateRange, Transition, Trigger};
 use fsm_syntax::errors::Errors;
 use fsm_syntax::is_disjoint;
@@ -11,14 +9,24 @@ use super::Resolved;
 /// Past this many pairs of patterns, rows are taken to meet. That is always sound.
 const MAX_COMPARISONS: usize = 2_000_000;
 
-/// The rows that one kind of trigger can fire, by their enclosing region.
-type RowsByRegion = BTreeMap<StateId, Vec<RowId>>;
+/// The rows that one kind of trigger can fire, sorted by their enclosing region.
+#[derive(Clone, Default)]
+struct RowsByRegion(Vec<(StateId, Vec<RowId>)>);
+
+impl RowsByRegion {
+    fn add(&mut self, region: StateId, row: RowId) {
+        match self.0.binary_search_by_key(&region, |&(known, _)| known) {
+            Ok(position) => self.0[position].1.push(row),
+            Err(position) => self.0.insert(position, (region, vec![row])),
+        }
+    }
+}
 
 impl Resolved<'_> {
     pub(super) fn find_concurrent_rows(&mut self, errors: &mut Errors) {
         let mut comparisons = 0;
-        for regions in &self.rows_by_trigger() {
-            for (&region, rows) in regions {
+        for RowsByRegion(regions) in &self.rows_by_trigger() {
+            for &(region, ref rows) in regions {
                 for &id in rows {
                     let tokens = self.row(id);
                     // Comparing patterns takes quadratic time, and only pays where something moves.
@@ -27,7 +35,7 @@ impl Resolved<'_> {
                         comparisons += usize::from(moves);
                         !moves || comparisons > MAX_COMPARISONS || self.can_meet(id, *other)
                     };
-                    let is_concurrent = regions.iter().any(|(&other, rows)| {
+                    let is_concurrent = regions.iter().any(|&(other, ref rows)| {
                         self.are_orthogonal(region, other) && rows.iter().any(&mut meets)
                     });
                     self.chart[id].is_concurrent |= is_concurrent;
@@ -43,11 +51,11 @@ impl Resolved<'_> {
         let any_event = self.events.len();
         let conditions = any_event + 1;
         let failures = any_event + 2;
-        let mut groups = vec![RowsByRegion::new(); failures + 1];
+        let mut groups = vec![RowsByRegion::default(); failures + 1];
         for id in self.row_ids() {
             let row = &self[id];
             let region = self.enclosing_region(row.source);
-            let mut add = |group: usize| groups[group].entry(region).or_default().push(id);
+            let mut add = |group: usize| groups[group].add(region, id);
             match &row.trigger {
                 // A row that defers loses to any other, so it never fires with one.
                 _ if region == ROOT || row.defers() => {}

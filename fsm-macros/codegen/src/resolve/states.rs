@@ -23,7 +23,7 @@ impl<'a> Resolved<'a> {
             "history" | "deep_history" => format!("say whose history: `{name}(State)`"),
             "push" => "say what to push: `push State`".to_owned(),
             _ => {
-                let known = self.state_ids.keys();
+                let known = self.ids().map(|state| &self[state].name);
                 errors.undeclared(name, unknown("state", name, known, "declare it in `states`"));
                 return None;
             }
@@ -114,7 +114,7 @@ impl<'a> Resolved<'a> {
     fn claim_name(&mut self, name: &Ident, errors: &mut Errors) -> Ident {
         let index = self.states.len();
         let Some(first) = self.find(name) else {
-            self.state_ids.insert(name.to_string(), StateId::new(index));
+            self.state_positions.insert(name.to_string(), index);
             return name.clone();
         };
         let fix = "rename one, since rows name states without a path";

@@ -1,6 +1,6 @@
 //! Resolves what follows a row's `=>` into transitions.
 
-use fsm_model::{History, Kind, Place, ROOT, Row, Slot, StateId, Transition, TransitionKind};
+use fsm_model::{Kind, Place, ROOT, Row, Slot, StateId, Transition, TransitionKind};
 use fsm_syntax::errors::Errors;
 use fsm_syntax::{self as syntax, Target};
 use proc_macro2::Span;
@@ -56,11 +56,7 @@ impl<'a> Resolved<'a> {
                 ),
                 Some(rival) => self.fork_conflict(rival.state, state),
                 None => {
-                    let history = history.map(|history| match history {
-                        syntax::History::Shallow => History::Shallow,
-                        syntax::History::Deep => History::Deep,
-                    });
-                    places.push(Place { state, history });
+                    places.push(Place { state, history: *history });
                     continue;
                 }
             };
@@ -139,7 +135,7 @@ impl<'a> Resolved<'a> {
         match deeper {
             Some(pushed) => {
                 let parent = &self[self[pushed].parent].name;
-let pushed = &self[pushed].name;
+                let pushed = &self[pushed].name;
                 format!(
                     "this `pop` never has a state to resume, because `{pushed}` is pushed further in; write the row from `{parent}` or from `{pushed}`"
                 )

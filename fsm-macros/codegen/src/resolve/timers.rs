@@ -1,6 +1,6 @@
 //! The names of timers, and the code that may use them.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use fsm_model::{ROOT, RowId, StateId};
 use fsm_syntax::errors::{Errors, unknown};
@@ -13,7 +13,8 @@ use super::Resolved;
 impl Resolved<'_> {
     /// Each timer's name gives a variant of an enum, and means one running timer at a time.
     pub(super) fn check_timers(&self, errors: &mut Errors) {
-        let mut by_variant: BTreeMap<String, Vec<(RowId, &Ident)>> = BTreeMap::new();
+        let mut positions: HashMap<String, usize> = HashMap::new();
+        let mut by_variant: Vec<Vec<(RowId, &Ident)>> = Vec::new();
         for id in self.row_ids() {
             let Some(name) = &self.row(id).syntax.attrs.timer else {
                 continue;
@@ -29,7 +30,9 @@ impl Resolved<'_> {
             if errors.is_full() {
                 return;
             }
-            let namesakes = by_variant.entry(variant).or_default();
+            let position = *positions.entry(variant).or_insert(by_variant.len());
+            by_variant.resize(positions.len(), Vec::new());
+            let namesakes = &mut by_variant[position];
             for &(other, first) in namesakes.iter() {
                 if first != name {
                     errors.duplicate("timer", name, first, "spell both the same, or rename one");

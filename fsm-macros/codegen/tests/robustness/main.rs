@@ -4,7 +4,7 @@ mod limits;
 mod mutations;
 
 use fsm_codegen::Options;
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
 
 /// The messages of the errors in a machine.
@@ -12,12 +12,34 @@ fn messages(machine: &TokenStream) -> Vec<String> {
     let machine = fsm_syntax::cfg::assume(machine.clone(), true);
     let input = quote!(runtime; #machine);
     let options = Options { has_alloc: true, has_serde: true, ..Options::default() };
-    let output: Vec<_> = fsm_codegen::compile(input, options).into_iter().collect();
+    errors_in(fsm_codegen::compile(input, options))
+}
+
+/// The first error may stand in the brackets of a type.
+fn errors_in(output: TokenStream) -> Vec<String> {
+    let output: Vec<_> = output.into_iter().collect();
     let message = |tokens: &[TokenTree]| match tokens {
-        [TokenTree::Ident(name), _, TokenTree::Group(text)] if name == "compile_error" => {
-            Some(text.stream().to_string())
+        [TokenTree::Ident(name), _, TokenTree::Group(text), ..] if name == "compile_error" => {
+            vec![text.stream().to_string()]
         }
-        _ => None,
+        [TokenTree::Group(group), ..] if group.delimiter() == Delimiter::Bracket => {
+            errors_in(group.stream())
+        }
+        _ => Vec::new(),
     };
-    output.windows(3).filter_map(message).collect()
+    (0..output.len()).flat_map(|at| message(&output[at..])).collect()
+}
+
+/// An incremental build of rustc does not merge equal errors, and would count each copy.
+#[test]
+fn an_error_is_not_repeated_where_its_code_would_stand() {
+    let machine = quote! {
+        machine Sign {
+            states { Lit { text: &str = "open", enter { self.text = text.; elapsed!(Lit); } } }
+            transitions { Lit + after(2sec) => Lit; }
+        }
+    };
+    let output = fsm_codegen::compile(quote!(runtime; #machine), Options::default());
+    assert_eq!(output.to_string().matches("compile_error").count(), 5);
+    assert_eq!(errors_in(output).len(), 5);
 }

@@ -91,6 +91,11 @@ impl Row {
         self.target == Target::Defer
     }
 
+    /// Whether its target is `push` or `pop`.
+    pub fn uses_stack(&self) -> bool {
+        matches!(&self.transitions[..], [only] if only.kind != TransitionKind::Replace)
+    }
+
     /// The timer that it owns. An `else` row owns none.
     pub fn timer(&self) -> Option<&Timer> {
         match &self.trigger {

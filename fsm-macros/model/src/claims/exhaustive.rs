@@ -1,11 +1,13 @@
 //! `exhaustive`: in every configuration, each event has a row that is sure to take it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::slice::from_ref;
 
 use super::{Counterexample, list, names};
 use crate::search::{EveryAnswer, Graph, NodeId, Plan};
 use crate::step::Step;
-use crate::{CaseId, Chart, Configuration, EventId, Oracle, Question, RowId, StateId};
+use crate::{
+    CaseId, Chart, Configuration, EventId, Oracle, Question, RowId, StateId, insert_sorted,
+};
 
 /// How many combinations of regions' states a message names. Single states are all named.
 const MAX_COMBINATIONS: usize = 10;
@@ -31,7 +33,7 @@ struct Judge<'j> {
     oracle: Refuser<'j>,
     /// For each plain case, the other cases of its event.
     tested: Vec<Vec<CaseId>>,
-    coverages: BTreeSet<Coverage>,
+    coverages: Vec<Coverage>,
 }
 
 pub(super) fn check(
@@ -49,7 +51,7 @@ pub(super) fn check(
     let expected: Vec<_> = expected.collect();
 
     let oracle = Refuser { chart, every: EveryAnswer::new(chart, plan) };
-    let mut judge = Judge { chart, oracle, tested, coverages: BTreeSet::new() };
+    let mut judge = Judge { chart, oracle, tested, coverages: Vec::new() };
     let (mut gaps, mut rests) = (Vec::new(), vec![0; chart.states.len()]);
     for (node, configuration) in graph.settled().filter(|(_, it)| !it.is_finished()) {
         configuration.active().for_each(|state| rests[state.index()] += 1);
@@ -60,7 +62,7 @@ pub(super) fn check(
         }
     }
     let Some(first) = gaps.first() else {
-        return Ok(judge.coverages.into_iter().collect());
+        return Ok(judge.coverages);
     };
     let summary = format!("no row without a guard takes {}", event_names(chart, &first.missing));
     let fix = "add one; `State + Event;` takes an event and does nothing";
@@ -83,13 +85,15 @@ impl Judge<'_> {
             configuration.is_active(chart[row].source)
                 && cases.all(|case| facts.plain_case(*case) != plain || taken.contains(case))
         };
-        let rows = taken.iter().flat_map(|&case| facts[case].rows.iter().copied());
-        let mut rows: Vec<_> = rows.filter(is_sure).collect();
-        rows.sort_unstable();
-        rows.dedup();
+        let mut rows = Vec::new();
+        for &case in &taken {
+            for &row in facts[case].rows.iter().filter(|row| is_sure(row)) {
+                insert_sorted(&mut rows, row);
+            }
+        }
         let has_rows = !rows.is_empty();
         if has_rows {
-            self.coverages.insert(Coverage { event: facts[plain].event, rows });
+            insert_sorted(&mut self.coverages, Coverage { event: facts[plain].event, rows });
         }
         has_rows
     }
@@ -136,39 +140,44 @@ impl Oracle for Refuser<'_> {
 
 /// The lines that name all that falls short. `rests` counts the configurations of each state.
 fn shortfalls(chart: &Chart, gaps: &[Gap], rests: &[usize]) -> Vec<String> {
-    let mut lacks: BTreeMap<(StateId, CaseId), usize> = BTreeMap::new();
+    // For each leaf and each plain case, how many of the leaf's configurations may ignore it.
+    let mut lacks = vec![Vec::new(); chart.states.len()];
     for gap in gaps {
         for &leaf in &gap.leaves {
-            gap.missing.iter().for_each(|&case| *lacks.entry((leaf, case)).or_default() += 1);
+            let counts = &mut lacks[leaf.index()];
+            counts.resize(chart.facts.events.len().max(1), 0);
+            gap.missing.iter().for_each(|case| counts[case.index()] += 1);
         }
     }
     // With regions, the blame goes to a leaf that lacks the event whatever stands beside it.
-    let mut blamed: BTreeMap<Vec<StateId>, BTreeSet<CaseId>> = BTreeMap::new();
+    let mut blamed: Vec<(Vec<StateId>, Vec<CaseId>)> = Vec::new();
     let (mut combinations, mut is_cut) = (0, false);
     for gap in gaps {
         for &case in &gap.missing {
-            let always_lacks = |&leaf: &StateId| lacks[&(leaf, case)] == rests[leaf.index()];
-            let alone = gap.leaves.iter().copied().find(always_lacks);
-            let states = alone.map_or_else(|| gap.leaves.clone(), |leaf| vec![leaf]);
-            if states.len() > 1 && !blamed.contains_key(&states) {
-                if combinations == MAX_COMBINATIONS {
-                    is_cut = true;
-                    continue;
+            let always_lacks =
+                |leaf: &&StateId| lacks[leaf.index()][case.index()] == rests[leaf.index()];
+            let states = gap.leaves.iter().find(always_lacks).map_or(&gap.leaves[..], from_ref);
+            match blamed.binary_search_by(|(known, _)| known[..].cmp(states)) {
+                Ok(position) => insert_sorted(&mut blamed[position].1, case),
+                Err(_) if states.len() > 1 && combinations == MAX_COMBINATIONS => is_cut = true,
+                Err(position) => {
+                    combinations += usize::from(states.len() > 1);
+                    blamed.insert(position, (states.to_vec(), vec![case]));
                 }
-                combinations += 1;
             }
-            blamed.entry(states).or_default().insert(case);
         }
     }
     if blamed.len() == 1 && gaps[0].leaves.len() == 1 {
         return Vec::new();
     }
     let mut lines = vec!["note: these states fall short:".to_owned()];
-    for (states, cases) in blamed {
-        let events = event_names(chart, &Vec::from_iter(cases));
-        lines.push(format!("  {} may ignore {events}", names(chart, &states, "with")));
+    for (states, cases) in &blamed {
+        let (states, events) = (names(chart, states, "with"), event_names(chart, cases));
+        lines.push(format!("  {states} may ignore {events}"));
     }
-    lines.extend(is_cut.then(|| "  and so may other combinations".to_owned()));
+    if is_cut {
+        lines.push("  and so may other combinations".to_owned());
+    }
     lines
 }
 

@@ -8,6 +8,7 @@ const MAX_STEPS_SHOWN: usize = 20;
 
 /// A claim that does not hold.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Failure {
     /// Its position in [`Facts::claims`](crate::Facts::claims).
     pub claim: usize,
@@ -21,6 +22,7 @@ pub struct Failure {
 
 /// One step of a [`Failure`]'s trace.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct TraceStep {
     /// What the machine is given.
     pub input: Input,

@@ -55,6 +55,11 @@ impl Facts {
         CaseId::new(self[case].event.map_or(0, EventId::index))
     }
 
+    /// The cases whose rows are sure to match every value of this one.
+    pub(crate) fn covering(&self, case: CaseId) -> impl Iterator<Item = CaseId> + use<> {
+        std::iter::once(case).chain(self[case].covered_by)
+    }
+
     /// Whether a value of a case that has a pattern may match the pattern of another.
     pub(crate) fn overlap(&self, case: CaseId, other: CaseId) -> bool {
         case == other

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use crate::step::Offers;
-use crate::{CaseId, Chart, Claim, CodeId, Levels, RaiseId, RowId, StateId, TransitionKind};
+use crate::{CaseId, Chart, Claim, CodeId, Levels, RaiseId, RowId, StateId};
 pub use code::{Certainty, Code, Raise, TimerAction, TimerChange};
 pub use events::{Case, Event, Overlap};
 pub use formula::Formula;
@@ -169,9 +169,12 @@ impl Chart {
     /// Whether a row is sure to match once its trigger does.
     pub fn cannot_refuse(&self, id: RowId) -> bool {
         let row = &self[id];
-        let uses_stack =
-            matches!(&row.transitions[..], [only] if only.kind != TransitionKind::Replace);
-        self.facts[id].guard.is_none() && !row.chooses() && !uses_stack
+        self.facts[id].guard.is_none() && !row.chooses() && !row.uses_stack()
+    }
+
+    /// Whether a row or one of its `else` rows is sure to match once the trigger does.
+    pub(crate) fn always_matches(&self, first: RowId) -> bool {
+        self.cannot_refuse(first) || self.chain(first).any(|row| self.cannot_refuse(row))
     }
 
     /// The most events that a row's action and values can raise, if there is a bound.

@@ -2,19 +2,20 @@
 
 use super::rows::hears_done;
 use super::{Lint, Linter, Subject};
-use crate::{Chart, Kind, ROOT, StateId, Target, Trigger};
+use crate::{Chart, Kind, ROOT, StateId, Trigger};
+
+/// A leaf under more conditions is taken to have a way out. Trying their guards could be slow.
+const MAX_CONDITIONS: usize = 8;
 
 impl Linter<'_> {
     pub(super) fn dead_ends(&mut self, reached: &[bool]) {
         let chart = self.chart;
-        let (work, busy_beside) = (work_by_state(chart), busy_beside(chart));
+        let is_alive = alive_by_state(chart);
         for id in chart.ids() {
             let is_dead = chart[id].kind == Kind::Atomic
                 && reached[id.index()]
-                && chart.lineage(id).map(|state| work[state.index()]).sum::<isize>() == 0
-                && chart
-                    .lineage(id)
-                    .all(|state| !chart[state].accept && !busy_beside[state.index()]);
+                && !is_alive[id.index()]
+                && !chart.can_poll_fire(id);
             if is_dead {
                 let name = &chart[id].name;
                 let mark = if chart.is_region(id) { "accept" } else { "final" };
@@ -31,28 +32,31 @@ fn works_without_rows(chart: &Chart, state: StateId) -> bool {
     chart.facts[state].update.is_some() || chart[state].has_machine
 }
 
-/// How many rows and `update` hooks each state adds to those that can run in the leaves below it.
-fn work_by_state(chart: &Chart) -> Vec<isize> {
-    let mut work = vec![0; chart.states.len()];
+/// Whether each state accepts, waits for an event or a time, or has work, in itself or around it.
+///
+/// What is left to any other state is a condition, which only the step can judge.
+fn alive_by_state(chart: &Chart) -> Vec<bool> {
+    let mut is_alive = busy_beside(chart);
+    let mut conditions = vec![0; chart.states.len()];
     for state in chart.subtree(ROOT).iter() {
-        work[state.index()] += isize::from(works_without_rows(chart, state));
-    }
-    for row in &chart.rows {
-        // While a leaf that is not final is active, nothing above it completes.
-        if matches!(row.trigger, Trigger::Done) && hears_done(chart, row.source) {
-            continue;
+        let (own, parent) = (state.index(), chart[state].parent.index());
+        conditions[own] = conditions[parent];
+        for (_, row) in chart.rows_of(state) {
+            conditions[own] += usize::from(row.is_condition());
+            is_alive[own] |= match row.trigger {
+                // Nothing here says what is paused.
+                Trigger::Condition => row.uses_stack(),
+                // `never_done` speaks of a `done` that never comes, and one mistake gets one warning.
+                Trigger::Done => !hears_done(chart, state),
+                Trigger::Event(_) | Trigger::Timer(_) | Trigger::Error => true,
+            };
         }
-        work[row.source.index()] += 1;
-        // `_ if hp == 0 => Dead` is no way out of `Dead`.
-        if let (Target::Fixed, [transition]) = (row.target, row.transitions.as_slice())
-            && chart.can_hold(row, transition)
-            && let [place] = transition.places[..]
-            && chart.contains(row.source, place.state)
-        {
-            work[place.state.index()] -= 1;
-        }
+        is_alive[own] |= is_alive[parent]
+            || chart[state].accept
+            || works_without_rows(chart, state)
+            || conditions[own] > MAX_CONDITIONS;
     }
-    work
+    is_alive
 }
 
 /// Whether each state is a region with a sibling that holds a row or other work.

@@ -3,7 +3,7 @@
 use super::{Level, Lint, Linter, Subject, level};
 use crate::search::Graph;
 use crate::step::Step;
-use crate::{Chart, Configuration, Effect, Oracle, Question, ROOT, RowId, Target};
+use crate::{Chart, Configuration, Effect, Oracle, Question, ROOT, RowId, Target, insert_sorted};
 
 /// A step that has had no choice for this many rounds, in a small machine, is taken to be endless.
 const ROUNDS_WATCHED: usize = 400;
@@ -11,6 +11,7 @@ const ROUNDS_WATCHED: usize = 400;
 /// Says no to everything, and notes the rows that fire.
 struct Watcher<'c> {
     chart: &'c Chart,
+    /// In table order.
     fired: Vec<RowId>,
     /// The user's code had a say in where the machine goes.
     had_choice: bool,
@@ -31,7 +32,7 @@ impl Oracle for Watcher<'_> {
 
     fn hear(&mut self, effect: Effect) {
         if let Effect::Fire(row, _) = effect {
-            self.fired.push(row);
+            insert_sorted(&mut self.fired, row);
         }
     }
 }
@@ -92,9 +93,9 @@ impl Linter<'_> {
                 loops.extend(watch(self.chart, &graph.nodes[node].state.configuration));
             }
         }
-        // The search loses count of events that breed, and lets them stop.
-        let breeding = graph.overflows.iter().filter_map(|from| watch(self.chart, from));
-        loops.extend(breeding.filter(|watcher| !watcher.had_choice));
+        // The search loses count of events that multiply, and lets them stop.
+        let multiplying = graph.overflows.iter().filter_map(|from| watch(self.chart, from));
+        loops.extend(multiplying.filter(|watcher| !watcher.had_choice));
 
         let mut reported = Vec::new();
         for Watcher { fired, .. } in loops {
@@ -140,13 +141,11 @@ fn watch<'c>(chart: &'c Chart, from: &Configuration) -> Option<Watcher<'c>> {
             return None;
         }
     }
-    watcher.fired.sort_unstable();
-    watcher.fired.dedup();
     Some(watcher)
 }
 
 /// Whether a condition moves to a known place for sure.
-fn is_reflex(chart: &Chart, row: RowId) -> bool {
+fn is_sure_move(chart: &Chart, row: RowId) -> bool {
     let leaves_own_region = |transition: &crate::Transition| {
         transition.targets().any(|target| chart.are_orthogonal(chart[row].source, target))
     };
@@ -156,7 +155,7 @@ fn is_reflex(chart: &Chart, row: RowId) -> bool {
 
 /// The row that is sure to fire after this one, whatever other regions hold.
 fn successor(chart: &Chart, row: RowId) -> Option<RowId> {
-    if !is_reflex(chart, row) {
+    if !is_sure_move(chart, row) {
         return None;
     }
     let mut configuration = Configuration::resting_in(chart, chart[row].source);

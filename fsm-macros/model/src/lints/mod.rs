@@ -11,13 +11,14 @@ mod rows;
 mod shadows;
 
 use crate::search::Graph;
-use crate::{Chart, Claim, EventId, RowId, StateId};
+use crate::{Chart, Claim, EventId, RowId, StateId, Transition};
 use levels::level;
 pub use levels::{Level, Levels, Lint};
 pub(crate) use reach::starts;
 
 /// What a lint found.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Warning {
     /// The lint.
     pub lint: Lint,
@@ -72,11 +73,12 @@ fn rows_to_forbidden_states(chart: &Chart) -> Vec<RowId> {
         if let Claim::Never { active, inactive } = claim
             && let (&[forbidden], []) = (&active[..], &inactive[..])
         {
-            let leads_there = |row: &RowId| {
-                let mut targets = chart[*row].transitions.iter().flat_map(|it| it.targets());
-                targets.any(|target| chart.contains(forbidden, target))
+            let leads_there = |transition: &Transition| {
+                transition.targets().any(|target| chart.contains(forbidden, target))
             };
-            rows.extend(chart.row_ids().filter(leads_there));
+            rows.extend(
+                chart.row_ids().filter(|&row| chart[row].transitions.iter().any(leads_there)),
+            );
         }
     }
     rows

@@ -92,9 +92,10 @@ impl<'c> Walk<'c> {
 
     fn enter(&mut self, entry: &'c Entry, is_shallow: bool) {
         self.reach(entry.state);
+        // Until a state has exited, history remembers its initial child.
         let initial = self.chart[entry.state].initial;
         for child in &entry.children {
-            if !entry.from_history || child.state == initial {
+            if entry.enters(child, initial) {
                 self.enter(child, is_shallow);
             } else if !is_shallow {
                 // Deep history restores only what was active before.

@@ -1,20 +1,21 @@
 //! `shadowed_row`: a row whose every trigger is taken by an earlier row of its state.
+//!
+//! This must hold in every configuration, so it cannot run the step in one. It asks the questions
+//! that the step asks instead.
 
 use std::time::Duration;
 
 use super::{Lint, Linter, Subject};
+use crate::step::Turn;
 use crate::{CaseId, Chart, ROOT, RowId, StateId, Trigger};
 
 /// What the rows of one state compete for, other than a case of an event.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Turn {
+enum Contest {
     AnyEvent,
     AnyError,
     Done,
-    /// A condition that has fired hides only those that, like it, have a target or have none.
-    Condition {
-        moves: bool,
-    },
+    Condition(Turn),
     Deadline(Duration),
 }
 
@@ -22,17 +23,17 @@ enum Turn {
 struct Winners {
     /// By case, for the whole chart: an entry counts only if its row has the source in hand.
     of_case: Vec<Option<RowId>>,
-    of_turn: Vec<(Turn, RowId)>,
+    of_contest: Vec<(Contest, RowId)>,
 }
 
 impl Linter<'_> {
     pub(super) fn shadowed_rows(&mut self) {
         let chart = self.chart;
         let mut winners =
-            Winners { of_case: vec![None; chart.facts.cases.len()], of_turn: Vec::new() };
+            Winners { of_case: vec![None; chart.facts.cases.len()], of_contest: Vec::new() };
         let has_holder = holders_by_state(chart);
         for state in chart.subtree(ROOT).iter().filter(|&state| chart[state].rows.len() > 1) {
-            winners.of_turn.clear();
+            winners.of_contest.clear();
             for &id in &chart[state].rows {
                 if chart[id].else_of.is_some() {
                     continue;
@@ -52,8 +53,8 @@ impl Linter<'_> {
 }
 
 impl Winners {
-    fn of_turn(&self, turn: Turn) -> Option<RowId> {
-        self.of_turn.iter().find(|(other, _)| *other == turn).map(|&(_, row)| row)
+    fn of_contest(&self, contest: Contest) -> Option<RowId> {
+        self.of_contest.iter().find(|(other, _)| *other == contest).map(|&(_, row)| row)
     }
 
     fn of_case(&self, chart: &Chart, state: StateId, case: CaseId) -> Option<RowId> {
@@ -64,16 +65,16 @@ impl Winners {
     fn over(&self, chart: &Chart, id: RowId) -> Option<RowId> {
         let (row, facts) = (&chart[id], &chart.facts[id]);
         match row.trigger {
-            Trigger::Event(_) => self.of_turn(Turn::AnyEvent).or_else(|| {
+            Trigger::Event(_) => self.of_contest(Contest::AnyEvent).or_else(|| {
                 let mut winner = None;
                 for &case in &facts.cases {
-                    let whole = || self.of_case(chart, row.source, chart.facts[case].covered_by?);
-                    winner = Some(self.of_case(chart, row.source, case).or_else(whole)?);
+                    let mut covering = chart.facts.covering(case);
+                    winner = Some(covering.find_map(|case| self.of_case(chart, row.source, case))?);
                 }
                 winner.filter(|_| !facts.is_catch_all)
             }),
-            Trigger::Error => self.of_turn(Turn::AnyError),
-            _ => self.of_turn(turn(chart, id)?),
+            Trigger::Error => self.of_contest(Contest::AnyError),
+            _ => self.of_contest(contest(chart, id)?),
         }
     }
 
@@ -83,37 +84,37 @@ impl Winners {
                 self.of_case[case.index()] = Some(id);
             }
         }
-        if let Some(turn) = turn(chart, id) {
-            self.of_turn.push((turn, id));
+        if let Some(contest) = contest(chart, id) {
+            self.of_contest.push((contest, id));
         }
     }
 }
 
-fn turn(chart: &Chart, id: RowId) -> Option<Turn> {
+fn contest(chart: &Chart, id: RowId) -> Option<Contest> {
     let (row, facts) = (&chart[id], &chart.facts[id]);
     match &row.trigger {
-        Trigger::Event(_) => facts.is_catch_all.then_some(Turn::AnyEvent),
-        Trigger::Error => facts.is_catch_all.then_some(Turn::AnyError),
-        Trigger::Done => Some(Turn::Done),
-        Trigger::Timer(_) => facts.length.as_ref()?.deadline().map(Turn::Deadline),
+        Trigger::Event(_) => facts.is_catch_all.then_some(Contest::AnyEvent),
+        Trigger::Error => facts.is_catch_all.then_some(Contest::AnyError),
+        Trigger::Done => Some(Contest::Done),
+        Trigger::Timer(_) => facts.length.as_ref()?.deadline().map(Contest::Deadline),
         Trigger::Condition => {
-            let moves = !row.transitions.is_empty();
-            let is_alike = chart.chain(id).all(|row| chart[row].transitions.is_empty() != moves);
-            is_alike.then_some(Turn::Condition { moves })
+            let turn = Turn::of(row);
+            let is_alike = chart.chain(id).all(|row| Turn::of(&chart[row]) == turn);
+            is_alike.then_some(Contest::Condition(turn))
         }
     }
 }
 
 fn always_wins(chart: &Chart, id: RowId, has_holder: bool) -> bool {
     let source = chart[id].source;
-    let has_the_turn = match chart[id].trigger {
+    let ends_the_contest = match chart[id].trigger {
         // One that holds may hide this condition, and not a later one.
         Trigger::Condition => !has_holder,
         // Timers that are due together all fire, unless the first ends their state.
         Trigger::Timer(_) => chart.chain(id).all(|row| chart.always_exits(&chart[row], source)),
         _ => true,
     };
-    has_the_turn && (chart.cannot_refuse(id) || chart.chain(id).any(|row| chart.cannot_refuse(row)))
+    ends_the_contest && chart.always_matches(id)
 }
 
 /// Whether each state, or a descendant, has a condition that can hold.

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use super::{Edge, EveryAnswer, Graph, Limit, Limits, Node, NodeId, Plan};
 use crate::step::{Mark, Pass, Signal, Step};
-use crate::{CaseId, Chart, Configuration, Entry, Input, Outcome};
+use crate::{CaseId, Chart, Configuration, Entry, Input, Outcome, insert_sorted};
 
 /// How many copies of one thing may wait before the search gives up on their order and number.
 const MAX_COPIES: usize = 2;
@@ -17,7 +17,7 @@ const MAX_OVERFLOWS: usize = 4;
 pub(crate) struct SearchState {
     pub configuration: Configuration,
     pub phase: Phase,
-    /// Signals that breed would make the queue endless. So once it overflows they are kept here,
+    /// Signals that multiply would make the queue endless. So once it overflows they are kept here,
     /// and any of them may come, in any order, until the step ends.
     unbounded: Vec<Signal>,
     /// The internal events that are deferred, sorted. Other deferred events are forgotten: when one
@@ -74,16 +74,16 @@ impl<'e> Explorer<'e> {
     }
 
     pub fn explore(mut self, starts: &[Entry]) -> Result<Graph, Limit> {
-        let unborn = SearchState {
+        let unstarted = SearchState {
             configuration: Configuration::new(self.chart),
             phase: Phase::Settling,
             unbounded: Vec::new(),
             deferred: Vec::new(),
         };
         let mut edges = Vec::new();
-        self.graph.nodes.push(Node { state: unborn.clone(), edges: Vec::new(), came_by: None });
+        self.graph.nodes.push(Node { state: unstarted.clone(), edges: Vec::new(), came_by: None });
         for start in starts {
-            self.each_run(&unborn, Input::Start, &mut edges, &|step, _| {
+            self.each_run(&unstarted, Input::Start, &mut edges, &|step, _| {
                 step.enter(start, &[]);
                 Outcome::Transitioned
             })?;
@@ -123,7 +123,9 @@ impl<'e> Explorer<'e> {
         }
         // What another pattern's row does should be put down to that pattern in a trace.
         if edges.iter().any(|edge| edge.is_guess) {
-            edges.sort_by_key(|edge| edge.is_guess);
+            let guesses;
+            (guesses, edges) = edges.into_iter().partition(|edge| edge.is_guess);
+            edges.extend(guesses);
         }
         Ok(edges)
     }
@@ -228,9 +230,9 @@ impl<'e> Explorer<'e> {
             if state.unbounded.is_empty() && self.graph.overflows.len() < MAX_OVERFLOWS {
                 self.graph.overflows.push(configuration.clone());
             }
-            state.unbounded.append(&mut configuration.queue);
-            state.unbounded.sort_unstable();
-            state.unbounded.dedup();
+            while let Some(signal) = configuration.queue.pop() {
+                insert_sorted(&mut state.unbounded, signal);
+            }
         }
     }
 

@@ -21,6 +21,7 @@ pub(crate) type NodeId = usize;
 
 /// The limit that a machine is past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Limit {
     /// The configurations that it settles in.
     Configurations,

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use crate::{Chart, CodeId, FlagId, Formula, Hooks, Input, Kind, ROOT, RowId, StateId};
+use crate::{
+    Chart, CodeId, FlagId, Formula, Hooks, Input, Kind, ROOT, RowId, StateId, insert_sorted,
+};
 
 /// What the search works out about a chart before it starts.
 pub(crate) struct Plan {
@@ -58,15 +60,16 @@ impl Plan {
                     continue;
                 };
                 let has_effect = chart.chain(row).any(|row| has_effect(chart, row));
-                let is_sure = chart.chain(row).any(|row| chart.cannot_refuse(row));
                 self.is_noted[row.index()] = has_effect && !timer.repeats && !length.is_changed;
                 // A timer of no length may have to wait for the next `update`.
                 let deadline = length.deadline().filter(|deadline| !deadline.is_zero());
-                if has_effect && (is_sure || !timer.repeats) {
-                    leading[state.index()].extend(deadline.map(|deadline| (deadline, row)));
+                if let Some(deadline) = deadline
+                    && has_effect
+                    && (chart.always_matches(row) || !timer.repeats)
+                {
+                    insert_sorted(&mut leading[state.index()], (deadline, row));
                 }
             }
-            leading[state.index()].sort_unstable();
             for &row in timers {
                 let Some(deadline) = chart.facts[row].length.as_ref().and_then(|it| it.deadline())
                 else {
@@ -86,8 +89,8 @@ impl Plan {
     }
 
     /// A condition fires at most once between two events, but noting that for each would multiply
-    /// the search. To let one fire twice is only to let `update` be called twice, unless it queues
-    /// something or meddles with a condition that has no choice but to fire.
+    /// the search. A second firing is the same as a second call of `update`, so it is noted only for
+    /// a condition that queues something, or that affects one which is sure to fire.
     fn note_conditions(&mut self, chart: &Chart) {
         let conditions = || chart.row_ids().filter(|&row| chart[row].is_condition());
         if chart.offers().conditions.is_empty() {
@@ -111,11 +114,11 @@ impl Plan {
             }
         }
         for id in conditions() {
-            let meddles = chart[id].transitions.iter().any(|transition| {
+            let affects_others = chart[id].transitions.iter().any(|transition| {
                 let states = chart.within(transition.slot);
                 affects_settling[states.start.index()..states.end.index()].contains(&true)
             });
-            self.is_noted[id.index()] = meddles
+            self.is_noted[id.index()] = affects_others
                 || row_queues(chart, id)
                 || chart.lineage(chart[id].source).any(|state| has_forced[state.index()]);
         }

@@ -5,7 +5,20 @@
 
 use super::pick::{GuardFailed, Pick};
 use super::{Effect, Mark, Offer, Step};
-use crate::RowId;
+use crate::{Row, RowId, StateId};
+
+/// Conditions that take turns. One that has fired hides the later ones while it stays true.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Turn {
+    source: StateId,
+    has_target: bool,
+}
+
+impl Turn {
+    pub fn of(condition: &Row) -> Self {
+        Self { source: condition.source, has_target: !condition.transitions.is_empty() }
+    }
+}
 
 /// A condition that was passed over, and may hide later ones.
 struct Passed {
@@ -137,7 +150,7 @@ impl Step<'_> {
                 chart.contains(source, row.source)
                     && transition.is_some_and(|transition| chart.undoes(transition, row, held))
             }
-            (first, second) => row.source == source && first.is_some() == second.is_some(),
+            _ => Turn::of(row) == Turn::of(&chart[later.row]),
         }
     }
 }

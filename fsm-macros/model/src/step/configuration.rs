@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::{CaseId, Chart, CodeId, RaiseId, RowId, StateId};
+use crate::{CaseId, Chart, CodeId, RaiseId, RowId, StateId, insert_sorted};
 
 /// The active and the paused states of a machine, with its history and its queues.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -109,12 +109,9 @@ impl Configuration {
     /// A machine that rests in this state and its ancestors, and in nothing else.
     pub(crate) fn resting_in(chart: &Chart, state: StateId) -> Self {
         let mut configuration = Self::new(chart);
-        let mut outer = state;
-        while outer != crate::ROOT {
+        for outer in chart.lineage(state) {
             configuration.set_active(outer, true);
-            outer = chart[outer].parent;
         }
-        configuration.set_active(outer, true);
         configuration.is_finished = chart.is_top_level_final(state);
         configuration
     }
@@ -142,9 +139,7 @@ impl Configuration {
     }
 
     pub(crate) fn mark(&mut self, mark: Mark) {
-        if let Err(position) = self.marks.binary_search(&mark) {
-            self.marks.insert(position, mark);
-        }
+        insert_sorted(&mut self.marks, mark);
     }
 
     /// Removes the marks that `is_gone` picks.

@@ -14,6 +14,7 @@ mod pick;
 mod transition;
 
 use crate::{Chart, CodeId, ROOT, RowId, Trigger};
+pub(crate) use conditions::Turn;
 pub use configuration::Configuration;
 pub(crate) use configuration::{Mark, Pass, Signal};
 pub(crate) use offers::{Offer, Offers};

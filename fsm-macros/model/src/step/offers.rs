@@ -88,7 +88,7 @@ impl Offers {
                 }
             };
             add(&facts.catch_alls, true);
-            for sure in [Some(case), facts[case].covered_by].into_iter().flatten() {
+            for sure in facts.covering(case) {
                 add(&facts[sure].rows, true);
             }
             match &facts[case].overlap {

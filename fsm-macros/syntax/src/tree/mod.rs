@@ -8,7 +8,8 @@ use proc_macro2::{Ident, Span};
 use syn::{Attribute, Generics, Type, Variant, Visibility};
 
 use crate::{Attributes, Claim, Code, text};
-pub use rows::{Guard, History, Place, Row, Source, Target, Timer, Trigger};
+pub use fsm_model::History;
+pub use rows::{Guard, Place, Row, Source, Target, Timer, Trigger};
 
 /// All that one `fsm!` holds.
 pub struct Machine {

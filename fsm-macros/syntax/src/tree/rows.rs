@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use fsm_model::History;
 use proc_macro2::{Ident, Span, TokenTree};
 use syn::Pat;
 
@@ -109,15 +110,6 @@ pub struct Place {
     pub values: Vec<(Ident, Code)>,
 }
 
-/// How much of a state's last configuration a [`Place`] restores.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum History {
-    /// `history`: its child.
-    Shallow,
-    /// `deep_history`: all its descendants.
-    Deep,
-}
-
 impl Timer {
     /// `"after"` or `"every"`.
     pub fn keyword(&self) -> &'static str {
@@ -145,7 +137,11 @@ impl Row {
 
     /// Every place that the row names.
     pub fn places(&self) -> Vec<&Place> {
-        self.destinations().into_iter().flatten().collect()
+        let mut all = Vec::new();
+        for places in self.destinations() {
+            all.extend(places);
+        }
+        all
     }
 
     /// The code that decides whether the row matches: its guard, roll and scores.
@@ -199,7 +195,7 @@ impl Row {
     /// What the trigger and the guard bind. Of two with one name, the later hides the earlier.
     pub fn bindings(&self) -> Vec<Binding> {
         let mut bindings = self.trigger_bindings();
-        for binding in self.guard.iter().flat_map(|guard| &guard.bindings) {
+        for binding in self.guard.as_ref().map_or(&[][..], |guard| &guard.bindings) {
             bindings.retain(|earlier| earlier.name != binding.name);
             bindings.push(binding.clone());
         }

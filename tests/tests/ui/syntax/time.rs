@@ -22,6 +22,9 @@ fsm! {
             A + timeout(2s) => B;
             A if elapsed!() > 2secs => B;
             A if elapsed!(A) > 2s => B;
+            #[fsm(timer = wait)]
+            B + after(1s) => A;
+            B + Go do { restart!(wait, 2sec); raise!(Hit(2millis.subsec_millis())); };
         }
     }
 }

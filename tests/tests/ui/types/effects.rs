@@ -26,7 +26,7 @@ fsm! {
 fsm! {
     machine Fallible -> Result<(), String> {
         states {
-            B { n: u32 = open()? },
+            A, B { n: u32 = open()? },
             C { enter { open() } },
             D { enter { return; } },
             E { enter { let n: u32 = open(); } },

@@ -62,10 +62,6 @@ pub fn expand(code: &Code, site: &Site) -> (TokenStream, TokenStream) {
         }
         Builtin::Cancel(span, timer) => timer_call(site, span, &timer, "cancel", quote!()),
         Builtin::TimeLeft(span, timer) => timer_call(site, span, &timer, "left", quote!()),
-        Builtin::Broken(error) => {
-            let error = error.into_compile_error();
-            quote!((#error))
-        }
     });
     (items, tokens)
 }

@@ -141,8 +141,8 @@ impl Generics {
         if self.params.is_empty() {
             return Chosen::new();
         }
-        let names: BTreeSet<_> =
-            types.into_iter().flat_map(|ty| mentioned_names(ty.into_token_stream())).collect();
+        let types = types.into_iter();
+        let names = mentioned_names(quote!(#(#types),*));
         (0..self.params.len()).filter(|&param| names.contains(&self.params[param].name)).collect()
     }
 
@@ -266,7 +266,7 @@ impl Param {
             ),
         };
         Self {
-            name: mentioned_names(argument.clone()).pop_first().unwrap_or_default(),
+            name: mentioned_names(argument.clone()).into_iter().next().unwrap_or_default(),
             is_lifetime: matches!(param, GenericParam::Lifetime(_)),
             declaration: declaration.unwrap_or_else(|| argument.clone()),
             argument,

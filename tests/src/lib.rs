@@ -50,6 +50,10 @@ pub fn block_on<T>(future: impl Future<Output = T>) -> T {
     }
 }
 
+#[cfg(doctest)]
+#[doc = include_str!("edition_2021.md")]
+mod edition_2021 {}
+
 /// Compiles and runs the code of the manual.
 #[cfg(doctest)]
 mod manual {

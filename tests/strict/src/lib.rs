@@ -4,6 +4,9 @@
 #![forbid(unsafe_code)]
 #![deny(missing_docs, unused, unreachable_pub, rust_2018_idioms, clippy::pedantic)]
 
+#[cfg(feature = "defmt")]
+pub mod logged;
+
 /// Machines among names that would capture any path that generated code left relative.
 #[no_implicit_prelude]
 pub mod hostile {

@@ -78,3 +78,31 @@ fn lengths_round_up_to_whole_ticks() {
     blinker.update(4);
     assert_eq!((blinker.is_in(BlinkerId::Lit), blinker.next_tick()), (true, Some(99)));
 }
+
+#[test]
+fn a_length_that_ends_in_into_is_inferred() {
+    #[derive(Clone, Copy)]
+    struct Beats(u64);
+
+    impl From<Beats> for Duration {
+        fn from(beats: Beats) -> Self {
+            Self::from_millis(500 * beats.0)
+        }
+    }
+
+    fsm! {
+        machine Note(length: Beats) {
+            states { Sounding, final Over }
+            events { Tie }
+            transitions {
+                #[fsm(timer = hold)]
+                Sounding + after(length.into()) => Over;
+                Sounding + Tie                  do { restart!(hold, Beats(4).into()); };
+            }
+        }
+    }
+    let mut note = Note::start(Beats(2));
+    assert_eq!(note.time_left(NoteTimer::Hold), Some(Duration::from_secs(1)));
+    note.handle(NoteEvent::Tie, Beats(2));
+    assert_eq!(note.time_left(NoteTimer::Hold), Some(Duration::from_secs(2)));
+}

@@ -2,4 +2,5 @@
 
 mod fighter;
 mod json;
+mod lcp;
 mod tcp;

@@ -23,6 +23,15 @@ pub struct Features {
     pub has_defers: bool,
     pub has_timers: bool,
     pub has_conditions: bool,
+    /// `#[fsm(queue = N)]`.
+    pub has_inline_queues: bool,
+    /// Its actions and `exit` hooks read `elapsed!()`.
+    pub reads_clocks: bool,
+    /// Its context has a `&mut`, which it lends to its inner machines.
+    pub has_mut_context: bool,
+    /// Every other inner machine is marked `own_events`.
+    pub has_own_events: bool,
+    pub has_start_in: bool,
 }
 
 /// What a machine is saved in.
@@ -34,9 +43,12 @@ pub enum Format {
 
 impl Features {
     pub fn new(rng: &mut Rng) -> Self {
+        // These draws leave `rng` alone, so a new feature of that kind keeps each seed's table.
+        let mut aside = rng.clone().fork();
+        let mut also = |percent: u8| aside.u8(..100) < percent;
         let mut chance = |percent: u8| rng.u8(..100) < percent;
         let (can_fail, is_async) = (chance(30), chance(15));
-        Self {
+        let mut features = Self {
             can_fail,
             is_async,
             has_ticks: chance(15),
@@ -54,7 +66,15 @@ impl Features {
             has_defers: chance(30),
             has_timers: chance(55),
             has_conditions: chance(50),
-        }
+            has_inline_queues: also(40),
+            reads_clocks: also(25),
+            has_mut_context: also(40),
+            has_own_events: also(40),
+            has_start_in: also(30),
+        };
+        // A clock makes the real search endless, and the claims need some that are complete.
+        features.reads_clocks &= features.has_timers;
+        features
     }
 
     /// The features of a machine inside one that has these.

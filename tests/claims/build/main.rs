@@ -51,8 +51,9 @@ fn setting(name: &str, default: u64) -> u64 {
 
 /// The implementation of `Calls`, which hides how the machines' signatures differ.
 fn calls(features: Features) -> String {
+    let count = if features.has_mut_context { ", &mut w.counted.get()" } else { "" };
     let call = |method: &str| {
-        let call = format!("{method} w, w.flag())");
+        let call = format!("{method} w, w.flag(){count})");
         let ended =
             if features.is_async { format!("w.drive({call})") } else { format!("Some({call})") };
         if features.can_fail { ended } else { format!("{ended}.map(Ok)") }
@@ -63,7 +64,11 @@ fn calls(features: Features) -> String {
     let (handle, update) =
         (call(&format!("self.handle({event},")), call(&format!("self.update({dt},")));
     let can = match features.has_can {
-        true => format!("Some(M::can(self, {event}, w, w.flag()))"),
+        true => format!("Some(M::can(self, {event}, w, w.flag(){count}))"),
+        false => "None".to_owned(),
+    };
+    let begin_like = match features.has_start_in {
+        true => call("M::start_in(self.state().clone(),"),
         false => "None".to_owned(),
     };
     let reload = match features.format {
@@ -78,6 +83,7 @@ fn calls(features: Features) -> String {
     format!(
         "impl Calls for M {{
             fn begin(w: &World) -> Ending<Self> {{ {start} }}
+            fn begin_like(&self, w: &World) -> Ending<Self> {{ {begin_like} }}
             fn give(&mut self, input: Input, w: &World) -> Ending<Outcome> {{
                 match input {{ Input::Update(dt) => {update}, _ => {handle} }}
             }}

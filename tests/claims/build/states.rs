@@ -106,6 +106,10 @@ impl Writer {
         let name = format!("In{}", char::from(b'A' + self.inner.len() as u8));
         let features = self.features.inside(&mut self.rng);
         self.inner.extend(Writer::new(&name, features, self.rng.fork()).machines());
-        format!("{} machine inner: {name}(w, on),", if features.is_async { "async" } else { "" })
+        let is_apart = features.has_own_events && !self.inner.len().is_multiple_of(2);
+        let attribute = if is_apart { "#[fsm(own_events)]" } else { "" };
+        let asyncness = if features.is_async { "async" } else { "" };
+        let count = if features.has_mut_context { ", count" } else { "" };
+        format!("{attribute} {asyncness} machine inner: {name}(w, on{count}),")
     }
 }

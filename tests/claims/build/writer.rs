@@ -62,6 +62,10 @@ impl Writer {
         let derive = format!("#[derive(Clone, Debug{serde})]");
         let tick = only_if(features.has_ticks, "#[fsm(tick = 50ms)]");
         let can = only_if(features.has_can, "#[fsm(can)]");
+        // Few deferred events fill a short queue, but raised ones would overflow it with a panic.
+        let queue = if features.has_raises { "#[fsm(queue = 64)]" } else { "#[fsm(queue = 2)]" };
+        let queue = only_if(features.has_inline_queues, queue);
+        let count = only_if(features.has_mut_context, ", count: &mut u32");
         let asyncness = only_if(features.is_async, "async");
         let output = only_if(features.can_fail, "-> Result<(), Fault>");
         let events = match self.is_inner() {
@@ -69,7 +73,7 @@ impl Writer {
             false => format!("{derive} events {{ Go, Stop, Key(u8), #[fsm(internal)] Tick }}"),
         };
         format!(
-            "{derive} {tick} {can} pub {asyncness} machine {name}(w: &World, on: bool) {output} {{ states {{ {states} }}\n\
+            "{derive} {tick} {can} {queue} pub {asyncness} machine {name}(w: &World, on: bool{count}) {output} {{ states {{ {states} }}\n\
              {events} transitions {{\n{rows}\n\
              }} observe {{ {observers} }} }}"
         )
@@ -96,11 +100,15 @@ impl Writer {
         observers.join(" ")
     }
 
-    /// The last statement of a hook or an action.
+    /// The last statements of a hook or an action.
     pub fn work(&mut self, label: &str) -> String {
-        match self.features.can_fail && self.one_in(4) {
-            true => format!("{}?;", self.wait(format!("w.run_or_fail({label:?})"))),
-            false => format!("{};", self.wait(format!("w.run({label:?})"))),
+        let Features { can_fail, reads_clocks, has_mut_context, .. } = self.features;
+        let count = if has_mut_context { "w.count(count);" } else { "" };
+        let is_timed = reads_clocks && (label.starts_with("row") || label.starts_with("exit"));
+        let clock = if is_timed { "w.read_clock(elapsed!());" } else { "" };
+        match can_fail && self.one_in(4) {
+            true => format!("{count} {clock} {}?;", self.wait(format!("w.run_or_fail({label:?})"))),
+            false => format!("{count} {clock} {};", self.wait(format!("w.run({label:?})"))),
         }
     }
 

@@ -197,8 +197,11 @@ fn an_exhaustive_machine_ignores_no_event() {
         let mut moves =
             running.flat_map(|node| &node.moves).filter(|(input, _)| is_expected(*input));
         // An error in a guard drops the event, and an `error` row may then take that error.
+        let case = verdict.search.case;
+        // A row that defers counts as taking its event, although a short queue may be full.
+        let may_overflow = case.mentions("queue = 2") && case.mentions("defer");
         let applies =
-            *verdict.claim == Claim::Exhaustive && !verdict.search.case.mentions("guard_or_fail");
+            *verdict.claim == Claim::Exhaustive && !case.mentions("guard_or_fail") && !may_overflow;
         applies.then(|| moves.all(|(_, made)| made.outcome != Ok(Outcome::Ignored)))
     });
 }

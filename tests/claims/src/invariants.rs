@@ -7,7 +7,7 @@ use fsm_runtime::Outcome;
 
 use crate::search::FRAME;
 use crate::subject::{CASES, Case, Input, Run, View, compile, inputs};
-use crate::world::{TOKENS, World};
+use crate::world::{TOKENS, World, attempt};
 
 /// Follows the hooks of a machine that has them all.
 #[derive(Clone, Default)]
@@ -89,6 +89,35 @@ fn every_entry_has_one_exit_and_every_field_one_drop() {
         assert!(ledger.is_empty() && TOKENS.get() == 0, "{case}after the stop");
     }
     assert!(fields_seen > 20 * CASES.len(), "only {fields_seen} fields");
+}
+
+#[test]
+fn start_in_enters_the_states_that_it_is_given() {
+    let mut starts = 0;
+    // An inner machine is given as it is, so its `enter` hooks have run before.
+    for (case, mut run, inputs) in runs(3, |case| case.has_all_hooks && case.sources.len() == 1) {
+        for input in inputs {
+            let world = World::seeded(case.seed);
+            let Ok(Some(mut machine)) = attempt(|| run.machine.begin_like(&world)) else { break };
+            // The machine may go on from there as it settles.
+            let (log, given) = (world.clone().take_log(), run.machine.view().active);
+            let entered = log.iter().filter_map(|line| line.strip_prefix("enter "));
+            assert_eq!(Vec::from_iter(entered.take(given.len())), given, "{case}");
+
+            let mut ledger = Ledger::default();
+            assert_eq!(ledger.follow(&world), Ok(()), "{case}");
+            assert!(ledger.agrees_with(&machine.view()), "{case}{log:?}");
+            machine.end(&world);
+            assert_eq!(ledger.follow(&world), Ok(()), "{case}from {given:?}");
+            assert!(ledger.is_empty(), "{case}from {given:?}");
+            starts += 1;
+            if run.give(input).is_err() {
+                break;
+            }
+            run.world.take_log();
+        }
+    }
+    assert!(starts > 5 * CASES.len(), "only {starts} starts");
 }
 
 #[test]

@@ -39,6 +39,8 @@ pub enum Input {
 /// What the build script writes for each machine.
 pub trait Calls: Machine + Clone + Debug + 'static {
     fn begin(w: &World) -> Ending<Self>;
+    /// `start_in` with this machine's states, for the machines that are chosen for it.
+    fn begin_like(&self, w: &World) -> Ending<Self>;
     fn give(&mut self, input: Input, w: &World) -> Ending<Outcome>;
     fn end(&mut self, w: &World) -> Ending<()>;
     /// `can`, if the machine has it.
@@ -50,6 +52,7 @@ pub trait Calls: Machine + Clone + Debug + 'static {
 /// [`Calls`] and [`Machine`] as an object, so that each test is compiled once.
 pub trait Subject: Debug {
     fn copy(&self) -> Box<dyn Subject>;
+    fn begin_like(&self, w: &World) -> Option<Box<dyn Subject>>;
     fn give(&mut self, input: Input, w: &World) -> Ending<Outcome>;
     fn end(&mut self, w: &World) -> Ending<()>;
     fn would_take(&self, input: Input, w: &World) -> Option<bool>;
@@ -71,6 +74,10 @@ pub struct View {
 impl<M: Calls> Subject for M {
     fn copy(&self) -> Box<dyn Subject> {
         Box::new(self.clone())
+    }
+
+    fn begin_like(&self, w: &World) -> Option<Box<dyn Subject>> {
+        Some(Box::new(Calls::begin_like(self, w)?.unwrap()))
     }
 
     fn give(&mut self, input: Input, w: &World) -> Ending<Outcome> {

@@ -22,9 +22,19 @@ struct Understudy<'c> {
     subject: String,
     /// For each machine, the piece of time that it is passing.
     pieces: HashMap<&'c str, Duration>,
+    /// The state whose `elapsed!()` each hook and action would read.
+    owners: HashMap<(&'c str, CodeId), StateId>,
+    clocks: HashMap<(&'c str, StateId), Stopwatch>,
     error_in_hand: Option<Fault>,
     /// The errors of this call that no row has taken.
     errors: usize,
+}
+
+/// The time for which a state has been active since its entry.
+#[derive(Default)]
+struct Stopwatch {
+    elapsed: Duration,
+    is_running: bool,
 }
 
 #[derive(Clone)]
@@ -44,7 +54,7 @@ fn named(hooks: Hooks) -> [(&'static str, Option<CodeId>); 4] {
 
 impl<'c> Understudy<'c> {
     fn new(case: &'c Case, charts: &'c [Chart], seed: u64) -> Self {
-        let mut labels = HashMap::new();
+        let (mut labels, mut owners) = (HashMap::new(), HashMap::new());
         for chart in charts {
             let (facts, observers) = (&chart.facts, &chart.facts.observers);
             let mut add = |code: Option<CodeId>, label| {
@@ -60,6 +70,11 @@ impl<'c> Understudy<'c> {
             for row in chart.row_ids() {
                 add(facts[row].action, Label::Work(format!("row {}", row_label(chart, row))));
                 add(facts[row].deciding, Label::Guard(row_label(chart, row)));
+            }
+            let exits = chart.ids().map(|state| (facts[state].hooks.exit, state));
+            let actions = chart.row_ids().map(|row| (facts[row].action, chart[row].source));
+            for (code, state) in exits.chain(actions) {
+                owners.extend(code.map(|code| ((chart[ROOT].name.as_str(), code), state)));
             }
             for (name, code) in named(observers.states).into_iter().chain([
                 ("row", observers.row),
@@ -78,6 +93,8 @@ impl<'c> Understudy<'c> {
             labels,
             subject: String::new(),
             pieces: HashMap::new(),
+            owners,
+            clocks: HashMap::new(),
             error_in_hand: None,
             errors: 0,
         }
@@ -85,6 +102,24 @@ impl<'c> Understudy<'c> {
 
     fn label(&self, chart: &'c Chart, code: CodeId) -> Option<Label> {
         self.labels.get(&(chart[ROOT].name.as_str(), code)).cloned()
+    }
+
+    fn keep_time(&mut self, chart: &'c Chart, effect: Effect) {
+        let name = chart[ROOT].name.as_str();
+        match effect {
+            Effect::Enter(state) => {
+                let started = Stopwatch { elapsed: Duration::ZERO, is_running: true };
+                self.clocks.insert((name, state), started);
+            }
+            Effect::Exit(state) | Effect::Pause(state) | Effect::Resume(state) => {
+                let clock = self.clocks.entry((name, state)).or_default();
+                clock.is_running = effect == Effect::Resume(state);
+            }
+            Effect::Run(code) if chart.facts[code].reads_clock => {
+                self.world.read_clock(self.clocks[&(name, self.owners[&(name, code)])].elapsed);
+            }
+            _ => {}
+        }
     }
 
     fn guard(&self, chart: &Chart, row: RowId) -> bool {
@@ -127,6 +162,7 @@ impl<'c> Environment<'c> for Understudy<'c> {
     }
 
     fn hear(&mut self, chart: &'c Chart, effect: Effect) {
+        self.keep_time(chart, effect);
         match effect {
             Effect::Enter(state)
             | Effect::Exit(state)
@@ -157,6 +193,11 @@ impl<'c> Environment<'c> for Understudy<'c> {
 
     fn pass(&mut self, chart: &'c Chart, dt: Duration) {
         self.pieces.insert(&chart[ROOT].name, dt);
+        for ((name, _), clock) in &mut self.clocks {
+            if *name == chart[ROOT].name && clock.is_running {
+                clock.elapsed += dt;
+            }
+        }
     }
 
     fn inner_chart(&mut self, chart: &'c Chart, state: StateId) -> Option<&'c Chart> {

@@ -36,6 +36,8 @@ pub struct World {
     rows: Cell<u64>,
     raises: Cell<u64>,
     tokens: Cell<u32>,
+    /// How often the machines' code has counted in their `&mut` context.
+    pub counted: Cell<u32>,
     dt: Cell<Duration>,
     log: RefCell<Vec<String>>,
     /// Each state whose hook has seen its field, with the value.
@@ -105,6 +107,17 @@ impl World {
 
     pub fn observe(&self, observer: &str, subject: impl Display) {
         self.run(&format!("saw {observer} {subject}"));
+    }
+
+    /// All code of a call must be lent the same counter.
+    pub fn count(&self, counter: &mut u32) {
+        assert_eq!(*counter, self.counted.get());
+        *counter += 1;
+        self.counted.set(*counter);
+    }
+
+    pub fn read_clock(&self, elapsed: Duration) {
+        self.log.borrow_mut().push(format!("elapsed {elapsed:?}"));
     }
 
     /// The piece of time that the next `update` hook gets.
@@ -198,6 +211,14 @@ pub fn attempt<T>(call: impl FnOnce() -> T) -> Result<T, Unwound> {
         Ok(unwound) => *unwound,
         Err(panic)
             if panic.downcast_ref::<String>().is_some_and(|text| text.contains("settle")) =>
+        {
+            Unwound::Endless
+        }
+        // Only events that multiply fill the long inline queue.
+        Err(panic)
+            if panic
+                .downcast_ref::<&str>()
+                .is_some_and(|text| text.contains("too many raised")) =>
         {
             Unwound::Endless
         }

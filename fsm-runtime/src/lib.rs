@@ -5,7 +5,8 @@
 //! machines ([`Machine`], [`Run`], [`StateId`], [`Enumerable`]), and `Crowd`, which runs many at once.
 //!
 //! The page of [`fsm!`] has the guide, and the reference with the rules and the Cargo features. The
-//! rest of the manual is the folder `docs` of the repository.
+//! module [`manual`] has the other pages, such as [recipes](manual::recipes) and
+//! [saves](manual::saves).
 
 #![no_std]
 
@@ -26,6 +27,8 @@ mod enumerable;
 mod inspection;
 mod label;
 mod machine;
+#[cfg(all(doc, not(doctest)))]
+pub mod manual;
 mod outcome;
 #[cfg(feature = "record")]
 #[doc(hidden)]
@@ -70,7 +73,12 @@ pub use wake::Wake;
 /// assert!(gate.is_in(TurnstileId::Unlocked));
 /// ```
 ///
+/// The [guide](#guide-from-a-match-to-a-roster-of-enemies) below adds one feature at a time, and the
+/// [reference](#reference) after it has the exact rules. To find the feature for a task, see
+/// ["I want to…"](manual::recipes).
+///
 // The manual's code is tested with the rest of the manual.
+#[cfg_attr(all(doc, not(doctest)), doc = include_str!("manual/links.md"))]
 #[cfg_attr(all(doc, not(doctest)), doc = include_str!("manual/guide.md"))]
 #[cfg_attr(all(doc, not(doctest)), doc = include_str!("manual/reference.md"))]
 #[macro_export]

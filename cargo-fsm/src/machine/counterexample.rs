@@ -18,14 +18,15 @@ pub fn explain(table: &Table, chart: &Chart, trace: &[TraceStep]) -> Vec<Explana
     let instances = Instances::new(table, chart, |_, _| None);
     let (mut journal, start) = (Journal::new(&instances), Configuration::new(chart));
     let befores = std::iter::once(&start).chain(trace.iter().map(|step| &step.configuration));
-    let steps = befores.zip(trace).map(|(before, TraceStep { input, label, configuration })| {
-        let effects = effects(chart, before, *input, configuration);
-        for effect in effects.unwrap_or_else(|| difference(chart, before, configuration)) {
-            journal.hear(0, effect);
-        }
-        let call = if *input == Input::Start { Call::Start } else { Call::Handle };
-        Explanation { cause: label.clone(), time: None, ..journal.explain(call) }
-    });
+    let steps =
+        befores.zip(trace).map(|(before, TraceStep { input, label, configuration, .. })| {
+            let effects = effects(chart, before, *input, configuration);
+            for effect in effects.unwrap_or_else(|| difference(chart, before, configuration)) {
+                journal.hear(0, effect);
+            }
+            let call = if *input == Input::Start { Call::Start } else { Call::Handle };
+            Explanation { cause: label.clone(), time: None, ..journal.explain(call) }
+        });
     steps.collect()
 }
 

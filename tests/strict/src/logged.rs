@@ -26,13 +26,13 @@ fsm! {
         #[derive(defmt::Format)]
         events { Run(u8), Warn, Power }
         transitions {
-            Idle + Run(speed)    => Running { speed } do { *runs += 1; };
+            Idle    + Run(speed) => Running { speed } do { *runs += 1; };
             Running + Run(_)     => defer;
             Running + after(10s) => Idle;
-            Ready + Warn         => push Warning;
+            Ready   + Warn       => push Warning;
             Warning + done       => pop;
-            Ready + Power        => Off;
-            Off + Power          => history(Ready);
+            Ready   + Power      => Off;
+            Off     + Power      => history(Ready);
         }
     }
 }

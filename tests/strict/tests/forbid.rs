@@ -47,16 +47,16 @@ fsm! {
         #[derive(Clone)]
         events { Call(u8), Alarm }
         transitions {
-            Standing + Call(goal)     => Moving { goal };
-            Moving + Call(_)          => defer;
-            Moving if *floor == *goal => Standing;
-            Off + Call(_)             => Blinking;
-            Blinking + done           => Off;
-            Working + Alarm           => push Halted;
-            Working + error(_)        => deep_history(Working);
+            Standing + Call(goal)       => Moving { goal };
+            Moving   + Call(_)          => defer;
+            Moving   if *floor == *goal => Standing;
+            Off      + Call(_)          => Blinking;
+            Blinking + done             => Off;
+            Working  + Alarm            => push Halted;
+            Working  + error(_)         => deep_history(Working);
             #[fsm(timer = rest)]
-            Halted + after(2s)        => pop;
-            Halted + Alarm            do { restart!(rest); Err(*floor)?; };
+            Halted   + after(2s)        => pop;
+            Halted   + Alarm            do { restart!(rest); Err(*floor)?; };
         }
         checks { never(Halted, Moving); }
     }

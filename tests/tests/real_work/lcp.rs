@@ -40,39 +40,41 @@ fsm! {
             Echo,
         }
         transitions {
-            Initial + Up     => Closed;
-            Initial + Open   => Starting do { out.push("tls"); };
+            Initial  + Up    => Closed;
+            Initial  + Open  => Starting do { out.push("tls"); };
             Starting + Up    => ReqSent do { out.push("scr"); };
             Starting + Close => Initial do { out.push("tlf"); };
 
-            Closed | Closing + Down => Initial;
-            Stopped + Down          => Starting do { out.push("tls"); };
-            LinkUp + Down           => Starting;
-            Closed + Open           => ReqSent do { out.push("scr"); };
-            Closing + Open          => Stopping;
-            Stopped + Close         => Closed;
-            Stopping + Close        => Closing;
+            Closed | Closing     + Down  => Initial;
+            Stopped              + Down  => Starting do { out.push("tls"); };
+            LinkUp               + Down  => Starting;
+            Closed               + Open  => ReqSent do { out.push("scr"); };
+            Closing              + Open  => Stopping;
+            Stopped              + Close => Closed;
+            Stopping             + Close => Closing;
             Negotiating | Opened + Close => Closing do { out.push("str"); };
 
             #[fsm(timer = retry)]
             Negotiating + every(RESTART) if *left == 0 => Stopped do { out.push("tlf"); };
             else if is_in!(AckRcvd) => ReqSent do { *left -= 1; out.push("scr"); };
-            else do { *left -= 1; out.push("scr"); };
+            else                    do { *left -= 1; out.push("scr"); };
             Terminating + every(RESTART) if *left > 0 do { *left -= 1; out.push("str"); };
-            else if is_in!(Closing) => Closed do { out.push("tlf"); };
+            else        if is_in!(Closing)            => Closed do { out.push("tlf"); };
             else => Stopped do { out.push("tlf"); };
 
             Closed + ConfigureRequest { .. } do { out.push("sta"); };
-            Stopped | Opened + ConfigureRequest { is_good } if is_good => AckSent do { out.extend(["scr", "sca"]); };
-            else => ReqSent do { out.extend(["scr", "scn"]); };
-            ReqSent | AckSent + ConfigureRequest { is_good } if is_good => AckSent do { out.push("sca"); };
-            else => ReqSent do { out.push("scn"); };
-            AckRcvd + ConfigureRequest { is_good: true } => Opened do { out.push("sca"); };
+            Stopped | Opened + ConfigureRequest { is_good } if is_good
+                => AckSent do { out.extend(["scr", "sca"]); };
+            else                             => ReqSent do { out.extend(["scr", "scn"]); };
+            ReqSent | AckSent + ConfigureRequest { is_good } if is_good
+                => AckSent do { out.push("sca"); };
+            else                             => ReqSent do { out.push("scn"); };
+            AckRcvd + ConfigureRequest { is_good: true }  => Opened do { out.push("sca"); };
             AckRcvd + ConfigureRequest { is_good: false } do { out.push("scn"); };
 
             Resting + (ConfigureAck | ConfigureNak) do { out.push("sta"); };
-            ReqSent + ConfigureAck => AckRcvd do { *left = MAX_CONFIGURE; };
-            AckSent + ConfigureAck => Opened;
+            ReqSent + ConfigureAck                  => AckRcvd do { *left = MAX_CONFIGURE; };
+            AckSent + ConfigureAck                  => Opened;
             ReqSent | AckSent + ConfigureNak do {
                 *left = MAX_CONFIGURE - 1;
                 out.push("scr");
@@ -83,20 +85,21 @@ fsm! {
                 out.push("scr");
                 restart!(retry);
             };
-            Opened + (ConfigureAck | ConfigureNak | TerminateAck) => ReqSent do { out.push("scr"); };
+            Opened + (ConfigureAck | ConfigureNak | TerminateAck)
+                => ReqSent do { out.push("scr"); };
 
             Negotiating + TerminateRequest => ReqSent do { out.push("sta"); };
-            Opened + TerminateRequest => Stopping { left: 0 } do { out.push("sta"); };
-            LinkUp + TerminateRequest do { out.push("sta"); };
+            Opened      + TerminateRequest => Stopping { left: 0 } do { out.push("sta"); };
+            LinkUp      + TerminateRequest do { out.push("sta"); };
             AckRcvd + (TerminateAck | Reject { is_fatal: false }) => ReqSent;
-            Closing + TerminateAck => Closed do { out.push("tlf"); };
+            Closing + TerminateAck                                => Closed do { out.push("tlf"); };
             Stopping + TerminateAck => Stopped do { out.push("tlf"); };
 
             Closed | Closing + Reject { is_fatal: true } => Closed do { out.push("tlf"); };
-            Opened + Reject { is_fatal: true } => Stopping do { out.push("str"); };
-            LinkUp + Reject { is_fatal: true } => Stopped do { out.push("tlf"); };
-            LinkUp + UnknownCode do { out.push("scj"); };
-            Opened + Echo do { out.push("ser"); };
+            Opened           + Reject { is_fatal: true } => Stopping do { out.push("str"); };
+            LinkUp           + Reject { is_fatal: true } => Stopped do { out.push("tlf"); };
+            LinkUp           + UnknownCode               do { out.push("scj"); };
+            Opened           + Echo                      do { out.push("ser"); };
         }
         checks {
             can_always_reach(Opened);

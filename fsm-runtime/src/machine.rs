@@ -6,6 +6,7 @@ use core::hash::Hash;
 use core::str::FromStr;
 use core::time::Duration;
 
+use crate::__private::NEVER;
 use crate::{Chart, Wake};
 
 /// The fieldless enum of a machine's states, such as `ButlerId`.
@@ -63,7 +64,7 @@ pub trait Machine {
     #[inline(always)]
     fn is_finished(&self) -> bool {
         self.is_stopped();
-        false
+        self.__has_finished()
     }
 
     /// Whether the machine is in an accepting state.
@@ -82,12 +83,15 @@ pub trait Machine {
     /// When `update` next has work.
     #[inline]
     fn next_wake(&self) -> Wake {
-        if self.is_stopped() || self.is_finished() {
+        if self.is_stopped() || self.__has_finished() {
             Wake::Never
         } else if self.__is_busy() {
             Wake::EveryFrame
         } else {
-            self.__deadline().map_or(Wake::Never, Wake::After)
+            match self.__deadline() {
+                NEVER => Wake::Never,
+                nanos => Wake::After(Duration::from_nanos(nanos)),
+            }
         }
     }
 
@@ -104,7 +108,7 @@ pub trait Machine {
     /// call `update`. So a driver need not fetch the context of a machine that only waits.
     #[inline(always)]
     fn try_skip(&mut self, dt: Duration) -> bool {
-        self.is_stopped() || self.is_finished() || self.__pass_idly(dt)
+        self.is_stopped() || self.__has_finished() || self.__pass_idly(dt)
     }
 
     /// Each running timer: the position of its row in [`Chart::rows`], and the time left.
@@ -137,6 +141,13 @@ pub trait Machine {
         }
     }
 
+    /// [`is_finished`](Self::is_finished) for a machine that cannot have been interrupted.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __has_finished(&self) -> bool {
+        false
+    }
+
     /// Whether a running machine has an `update` hook, or a condition to poll.
     #[doc(hidden)]
     #[inline(always)]
@@ -144,11 +155,11 @@ pub trait Machine {
         false
     }
 
-    /// The time until a timer of a running machine, or of one inside it, is due.
+    /// The nanoseconds until a timer of the machine, or of one inside it, is due, or else `NEVER`.
     #[doc(hidden)]
     #[inline(always)]
-    fn __deadline(&self) -> Option<Duration> {
-        None
+    fn __deadline(&self) -> u64 {
+        NEVER
     }
 
     /// False only if [`__deadline`](Self::__deadline) lies beyond `dt`, and cheaper to ask.
@@ -158,17 +169,38 @@ pub trait Machine {
         false
     }
 
-    /// Lets a frame pass if neither the machine nor any inside it has work in it, and says whether
-    /// it did. This spares a machine with inner ones a step for each of them.
+    /// [`try_skip`](Self::try_skip) for a machine that is running and has not finished.
     #[doc(hidden)]
     #[inline(always)]
     fn __pass_idly(&mut self, dt: Duration) -> bool {
-        let is_idle = !self.__is_busy() && !self.__may_be_due(dt);
+        let is_idle = !self.__is_busy();
         if is_idle {
             self.skip(dt);
         }
         is_idle
     }
+
+    // Each of the next four makes the call of that name on the inner machines of the active states.
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __inner_deadline(&self) -> u64 {
+        NEVER
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __inner_may_be_due(&self, _dt: Duration) -> bool {
+        false
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __skip_inner(&mut self, _dt: Duration) {}
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __unpark_inner(&mut self) {}
 
     /// The time left in a slot of the clocks.
     #[doc(hidden)]

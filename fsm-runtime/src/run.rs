@@ -8,16 +8,17 @@ use crate::{Machine, Outcome};
 /// The calls that run a machine's code, for a driver or a test harness that serves any machine.
 ///
 /// `fsm!` implements this for every machine that is not async. `Context` is the machine's one
-/// parameter, or a tuple of its parameters. A machine that has none runs with any context.
+/// parameter, or a tuple of its parameters. A machine that has none runs with any context, and one
+/// that has no events ignores those of any type.
 ///
 /// ```
 /// use std::time::Duration;
 /// use fsm_runtime::{Run, fsm};
 ///
 /// /// How long a machine takes to finish, to the second.
-/// fn time_to_finish<M, Event>(log: &mut String) -> Result<u32, std::convert::Infallible>
+/// fn time_to_finish<M>(log: &mut String) -> Result<u32, std::convert::Infallible>
 /// where
-///     M: for<'a> Run<&'a mut String, Event, Error = std::convert::Infallible>,
+///     M: for<'a> Run<&'a mut String, (), Error = std::convert::Infallible>,
 /// {
 ///     let mut machine = M::start(log)?;
 ///     let mut seconds = 0;
@@ -36,7 +37,7 @@ use crate::{Machine, Outcome};
 /// }
 ///
 /// let mut log = String::new();
-/// assert_eq!(time_to_finish::<Fuse, _>(&mut log), Ok(3));
+/// assert_eq!(time_to_finish::<Fuse>(&mut log), Ok(3));
 /// assert_eq!(log, "bang");
 /// ```
 #[diagnostic::on_unimplemented(
@@ -83,7 +84,8 @@ pub trait Run<Context, Event, Dt: Time = Duration>: Machine + Sized {
     /// The first error of a guard, a hook or an action.
     #[inline]
     fn update(&mut self, dt: Dt, context: Context) -> Result<Outcome, Self::Error> {
-        Self::__serve(Request::Update(self, dt.to_duration(Self::TICK)), context)
+        let dt = dt.to_duration(Self::TICK);
+        Self::__serve(Request::Update { machine: self, dt, is_piece: false }, context)
     }
 
     /// Runs the `exit` hooks, and drops the machine.

@@ -36,10 +36,7 @@ pub struct Caught<Error, const N: usize> {
 }
 
 impl<Error, const N: usize> Empty for Caught<Error, N> {
-    #[inline(always)]
-    fn empty() -> Self {
-        Self { waiting: Ring::EMPTY, is_recovering: false }
-    }
+    const EMPTY: Self = Self { waiting: Ring::EMPTY, is_recovering: false };
 }
 
 impl<Error, const N: usize> Errors<Error> for Caught<Error, N> {

@@ -2,8 +2,12 @@
 
 use core::time::Duration;
 
+use super::Shared;
+
 /// One call on a machine, as data. Every machine serves these with one function that takes its
 /// context as a tuple, so the caller need not know the machine's own signatures.
+// With its tag hidden in a payload, the optimizer could not tell which request it is.
+#[repr(u8)]
 pub enum Request<'m, M, Event> {
     /// Starts a machine in this place, which is filled even if a hook fails.
     Start(&'m mut Option<M>),
@@ -14,13 +18,32 @@ pub enum Request<'m, M, Event> {
     /// `can`, for the event in this place. It gives `Ignored` or `Handled`.
     Can(&'m M, &'m mut Option<Event>),
     /// `update`.
-    Update(&'m mut M, Duration),
-    /// A piece of the outer machine's `update`.
-    Piece(&'m mut M, Duration),
+    Update {
+        /// The machine.
+        machine: &'m mut M,
+        /// The time that passes.
+        dt: Duration,
+        /// It is a piece of an outer machine's `dt`, so the frame goes on afterwards.
+        is_piece: bool,
+    },
     /// `stop_mut`.
     Stop(&'m mut M),
     /// Runs one kind of hook of every active state, and leaves the states where they are.
     Notify(&'m mut M, Notice),
+}
+
+impl<'m, M, Event> Request<'m, M, Event> {
+    /// The same request for a machine that has no events, unless it is about one.
+    #[inline(always)]
+    pub fn without_events<Other>(self) -> Option<Request<'m, M, Other>> {
+        Some(match self {
+            Self::Handle(..) | Self::Offer(..) | Self::Can(..) => return None,
+            Self::Start(place) => Request::Start(place),
+            Self::Update { machine, dt, is_piece } => Request::Update { machine, dt, is_piece },
+            Self::Stop(machine) => Request::Stop(machine),
+            Self::Notify(machine, notice) => Request::Notify(machine, notice),
+        })
+    }
 }
 
 /// What an outer machine does with the state that holds an inner one.
@@ -34,14 +57,6 @@ pub enum Notice {
     Resume,
 }
 
-/// An outer machine's event on its way to an inner machine, and back if that ignores it.
-pub struct Parcel<Outer, Inner> {
-    /// The event, if the inner machine takes none.
-    withheld: Option<Outer>,
-    /// The event as the inner machine takes it.
-    pub event: Option<Inner>,
-}
-
 /// The events of an inner machine that can stand in an outer machine with these events. `How` only
 /// keeps the impls apart.
 #[diagnostic::on_unimplemented(
@@ -49,23 +64,29 @@ pub struct Parcel<Outer, Inner> {
     note = "give both the same type with `events = Type;`, or put `#[fsm(own_events)]` on this member and call its `handle` from rows"
 )]
 pub trait InnerEvents<Outer, How>: Sized {
-    /// Wraps an outer event.
-    fn wrap(event: Outer) -> Parcel<Outer, Self>;
+    /// The place that the inner machine takes its event from: the outer one's, or an `empty` one.
+    fn place<'p>(outer: &'p mut Option<Outer>, empty: &'p mut Option<Self>)
+    -> &'p mut Option<Self>;
 
-    /// The event, unless the inner machine took it.
-    fn unwrap(parcel: Parcel<Outer, Self>) -> Option<Outer>;
+    /// The inner machine's copy of an event that another region could take too.
+    fn copy(outer: &Outer) -> Option<Self>
+    where
+        Self: Shared;
 }
 
 #[diagnostic::do_not_recommend]
 impl<Event> InnerEvents<Event, ()> for Event {
     #[inline(always)]
-    fn wrap(event: Event) -> Parcel<Event, Event> {
-        Parcel { withheld: None, event: Some(event) }
+    fn place<'p>(outer: &'p mut Option<Event>, _: &'p mut Option<Event>) -> &'p mut Option<Event> {
+        outer
     }
 
     #[inline(always)]
-    fn unwrap(parcel: Parcel<Event, Event>) -> Option<Event> {
-        parcel.event
+    fn copy(outer: &Event) -> Option<Event>
+    where
+        Event: Shared,
+    {
+        Some(outer.share())
     }
 }
 
@@ -75,13 +96,13 @@ pub trait NoEvents {}
 #[diagnostic::do_not_recommend]
 impl<Outer, Inner: NoEvents> InnerEvents<Outer, ((),)> for Inner {
     #[inline(always)]
-    fn wrap(event: Outer) -> Parcel<Outer, Inner> {
-        Parcel { withheld: Some(event), event: None }
+    fn place<'p>(_: &'p mut Option<Outer>, empty: &'p mut Option<Inner>) -> &'p mut Option<Inner> {
+        empty
     }
 
     #[inline(always)]
-    fn unwrap(parcel: Parcel<Outer, Inner>) -> Option<Outer> {
-        parcel.withheld
+    fn copy(_: &Outer) -> Option<Inner> {
+        None
     }
 }
 

@@ -12,6 +12,7 @@ pub mod numbering;
 mod offers;
 mod picks;
 mod queue;
+mod routes;
 #[cfg(feature = "serde")]
 pub mod save;
 mod set;
@@ -27,7 +28,9 @@ pub use core::iter::{IntoIterator, Iterator};
 pub use core::option::Option::{self, None, Some};
 pub use core::result::Result::{self, Err, Ok};
 pub use core::time::Duration;
-pub use core::{assert, clone::Clone, file, fmt, matches, mem::replace, ops::Fn, str::FromStr};
+pub use core::{
+    assert, clone::Clone, cmp::min, file, fmt, matches, mem::replace, ops::Fn, str::FromStr,
+};
 
 #[cfg(feature = "alloc")]
 pub use alloc::collections::VecDeque;
@@ -48,7 +51,7 @@ pub use crate::{
     Change, Enumerable, Finite, InnerVisitor, Machine, Outcome, Run, StateId, UnknownState, Wake,
 };
 pub use choice::{best, weighted};
-pub use clocks::{Clocks, Counters, Length, TickClocks, duration_of_ticks, earlier, whole_ticks};
+pub use clocks::{Clocks, Counters, Length, NEVER, TickClocks, duration_of_ticks, whole_ticks};
 pub use conditions::Conditions;
 pub use errors::{Caught, Errors, Fallible, Function, InnerError, Tail};
 pub use inner::{InnerEvents, NoEvents, Notice, Request, forward, ticks_fit};
@@ -57,6 +60,7 @@ pub use life::{interrupted, present};
 pub use offers::{Offers, Sender};
 pub use picks::Picks;
 pub use queue::{Queue, Ring};
+pub use routes::{Leaf, Routes};
 pub use set::Set;
 pub use signals::{Signal, Signals};
 pub use stack::Stack;
@@ -69,10 +73,9 @@ pub const MAX_RECORDING_BYTES: u64 = 512 << 20;
 /// A part of a [`Step`] as a call begins.
 pub trait Empty {
     /// The part, holding nothing.
-    fn empty() -> Self;
+    const EMPTY: Self;
 }
 
 impl Empty for () {
-    #[inline(always)]
-    fn empty() {}
+    const EMPTY: Self = ();
 }

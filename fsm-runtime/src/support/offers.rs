@@ -41,10 +41,7 @@ pub struct Offers {
 }
 
 impl Empty for Offers {
-    #[inline(always)]
-    fn empty() -> Self {
-        Self { left: 0, kept: 0 }
-    }
+    const EMPTY: Self = Self { left: 0, kept: 0 };
 }
 
 impl Offers {

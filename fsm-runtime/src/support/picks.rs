@@ -56,15 +56,28 @@ impl Picks {
         self.outcome = self.outcome.max(outcome);
     }
 
+    /// Whether a row that exits the states from `first` on could still win them.
+    #[inline(always)]
+    pub fn can_leave(&self, first: impl StateId) -> bool {
+        self.exited_below <= first.index()
+    }
+
     /// A picked row would exit the states from `first` to `last`. Returns whether it wins them.
     #[inline(always)]
     pub fn leave<Id: StateId>(&mut self, first: Id, last: Id) -> bool {
-        let wins = self.exited_below <= first.index();
+        let wins = self.can_leave(first);
         if wins {
             self.exited_below = last.index() + 1;
             self.outcome = Outcome::Transitioned;
         }
         wins
+    }
+
+    /// Notes what an inner machine did with the event, and says whether it took it.
+    #[inline(always)]
+    pub fn note_inner(&mut self, outcome: Outcome) -> bool {
+        self.inner = self.inner.max(outcome);
+        !matches!(outcome, Outcome::Ignored)
     }
 
     /// Whether a row runs, rather than the event being deferred or ignored.

@@ -46,10 +46,8 @@ struct Later<Signal, const N: usize> {
 }
 
 impl<Event, Id, const MORE: usize, const LIMIT: usize> Empty for Signals<Event, Id, MORE, LIMIT> {
-    #[inline(always)]
-    fn empty() -> Self {
-        Self { first: None, later: None, raised: 0, chain: 0, handled: 0, is_muted: false }
-    }
+    const EMPTY: Self =
+        Self { first: None, later: None, raised: 0, chain: 0, handled: 0, is_muted: false };
 }
 
 impl<Event, Id, const MORE: usize, const LIMIT: usize> Signals<Event, Id, MORE, LIMIT> {

@@ -2,7 +2,7 @@
 
 use core::convert::Infallible;
 
-use super::{Empty, Errors, Set, Signals, interrupted};
+use super::{Empty, Errors, Queue, Set, Signals, interrupted};
 use crate::{Machine, Outcome};
 
 /// The scratch space of one call. A machine leaves the parts that it does not use as `()`.
@@ -34,21 +34,17 @@ where
     Caught: Errors<Error>,
 {
     /// The step of a call that begins.
-    #[inline(always)]
-    #[expect(clippy::new_without_default, reason = "only generated code calls it")]
-    pub fn new() -> Self {
-        Self {
-            outcome: Outcome::Ignored,
-            signals: Signals::empty(),
-            offers: Offers::empty(),
-            caught: Caught::empty(),
-            active: Set::EMPTY,
-            is_piece: false,
-            has_moved: false,
-            is_committed: false,
-            error: None,
-        }
-    }
+    pub const NEW: Self = Self {
+        outcome: Outcome::Ignored,
+        signals: Signals::EMPTY,
+        offers: Offers::EMPTY,
+        caught: Caught::EMPTY,
+        active: Set::EMPTY,
+        is_piece: false,
+        has_moved: false,
+        is_committed: false,
+        error: None,
+    };
 
     /// From here on the call must run to its end, or else the machine is interrupted.
     #[inline(always)]
@@ -59,14 +55,12 @@ where
     /// Notes what an event, a timer or a round of conditions did, and passes it on.
     #[inline(always)]
     pub fn record(&mut self, outcome: Outcome) -> Outcome {
-        match outcome {
-            Outcome::Transitioned => {
-                self.outcome = outcome;
-                self.has_moved = true;
-                self.is_committed = true;
-            }
-            Outcome::Handled if matches!(self.outcome, Outcome::Ignored) => self.outcome = outcome,
-            _ => {}
+        if matches!(outcome, Outcome::Handled | Outcome::Transitioned) {
+            let has_moved = matches!(outcome, Outcome::Transitioned);
+            self.has_moved |= has_moved;
+            self.is_committed |= has_moved;
+            self.outcome =
+                if matches!(self.outcome, Outcome::Transitioned) { self.outcome } else { outcome };
         }
         outcome
     }
@@ -99,6 +93,13 @@ where
     #[inline(always)]
     pub fn take_has_moved(&mut self) -> bool {
         core::mem::replace(&mut self.has_moved, false)
+    }
+
+    /// Whether a transition has happened and there are deferred events, to be offered again.
+    #[inline(always)]
+    pub fn must_offer(&mut self, deferred: &impl Queue) -> bool {
+        self.has_moved = self.has_moved && deferred.waiting() > 0;
+        self.has_moved
     }
 
     /// Keeps the error of a hook or an action.
@@ -180,7 +181,13 @@ where
         if (is_async || cfg!(panic = "unwind")) && machine.is_interrupted() {
             interrupted();
         }
-        Self { machine, step: Step::new() }
+        Self::go_on(machine)
+    }
+
+    /// Takes over from a call that has done nothing yet.
+    #[inline(always)]
+    pub fn go_on(machine: &'m mut M) -> Self {
+        Self { machine, step: Step::NEW }
     }
 }
 

@@ -33,7 +33,7 @@ const fn decode(step: u16, state: usize) -> (usize, Outcome) {
 
 /// A machine that is one of a few configurations, or stopped.
 pub trait Tabled: Enumerable {
-    /// [`to_index`](Enumerable::to_index), or at least `COUNT` if the machine is in no state.
+    /// [`to_index`](Enumerable::to_index), or `COUNT` if the machine is in no state.
     fn number(&self) -> usize;
 
     /// The machine with this number, or a stopped one.

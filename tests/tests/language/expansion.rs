@@ -42,6 +42,69 @@ fn nested_with_data_and_time() {
         }
     }
     insta::assert_snapshot!(Sentry::EXPANSION);
+    assert!(Sentry::EXPANSION.lines().count() <= 300);
+}
+
+#[test]
+fn one_more_row_is_a_small_diff() {
+    macro_rules! sentry {
+        ($($row:tt)*) => {{
+            fsm! {
+                #[fsm(expansion)]
+                machine Sentry(sees: bool) {
+                    states { Calm, Alert { Suspect { doubt: f32 = 0.0 }, Searching } }
+                    events { Noise(u32), Whistle }
+                    transitions {
+                        Calm      + Noise(_) => Alert;
+                        Alert     + Whistle  => Calm;
+                        Suspect   if !sees   => Searching;
+                        Searching + after(5s) => Calm;
+                        $($row)*
+                    }
+                }
+            }
+            Sentry::EXPANSION
+        }};
+    }
+    let before = sentry!();
+    for after in [
+        sentry!(Searching + Noise(at) if at > 3 => Suspect { doubt: 0.5 };),
+        sentry!(Suspect if true => Calm;),
+    ] {
+        let diff = similar::TextDiff::from_lines(before, after);
+        let is_changed = |line: &similar::Change<_>| line.tag() != similar::ChangeTag::Equal;
+        let changed = diff.iter_all_changes().filter(is_changed).count();
+        assert!(changed < 30, "{changed} lines:\n{}", diff.unified_diff());
+    }
+}
+
+#[test]
+fn routes() {
+    fsm! {
+        #[fsm(expansion)]
+        machine Gearbox(clutch: bool) {
+            states { Parked, Reverse, Driving { First, Second, Third, Fourth } }
+            events { Up, Down, Back, Park }
+            transitions {
+                Parked + Up if clutch   => First;
+                Parked + Back if clutch => Reverse;
+                Reverse + Up            => First;
+                Reverse + Park          => Parked;
+                First + Up              => Second;
+                First + Back if clutch  => Reverse;
+                First + Park            => Parked;
+                Second + Up             => Third;
+                Second + Down           => First;
+                Third + Up              => Fourth;
+                Third + Down            => Second;
+                Fourth + Down           => Third;
+                Second | Third | Fourth + Park;
+                Driving + Back          => First;
+                _ + Down                => Parked;
+            }
+        }
+    }
+    insta::assert_snapshot!(Gearbox::EXPANSION);
 }
 
 #[test]

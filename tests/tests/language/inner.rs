@@ -128,3 +128,71 @@ fn rows_pass_on_events_of_another_type() {
     gate.handle(GateEvent::Bang);
     assert!(gate.is_in(GateId::Closed));
 }
+
+fsm! {
+    machine Blink {
+        states { Dark, final Lit }
+        transitions { Dark + after(1s) => Lit; }
+    }
+}
+
+#[test]
+fn a_machine_without_events_can_be_a_generic_inner_one() {
+    fsm! {
+        machine Beacon<M: Run<(), Stimulus, Error = std::convert::Infallible>> {
+            states { Waiting { machine light: M() }, Alarmed, final Over }
+            events = Stimulus;
+            transitions {
+                Waiting + Stimulus::Seen => Alarmed;
+                Waiting + done           => Over;
+                Alarmed + Stimulus::Hit  => Waiting;
+            }
+        }
+    }
+    let mut beacon = Beacon::<Blink>::start();
+    assert_eq!(beacon.handle(Stimulus::Seen), Outcome::Transitioned);
+    beacon.handle(Stimulus::Hit);
+    beacon.update(Duration::from_secs(1));
+    assert!(beacon.is_finished());
+}
+
+#[test]
+fn a_machine_without_events_needs_no_copy_of_one_in_a_region() {
+    fsm! {
+        machine Sentry(log: &Log) {
+            states { parallel Posted { Lamp { machine blink: Blink() }, Ears { Listening } } }
+            events = Stimulus;
+            transitions { Listening + Stimulus::Shout(words) do { log.push(words); }; }
+        }
+    }
+    let log = &Log::default();
+    Sentry::start(log).handle(Stimulus::Shout("halt".into()), log);
+    assert_eq!(log.take(), "halt");
+}
+
+#[test]
+fn a_panic_in_an_inner_machine_that_a_row_drives_interrupts_the_outer_one() {
+    fsm! {
+        machine Fuse {
+            states { Whole, final Blown { enter { panic!("bang"); } } }
+            events { Surge }
+            transitions { Whole + Surge => Blown; }
+        }
+    }
+    fsm! {
+        machine Socket {
+            states {
+                Live {
+                    #[fsm(own_events)]
+                    machine fuse: Fuse(),
+                },
+            }
+            events { Plug }
+            transitions { Live + Plug do { fuse.handle(FuseEvent::Surge); }; }
+        }
+    }
+    let mut socket = Socket::start();
+    let plug = std::panic::AssertUnwindSafe(|| socket.handle(SocketEvent::Plug));
+    assert!(std::panic::catch_unwind(plug).is_err());
+    assert!(socket.is_interrupted());
+}

@@ -17,6 +17,7 @@ mod lint_levels;
 mod properties;
 mod queues;
 mod regions;
+mod routes;
 mod rows;
 mod saves;
 mod saves_edits;

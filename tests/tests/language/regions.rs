@@ -79,3 +79,33 @@ fn a_payload_that_only_one_region_can_take_needs_no_clone() {
     both.handle(BothEvent::Give(log.token("gift")), &log);
     assert_eq!(log.take(), "make gift, exit Full, drop spare, drop load, enter Holding");
 }
+
+#[test]
+fn a_guard_takes_nothing_for_a_row_that_has_lost_already() {
+    fsm! {
+        machine Worker(jobs: &mut Vec<u32>, is_late: bool) {
+            states {
+                parallel OnDuty { Clock { Watching }, Hands { Free, Busy { job: u32 } } },
+                final Home,
+            }
+            events { Bell }
+            transitions {
+                Watching + Bell if is_late                    => Home;
+                Watching if is_late                           => Home;
+                Free     + Bell if let Some(job) = jobs.pop() => Busy { job };
+                Free     if let Some(job) = jobs.pop()        => Busy { job };
+            }
+        }
+    }
+    let start = || Worker::start(&mut Vec::new(), false);
+    let jobs = &mut vec![7];
+    let (mut rung, mut polled) = (start(), start());
+    rung.handle(WorkerEvent::Bell, jobs, true);
+    polled.update(std::time::Duration::ZERO, jobs, true);
+    assert!(rung.is_in(WorkerId::Home) && polled.is_in(WorkerId::Home));
+    assert_eq!(*jobs, [7]);
+
+    let mut worker = start();
+    worker.handle(WorkerEvent::Bell, jobs, false);
+    assert!(worker.is_in(WorkerId::Busy) && jobs.is_empty());
+}

@@ -4,7 +4,7 @@ use core::hint::select_unpredictable;
 use core::ops::Range;
 use core::time::Duration;
 
-use super::Counters;
+use super::{Counters, NEVER};
 use crate::__private::Empty;
 
 /// `start` is a `const fn`, which cannot call a trait's methods, so a macro serves both widths.
@@ -168,9 +168,9 @@ macro_rules! counters {
                 paused
             }
 
-            /// The time until a timer needs an `update`, in this clock's own unit.
+            /// The time until a timer needs an `update`, in this clock's own unit, or else `OFF`.
             #[inline(always)]
-            pub fn next_count(&self) -> Option<$Count> {
+            pub(super) fn next_count(&self) -> $Count {
                 let (mut timer, mut earliest) = (0, Self::OFF);
                 while timer < TIMERS {
                     let left = self.timers[timer];
@@ -179,13 +179,17 @@ macro_rules! counters {
                     }
                     timer += 1;
                 }
-                if earliest == Self::OFF { None } else { Some(earliest.saturating_sub(Self::DUE)) }
+                if earliest == Self::OFF { earliest } else { earliest.saturating_sub(Self::DUE) }
             }
 
-            /// The time until a timer needs an `update`.
+            /// The nanoseconds until a timer needs an `update`, or [`NEVER`].
             #[inline(always)]
-            pub fn deadline(&self) -> Option<Duration> {
-                self.next_count().map(Self::duration_of)
+            pub fn deadline(&self) -> u64 {
+                match self.next_count() {
+                    Self::OFF => NEVER,
+                    count if TICK == 1 => count as u64,
+                    count => (count as u64).saturating_mul(TICK).min(NEVER - 1),
+                }
             }
 
             /// Lets a short `dt` pass unless the machine is busy or a timer needs something in it, and
@@ -221,6 +225,29 @@ macro_rules! counters {
                 self.advance_watches(dt);
             }
 
+            /// Lets `dt` pass, or less if a timer is due sooner, and says how much. No timer may be
+            /// postponed.
+            #[inline(always)]
+            pub(super) fn advance_at_most(&mut self, mut dt: $Count) -> $Count {
+                // Less `DUE`, every mark lies above `LONGEST`.
+                dt = if dt < Self::LONGEST { dt } else { Self::LONGEST };
+                let mut timer = 0;
+                while timer < TIMERS {
+                    let left = self.timers[timer].wrapping_sub(Self::DUE);
+                    dt = if left < dt { left } else { dt };
+                    timer += 1;
+                }
+                timer = 0;
+                while timer < TIMERS {
+                    let left = self.timers[timer];
+                    let runs = left.wrapping_sub(Self::DUE) <= Self::LONGEST;
+                    self.timers[timer] = if runs { left.wrapping_sub(dt) } else { left };
+                    timer += 1;
+                }
+                self.advance_watches(dt);
+                dt
+            }
+
             /// Whether no timer needs anything in this time.
             #[inline(always)]
             pub(super) fn is_clear(&self, dt: $Count) -> bool {
@@ -234,12 +261,9 @@ macro_rules! counters {
                 true
             }
 
-            /// Lets time pass if no timer needs anything in it, and says whether it did.
+            /// Lets time pass that [is clear](Self::is_clear).
             #[inline(always)]
-            pub(super) fn advance_if_clear(&mut self, dt: $Count) -> bool {
-                if !self.is_clear(dt) {
-                    return false;
-                }
+            pub(super) fn advance_clear(&mut self, dt: $Count) {
                 let mut timer = 0;
                 while timer < TIMERS {
                     let left = self.timers[timer];
@@ -248,11 +272,10 @@ macro_rules! counters {
                     timer += 1;
                 }
                 self.advance_watches(dt);
-                true
             }
 
             #[inline(always)]
-            fn advance_watches(&mut self, dt: $Count) {
+            pub(super) fn advance_watches(&mut self, dt: $Count) {
                 let mut watch = 0;
                 while watch < WATCHES {
                     let elapsed = self.watches[watch];
@@ -268,10 +291,7 @@ macro_rules! counters {
         impl<const TICK: u64, const TIMERS: usize, const WATCHES: usize> Empty
             for Counters<$Count, TICK, TIMERS, WATCHES>
         {
-            #[inline(always)]
-            fn empty() -> Self {
-                Self::STOPPED
-            }
+            const EMPTY: Self = Self::STOPPED;
         }
     };
 }

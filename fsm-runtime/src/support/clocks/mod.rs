@@ -8,6 +8,9 @@ use core::time::Duration;
 
 pub use ticks::{duration_of_ticks, whole_ticks};
 
+/// The deadline of a machine in which no timer runs.
+pub const NEVER: u64 = u64::MAX;
+
 /// Clocks that count whole nanoseconds.
 pub type Clocks<const TIMERS: usize, const WATCHES: usize> = Counters<u64, 1, TIMERS, WATCHES>;
 
@@ -51,15 +54,6 @@ impl Length for Option<Duration> {
     #[inline(always)]
     fn length(self) -> Self {
         self
-    }
-}
-
-/// The earlier of two deadlines, of which either may be missing.
-#[inline(always)]
-pub fn earlier(a: Option<Duration>, b: Option<Duration>) -> Option<Duration> {
-    match (a, b) {
-        (Some(a), Some(b)) => Some(a.min(b)),
-        _ => a.or(b),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use super::Counters;
+use super::{Counters, NEVER};
 
 const SECOND: u64 = 1_000_000_000;
 
@@ -28,43 +28,60 @@ impl<const TICK: u64, const TIMERS: usize, const WATCHES: usize>
     /// Lets time pass, and runs nothing.
     #[inline]
     pub fn skip(&mut self, dt: Duration) {
-        if !self.pass_quietly(dt) {
-            self.advance(Self::count_of(dt));
-        }
+        if self.is_quiet(dt) { self.pass_quietly(dt) } else { self.advance(Self::count_of(dt)) }
     }
 
-    /// Lets a frame pass if no timer needs anything in it, and says whether it did. A frame is
-    /// shorter than a second, which spares it all arithmetic on seconds.
+    /// Whether `dt` is a frame in which no timer needs anything. A frame is shorter than a second,
+    /// which spares it all arithmetic on seconds.
     #[inline(always)]
-    pub fn pass_quietly(&mut self, dt: Duration) -> bool {
-        dt.as_secs() == 0 && self.advance_if_clear(dt.subsec_nanos() as u64)
+    pub fn is_quiet(&self, dt: Duration) -> bool {
+        dt.as_secs() == 0 && self.is_clear(dt.subsec_nanos() as u64)
+    }
+
+    /// Lets a [quiet](Self::is_quiet) frame pass.
+    #[inline(always)]
+    pub fn pass_quietly(&mut self, dt: Duration) {
+        self.advance_clear(dt.subsec_nanos() as u64);
     }
 
     /// Whether `dt` is longer than a frame, or some timer needs something in it.
     #[inline(always)]
     pub fn may_be_due(&self, dt: Duration) -> bool {
-        dt.as_secs() > 0 || !self.is_clear(dt.subsec_nanos() as u64)
+        !self.is_quiet(dt)
     }
 
-    /// Takes from `dt` the piece up to the next deadline, and lets it pass.
+    /// Lets `dt` pass in a machine without timers.
     #[inline(always)]
-    pub fn cut(&mut self, dt: &mut Duration) -> Duration {
-        let whole = Self::count_of(*dt);
-        let Some(deadline) = self.next_count().filter(|&deadline| deadline < whole) else {
-            self.advance(whole);
-            return core::mem::take(dt);
-        };
-        self.advance(deadline);
-        let piece = Duration::from_nanos(deadline);
-        *dt -= piece;
-        piece
+    pub fn pass(&mut self, dt: Duration) {
+        self.advance_watches(Self::count_of(dt));
+    }
+
+    /// Takes from the time that is `left` the piece up to the next deadline, and lets it pass.
+    #[inline(always)]
+    pub fn cut(&mut self, left: &mut Duration) -> Duration {
+        self.cut_before(left, NEVER)
     }
 
     /// [`cut`](Self::cut), stopping at an inner machine's deadline too.
-    #[inline]
-    pub fn cut_before(&mut self, dt: &mut Duration, inner: Option<Duration>) -> Duration {
-        let piece = self.cut(&mut inner.map_or(*dt, |inner| inner.min(*dt)));
-        *dt -= piece;
-        piece
+    #[inline(always)]
+    pub fn cut_before(&mut self, left: &mut Duration, inner: u64) -> Duration {
+        if left.as_secs() > 0 {
+            let piece = self.cut_long(*left, inner);
+            *left = left.saturating_sub(piece);
+            return piece;
+        }
+        let nanos = left.subsec_nanos();
+        // The `min` shows the compiler that neither time has seconds.
+        let piece = nanos.min(self.advance_at_most(inner.min(nanos as u64)) as u32);
+        *left = Duration::new(0, nanos - piece);
+        Duration::new(0, piece)
+    }
+
+    #[cold]
+    fn cut_long(&mut self, left: Duration, inner: u64) -> Duration {
+        let whole = Self::count_of(left);
+        let has_deadline = self.deadline().min(inner) < whole;
+        let piece = self.advance_at_most(inner.min(whole));
+        if has_deadline { Duration::from_nanos(piece) } else { left }
     }
 }

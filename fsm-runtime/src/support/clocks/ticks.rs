@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use super::Counters;
+use super::{Counters, NEVER};
 
 /// The length of some ticks of `tick` nanoseconds.
 #[inline(always)]
@@ -37,31 +37,57 @@ impl<const TICK: u64, const TIMERS: usize, const WATCHES: usize>
         self.advance(whole_ticks(dt, TICK));
     }
 
-    /// Lets ticks pass if no timer needs anything in them, and says whether it did.
+    /// Whether no timer needs anything in these ticks.
     #[inline(always)]
-    pub fn pass_quietly(&mut self, dt: u32) -> bool {
-        dt <= Self::LONGEST && self.advance_if_clear(dt)
+    pub fn is_quiet(&self, dt: u32) -> bool {
+        dt <= Self::LONGEST && self.is_clear(dt)
+    }
+
+    /// Lets [quiet](Self::is_quiet) ticks pass.
+    #[inline(always)]
+    pub fn pass_quietly(&mut self, dt: u32) {
+        self.advance_clear(dt);
     }
 
     /// Whether some timer is due within `dt`.
     #[inline]
     pub fn may_be_due(&self, dt: Duration) -> bool {
-        self.deadline().is_some_and(|left| left <= dt)
+        self.deadline() <= Counters::<u64, 1, 0, 0>::count_of(dt)
     }
 
-    /// Takes from `dt` the piece up to the next deadline, and lets it pass.
+    /// The ticks until the next deadline, given the nanoseconds until an inner machine's.
     #[inline(always)]
-    pub fn cut(&mut self, dt: &mut u32) -> u32 {
-        self.cut_before(dt, None)
+    pub fn next_tick(&self, inner: u64) -> Option<u32> {
+        let ticks = self.next_count().min(Self::ticks_until(inner));
+        (ticks <= Self::LONGEST).then_some(ticks)
+    }
+
+    #[inline(always)]
+    fn ticks_until(deadline: u64) -> u32 {
+        match deadline {
+            NEVER => u32::MAX,
+            nanos => nanos.div_ceil(TICK).min(Self::LONGEST.into()) as u32,
+        }
+    }
+
+    /// Lets ticks pass in a machine without timers.
+    #[inline(always)]
+    pub fn pass(&mut self, dt: u32) {
+        self.advance_watches(dt);
+    }
+
+    /// Takes from the ticks that are `left` the piece up to the next deadline, and lets it pass.
+    #[inline(always)]
+    pub fn cut(&mut self, left: &mut u32) -> u32 {
+        self.cut_before(left, NEVER)
     }
 
     /// [`cut`](Self::cut), stopping at an inner machine's deadline too.
     #[inline(always)]
-    pub fn cut_before(&mut self, dt: &mut u32, inner: Option<Duration>) -> u32 {
-        let own = self.next_count().map_or(*dt, |deadline| deadline.min(*dt));
-        let piece = inner.map_or(own, |inner| Self::count_of(inner).min(own));
-        self.advance(piece);
-        *dt -= piece;
+    pub fn cut_before(&mut self, left: &mut u32, inner: u64) -> u32 {
+        let most = Self::ticks_until(inner).min(*left);
+        let piece = self.advance_at_most(most);
+        *left -= piece;
         piece
     }
 }

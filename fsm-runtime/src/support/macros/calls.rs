@@ -11,7 +11,7 @@
 /// generics [<W>] [::<W>] [where W: Write] [<P, W>] [::<P, W>] [where …];   without and with events
 /// tick 1000000;                  `update` takes ticks of so many nanoseconds
 /// time __update;                 the machine has work in `update`
-/// idle __pass_idly;              it has inner machines, and neither ticks nor tracing
+/// pieces clocks;                 a deadline of these clocks, or of an inner machine, cuts a frame
 /// hooks __notify;                it has `exit`, `pause` or `resume` hooks
 /// can __can;                     it has `#[fsm(can)]`
 /// packed __PACKED;               it is a small table
@@ -31,7 +31,7 @@ macro_rules! __calls {
             [$($event_generics:tt)*] [$($event_turbofish:tt)*] [$($event_bounds:tt)*];)?
         $(tick $tick:literal;)?
         $(time $update:ident;)?
-        $(idle $pass_idly:ident;)?
+        $(pieces $clocks:ident;)?
         $(hooks $notify:ident;)?
         $(can $can:ident;)?
         $(packed $packed:ident;)?
@@ -42,7 +42,7 @@ macro_rules! __calls {
             $vis [$($name: $Type),*] $Event, [$(async $await)?] [$($Error)?]
             [$($($generics)*)?] [$($($turbofish)*)?] [$($($bounds)*)?]
             [$($($event_generics)*)?] [$($($event_turbofish)*)?] [$($($event_bounds)*)?]
-            [$($tick)?] [$($update)?] [$($pass_idly)?] [$($notify)?] [$($can)?] [$($packed)?] [$($takes_values)?]
+            [$($tick)?] [$($update)?] [$($clocks)?] [$($notify)?] [$($can)?] [$($packed)?] [$($takes_values)?]
             [$($($check)*)?]
         }
     };
@@ -51,7 +51,7 @@ macro_rules! __calls {
         $vis:vis [$($name:ident: $Type:ty),*] $Event:ty, [$($async:ident $await:ident)?] [$($Error:ty)?]
         [$($generics:tt)*] [$($turbofish:tt)*] [$($bounds:tt)*]
         [$($event_generics:tt)*] [$($event_turbofish:tt)*] [$($event_bounds:tt)*]
-        [$($tick:literal)?] [$($update:ident)?] [$($pass_idly:ident)?] [$($notify:ident)?] [$($can:ident)?]
+        [$($tick:literal)?] [$($update:ident)?] [$($clocks:ident)?] [$($notify:ident)?] [$($can:ident)?]
         [$($packed:ident)?] [$($takes_values:ident)?] [$($check:tt)*]
     ) => {
         /// Gives the machine one event, and says what became of it.
@@ -134,26 +134,63 @@ macro_rules! __calls {
         #[inline]
         $vis $($async)? fn update $($generics)* (
             &mut self,
-            dt: $crate::__either!([$($tick)?] { u32 } { ::core::time::Duration }),
+            dt: $crate::__calls!(@time $($tick)?),
             $($name: $Type),*
         ) -> $crate::__output!($crate::Outcome $(, $Error)?)
         $($bounds)* {
-            $crate::__either! { [$($pass_idly)?] {
-                if $crate::Machine::__pass_idly(self, dt) {
-                    return $crate::__to_output!($crate::__private::Ok($crate::Outcome::Ignored) $(, $Error)?);
-                }
-            } {} }
+            $crate::__to_output!(self.__pass_time $($turbofish)* (dt, false, $($name),*) $(.$await)? $(, $Error)?)
+        }
+
+        /// `update`, for a whole frame or for a piece of an outer machine's.
+        #[inline(always)]
+        $($async)? fn __pass_time $($generics)* (
+            &mut self,
+            dt: $crate::__calls!(@time $($tick)?),
+            is_piece: bool,
+            $($name: $Type),*
+        ) -> $crate::__calls!(@result $($Error)?)
+        $($bounds)* {
             $crate::__recorded!([$($await)?] "update", $crate::__calls!(@duration dt $($tick)?), self, {
                 $crate::__either! { [$($update)?] {
                     let mut call = $crate::__calls!(@begin self $($async)?);
+                    if $crate::Machine::__has_finished(call.machine) {
+                        return $crate::__private::Ok($crate::Outcome::Ignored);
+                    }
+                    $crate::__either! { [$($clocks)?] {
+                        let length = $crate::__calls!(@duration dt $($tick)?);
+                        if !call.machine $(.$clocks)? .is_quiet(dt) || $crate::Machine::__inner_may_be_due(call.machine, length) {
+                            return call.machine.__pass_deadlines $($turbofish)* (dt, is_piece, $($name),*) $(.$await)?;
+                        }
+                    } {} }
+                    $(call.machine.$clocks.pass_quietly(dt);)?
+                    call.step.is_piece = is_piece;
                     call.machine.__update $($turbofish)* (dt, &mut call.step, $($name),*) $(.$await)?;
-                    $crate::__to_output!(call.step.end(call.step.outcome) $(, $Error)?)
+                    call.step.end(call.step.outcome)
                 } {
-                    let _ = ($crate::Machine::is_stopped(self), dt, $(&$name),*);
-                    $crate::__to_output!($crate::__private::Ok($crate::Outcome::Ignored) $(, $Error)?)
+                    let _ = ($crate::Machine::is_stopped(self), dt, is_piece, $(&$name),*);
+                    $crate::__private::Ok($crate::Outcome::Ignored)
                 } }
             })
         }
+
+        $crate::__either! { [$($clocks)?] {
+            /// Few frames have a deadline in them. This has a step of its own, so that the others can
+            /// keep theirs in registers.
+            #[cold]
+            #[inline]
+            $($async)? fn __pass_deadlines $($generics)* (
+                &mut self,
+                dt: $crate::__calls!(@time $($tick)?),
+                is_piece: bool,
+                $($name: $Type),*
+            ) -> $crate::__calls!(@result $($Error)?)
+            $($bounds)* {
+                let mut call = $crate::__private::Call::go_on(self);
+                call.step.is_piece = is_piece;
+                call.machine.__update_in_pieces $($turbofish)* (dt, &mut call.step, $($name),*) $(.$await)?;
+                call.step.end(call.step.outcome)
+            }
+        } {} }
 
         /// Runs the `exit` hooks of the active and the paused states. Dropping a machine runs none.
         $(#[doc = $crate::__calls!(@errors $Error)])?
@@ -201,14 +238,14 @@ macro_rules! __calls {
         $vis $($async)? fn __serve $($event_generics)* (
             request: $crate::__private::Request<'_, Self, $Event>,
             ($($name),*): ($($Type),*),
-        ) -> $crate::__private::Result<$crate::Outcome, $crate::__either!([$($Error)?] { $($Error)? } { $crate::__private::Infallible })>
+        ) -> $crate::__calls!(@result $($Error)?)
         $($event_bounds)* {
             match request {
                 $crate::__private::Request::Start(place) => $crate::__either!([$($takes_values)?] { {
                     let _ = place;
                     $crate::__private::missing()
                 } } { $crate::__either!([$($Error)?] { {
-                    let step = &mut $crate::__private::Step::new();
+                    let step = &mut { $crate::__private::Step::NEW };
                     *place = $crate::__private::Some(Self::__start $($turbofish)* (step, $($name),*) $(.$await)?);
                     step.end($crate::Outcome::Ignored)
                 } } { {
@@ -229,23 +266,15 @@ macro_rules! __calls {
                         call.step.end(outcome)
                     })
                 }
+                $crate::__private::Request::Update { machine, dt, is_piece } => {
+                    $(let dt = $crate::__private::whole_ticks(dt, $tick);)?
+                    machine.__pass_time $($turbofish)* (dt, is_piece, $($name),*) $(.$await)?
+                }
                 $crate::__private::Request::Stop(machine) => {
                     let result = $crate::__to_result!(machine.stop_mut $($turbofish)* ($($name),*) $(.$await)? $(, $Error)?);
                     result.map(|()| $crate::Outcome::Ignored)
                 }
                 request => {
-                    $crate::__either! { [$($update)?] {
-                        let is_piece = ::core::matches!(request, $crate::__private::Request::Piece(..));
-                        if let $crate::__private::Request::Update(machine, dt) | $crate::__private::Request::Piece(machine, dt) = request {
-                            return $crate::__recorded!([$($await)?] "update", dt, machine, {
-                                let mut call = $crate::__calls!(@begin machine $($async)?);
-                                call.step.is_piece = is_piece;
-                                $(let dt = $crate::__private::whole_ticks(dt, $tick);)?
-                                call.machine.__update $($turbofish)* (dt, &mut call.step, $($name),*) $(.$await)?;
-                                call.step.end(call.step.outcome)
-                            });
-                        }
-                    } {} }
                     $crate::__either! { [$($notify)?] {
                         if let $crate::__private::Request::Notify(machine, notice) = request {
                             return $crate::__recorded!([$($await)?] "notify", ::core::time::Duration::ZERO, machine, {
@@ -293,8 +322,14 @@ macro_rules! __calls {
     (@begin $machine:ident) => { $crate::__private::Call::begin($machine, false) };
     (@begin $machine:ident $async:ident) => { $crate::__private::Call::begin($machine, true) };
 
+    (@time) => { ::core::time::Duration };
+    (@time $tick:literal) => { u32 };
+
+    (@result) => { $crate::__private::Result<$crate::Outcome, $crate::__private::Infallible> };
+    (@result $Error:ty) => { $crate::__private::Result<$crate::Outcome, $Error> };
+
     (@duration $dt:ident) => { $dt };
-    (@duration $dt:ident $tick:literal) => { ::core::time::Duration::from_nanos($tick).saturating_mul($dt) };
+    (@duration $dt:ident $tick:literal) => { $crate::__private::duration_of_ticks($dt, $tick) };
 
     (@columns $events:ident) => {
         ::core::iter::Iterator::map(::core::iter::IntoIterator::into_iter($events), |event| Self::__column(event) as u8)

@@ -59,7 +59,7 @@ macro_rules! __leaves {
     ([$($Machine:tt)*], $Id:ident, $State:ident; $($_number:literal $Leaf:ident [$($value:tt)*];)*) => {
         impl $($Machine)* {
             #[inline(always)]
-            fn __leaf_of(state: &$State) -> $Id {
+            const fn __leaf_of(state: &$State) -> $Id {
                 match state {
                     $($($value)* => $Id::$Leaf,)*
                 }
@@ -79,10 +79,11 @@ macro_rules! __leaves {
         impl $crate::__private::Tabled for $Machine {
             #[inline(always)]
             fn number(&self) -> usize {
-                match self.state {
-                    $($crate::__private::Running($($value)*) => $number,)*
-                    $crate::__private::Stopped => <Self as $crate::Enumerable>::COUNT,
-                    $crate::__private::Interrupted => <Self as $crate::Enumerable>::COUNT + 1,
+                match &self.state {
+                    $crate::__private::Running(state) => match state {
+                        $($($value)* => $number,)*
+                    },
+                    _ => <Self as $crate::Enumerable>::COUNT,
                 }
             }
 

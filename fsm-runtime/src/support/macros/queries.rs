@@ -74,7 +74,7 @@ macro_rules! __queries {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __life {
-    ($state:ident) => {
+    ($state:ident $(, $leaf:ident)?) => {
         #[inline(always)]
         fn is_interrupted(&self) -> bool {
             ::core::matches!(self.$state, $crate::__private::Interrupted)
@@ -87,7 +87,8 @@ macro_rules! __life {
 
         #[inline]
         fn leaf(&self) -> Self::Id {
-            Self::__leaf_of(self.$state.state())
+            let _state = self.$state.state();
+            $crate::__either!([$($leaf)?] { $(self.$leaf.0)? } { Self::__leaf_of(_state) })
         }
 
         #[inline]
@@ -107,50 +108,57 @@ macro_rules! __life {
     };
 }
 
-/// The methods of [`Machine`](crate::Machine) that only pass a call on to the member with the clocks.
+/// The methods of [`Machine`](crate::Machine) that work on the member with the clocks.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __clocks {
     ($clocks:ident) => {
-        $crate::__clocks!($clocks, with inner machines);
-
         #[inline]
         fn skip(&mut self, dt: ::core::time::Duration) {
             $crate::__private::trace::skip::<Self>(dt);
             if !self.is_finished() {
                 self.$clocks.skip(dt);
+                self.__skip_inner(dt);
             }
         }
 
         #[inline(always)]
-        fn __deadline(&self) -> ::core::option::Option<::core::time::Duration> {
-            self.$clocks.deadline()
+        fn __deadline(&self) -> u64 {
+            if self.__has_finished() {
+                return $crate::__private::NEVER;
+            }
+            ::core::cmp::min(self.$clocks.deadline(), self.__inner_deadline())
         }
 
         #[inline(always)]
         fn __may_be_due(&self, dt: ::core::time::Duration) -> bool {
-            self.$clocks.may_be_due(dt)
+            !self.__has_finished() && (self.$clocks.may_be_due(dt) || self.__inner_may_be_due(dt))
         }
 
         #[inline(always)]
         fn __pass_idly(&mut self, dt: ::core::time::Duration) -> bool {
-            let is_busy = self.__is_busy();
-            self.$clocks.try_skip(dt, is_busy)
+            let is_busy = self.__is_busy() | self.__inner_may_be_due(dt);
+            let has_passed = self.$clocks.try_skip(dt, is_busy);
+            if has_passed {
+                $crate::__private::trace::skip::<Self>(dt);
+                self.__skip_inner(dt);
+            }
+            has_passed
         }
 
         #[inline]
         fn __unpark(&mut self) {
             self.$clocks.unpark();
+            self.__unpark_inner();
         }
-    };
-    ($clocks:ident, with inner machines) => {
+
         fn __time_left(&self, slot: usize) -> ::core::option::Option<::core::time::Duration> {
             self.$clocks.left(slot)
         }
 
         #[inline]
         fn __clear_clocks(&mut self) {
-            self.$clocks = $crate::__private::Empty::empty();
+            self.$clocks = $crate::__private::Empty::EMPTY;
         }
     };
 }

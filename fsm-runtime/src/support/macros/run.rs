@@ -12,43 +12,45 @@
 #[macro_export]
 macro_rules! __run {
     // A machine without a context runs with any, so that one bound serves it and its neighbours.
-    (impl[$($generics:tt)*] Run[_, $Event:ty $(, $Time:ty)?] for $Machine:ty as fn((), $WrittenEvent:ty) $(-> $Output:ty)?
-        $(; with [$($turbofish:tt)*] where $($bounds:tt)*)?
-    ) => {
-        $crate::__run! { @with
-            [$($generics)* __Context,] __Context, (), |_| (), $Event, [$($Time)?] $Machine, (), $WrittenEvent,
-            $crate::__either!([$($Output)?] { $($Output)? } { $crate::__private::Result<(), $crate::__private::Infallible> }),
-            [$($($turbofish)*)?] [$($($bounds)*)?]
-        }
+    (impl[$($generics:tt)*] Run[_, $($event:tt)*] $($rest:tt)*) => {
+        $crate::__run!(@event [$($generics)* __Context,] __Context, (), |_| (), [$($event)*] $($rest)*);
+    };
+    (impl[$($generics:tt)*] Run[$Context:ty, $($event:tt)*] $($rest:tt)*) => {
+        $crate::__run!(@event [$($generics)*] $Context, $Context, |context| context, [$($event)*] $($rest)*);
     };
 
-    (
-        impl[$($generics:tt)*] Run[$Context:ty, $Event:ty $(, $Time:ty)?] for $Machine:ty
-            as fn($WrittenContext:ty, $WrittenEvent:ty) $(-> $Output:ty)?
-        $(; with [$($turbofish:tt)*] where $($bounds:tt)*)?
+    // Likewise, a machine without events runs among any, and ignores them.
+    (@event [$($generics:tt)*] $Context:ty, $Passed:ty, $pass:expr, [_ $(, $Time:ty)?]
+        for $Machine:ty as fn($WrittenContext:ty, $WrittenEvent:ty) $($rest:tt)*
     ) => {
         $crate::__run! { @with
-            [$($generics)*] $Context, $Context, |context| context, $Event, [$($Time)?] $Machine, $WrittenContext, $WrittenEvent,
-            $crate::__either!([$($Output)?] { $($Output)? } { $crate::__private::Result<(), $crate::__private::Infallible> }),
-            [$($($turbofish)*)?] [$($($bounds)*)?]
+            [$($generics)* __Event,] $Context, $Passed, $pass,
+            __Event, $WrittenEvent, $crate::__private::Request::without_events,
+            [$($Time)?] for $Machine as fn($WrittenContext, $WrittenEvent) $($rest)*
+        }
+    };
+    (@event [$($generics:tt)*] $Context:ty, $Passed:ty, $pass:expr, [$Event:ty $(, $Time:ty)?] $($rest:tt)*) => {
+        $crate::__run! { @with
+            [$($generics)*] $Context, $Passed, $pass, $Event, $Event, $crate::__private::Some, [$($Time)?] $($rest)*
         }
     };
 
     (@with
-        [$($generics:tt)*] $Context:ty, $Passed:ty, $pass:expr, $Event:ty, [$($Time:ty)?] $Machine:ty,
-        $WrittenContext:ty, $WrittenEvent:ty, $Output:ty, [$($turbofish:tt)*] [$($bounds:tt)*]
+        [$($generics:tt)*] $Context:ty, $Passed:ty, $pass:expr, $Event:ty, $PassedEvent:ty, $pass_request:expr,
+        [$($Time:ty)?] for $Machine:ty as fn($WrittenContext:ty, $WrittenEvent:ty) $(-> $Output:ty)?
+        $(; with [$($turbofish:tt)*] where $($bounds:tt)*)?
     ) => {
         // The error is a parameter too, because an associated type cannot name a private type.
         impl<$($generics)* __Error> $crate::Run<$Context, $Event $(, $Time)?> for $Machine
         where
-            fn() -> $Output: $crate::__private::Function<Output = $crate::__private::Result<(), __Error>>,
-            fn($crate::__private::Request<'_, Self, $WrittenEvent>, $WrittenContext)
-                -> $crate::__private::Result<$crate::Outcome, <$Output as $crate::__private::Fallible>::Error>:
+            fn() -> $crate::__run!(@output $($Output)?):
+                $crate::__private::Function<Output = $crate::__private::Result<(), __Error>>,
+            fn($crate::__private::Request<'_, Self, $WrittenEvent>, $WrittenContext) -> $crate::__run!(@result $($Output)?):
                 $crate::__private::Fn(
-                    $crate::__private::Request<'_, Self, $Event>,
+                    $crate::__private::Request<'_, Self, $PassedEvent>,
                     $Passed,
                 ) -> $crate::__private::Result<$crate::Outcome, __Error>,
-            $($bounds)*
+            $($($bounds)*)?
         {
             type Error = __Error;
 
@@ -57,11 +59,20 @@ macro_rules! __run {
                 request: $crate::__private::Request<'_, Self, $Event>,
                 context: $Context,
             ) -> $crate::__private::Result<$crate::Outcome, __Error> {
+                let $crate::__private::Some(request) = $pass_request(request) else {
+                    return $crate::__private::Ok($crate::Outcome::Ignored);
+                };
                 let serve: fn($crate::__private::Request<'_, Self, $WrittenEvent>, $WrittenContext)
-                    -> $crate::__private::Result<$crate::Outcome, <$Output as $crate::__private::Fallible>::Error> =
-                    Self::__serve $($turbofish)*;
+                    -> $crate::__run!(@result $($Output)?) = Self::__serve $($($turbofish)*)?;
                 $crate::__private::forward(serve, request, $pass(context))
             }
         }
+    };
+
+    (@output) => { $crate::__private::Result<(), $crate::__private::Infallible> };
+    (@output $Output:ty) => { $Output };
+
+    (@result $($Output:ty)?) => {
+        $crate::__private::Result<$crate::Outcome, <$crate::__run!(@output $($Output)?) as $crate::__private::Fallible>::Error>
     };
 }

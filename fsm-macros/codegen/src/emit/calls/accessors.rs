@@ -149,24 +149,18 @@ fn time_left(plan: &Plan) -> TokenStream {
 
 fn next_tick(plan: &Plan) -> TokenStream {
     let (vis, clocks) = (&plan.machine.vis, &plan.names.clocks);
-    let ty = plan.clocks_type(&quote!(__fsm));
     let deadline = match (plan.layout.holders.is_empty(), plan.layout.has_clocks()) {
-        (false, _) => quote!(__fsm::Machine::__deadline(self).map(<#ty>::count_of)),
-        (true, true) => quote!(self.#clocks.next_count()),
+        (false, _) => quote!(self.#clocks.next_tick(__fsm::Machine::__inner_deadline(self))),
+        (true, true) => quote!(self.#clocks.next_tick(__fsm::NEVER)),
         (true, false) => quote!(__fsm::None),
     };
     when(plan.tick().is_some(), || {
-        let is_finished = when(plan.can_finish(), || {
-            quote!(if self.is_finished() {
-                return __fsm::None;
-            })
-        });
         quote! {
             /// How many ticks may pass before `update` has work, or `None` if only an event gives it any.
             #[inline]
             #[must_use]
             #vis fn next_tick(&self) -> __fsm::Option<u32> {
-                #is_finished
+                if self.is_finished() { return __fsm::None; }
                 if __fsm::Machine::__is_busy(self) { __fsm::Some(1) } else { #deadline }
             }
         }

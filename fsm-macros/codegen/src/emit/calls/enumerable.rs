@@ -38,7 +38,7 @@ pub fn enumerable_impl<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let fields = take_fields(plan, ROOT, &mut members);
     let machine = machine_value(plan, members, child_at(plan, ROOT));
     let (state, clocks) = (&plan.names.state, &plan.names.clocks);
-    let stopped = when(plan.layout.has_clocks(), || quote!(let clocks = __fsm::Empty::empty();));
+    let stopped = when(plan.layout.has_clocks(), || quote!(let clocks = __fsm::Empty::EMPTY;));
     let set_timer = when(
         plan.layout.has_clocks(),
         || quote!(fn __set_timer(&mut self, slot: usize, left: __fsm::Option<__fsm::Duration>) { self.#clocks.set(slot, left); }),

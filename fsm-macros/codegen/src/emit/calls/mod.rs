@@ -59,8 +59,8 @@ fn options<'p>(plan: &'p Plan<'p>) -> TokenStream {
     }
     options.extend(plan.tick().map(|tick| quote!(tick #tick;)));
     options.extend(when(plan.layout.keeps_time(), || quote!(time __update;)));
-    let may_idle = !plan.layout.holders.is_empty() && plan.tick().is_none() && !plan.options.traces;
-    options.extend(when(may_idle, || quote!(idle __pass_idly;)));
+    let clocks = &plan.names.clocks;
+    options.extend(when(plan.layout.cuts_time(), || quote!(pieces #clocks;)));
     options.extend(when(has_notices(plan), || quote!(hooks __notify;)));
     options.extend(when(machine.attrs.can.is_some(), || quote!(can __can;)));
     options.extend(when(table::is_packed(plan), || quote!(packed __PACKED;)));
@@ -103,7 +103,8 @@ pub fn traits<'p>(plan: &'p Plan<'p>) -> TokenStream {
 
 /// Whether the machine is nothing but one of its leaves.
 fn is_listed_with_numbers(plan: &Plan) -> bool {
-    plan.layout.lists_leaves() && plan.layout.is_countable() && !plan.layout.has_clocks()
+    let layout = &plan.layout;
+    layout.lists_leaves() && layout.is_countable() && !layout.has_clocks() && !layout.keeps_leaf
 }
 
 fn leaves(plan: &Plan) -> TokenStream {

@@ -32,7 +32,7 @@ pub fn leaf_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
     }
     let (id, state) = (&plan.names.id, plan.slot_type(Slot::Child(ROOT)));
     let leaf = leaf(&reading(plan));
-    quote!(#[inline] fn __leaf_of(state: &#state) -> #id { #leaf })
+    quote!(#[inline] const fn __leaf_of(state: &#state) -> #id { #leaf })
 }
 
 pub fn machine_impl<'p>(plan: &'p Plan<'p>) -> TokenStream {
@@ -50,6 +50,8 @@ pub fn machine_impl<'p>(plan: &'p Plan<'p>) -> TokenStream {
         )
     });
     let methods = [configuration(plan), paused(plan), time(plan), inner(plan)];
+    let leaf = &plan.names.leaf;
+    let leaf = when(plan.layout.keeps_leaf, || quote!(, #leaf));
     let chart = chart_const(plan);
     quote! {
         #header {
@@ -57,7 +59,7 @@ pub fn machine_impl<'p>(plan: &'p Plan<'p>) -> TokenStream {
             #tick
             #starts_alone
             #has_can
-            __fsm::life!(#state);
+            __fsm::life!(#state #leaf);
             #(#methods)*
             #chart
         }
@@ -67,23 +69,32 @@ pub fn machine_impl<'p>(plan: &'p Plan<'p>) -> TokenStream {
 /// A method that says no unless the machine is running.
 fn question(plan: &Plan, head: TokenStream, answer: TokenStream) -> TokenStream {
     let state = &plan.names.state;
-    quote!(#[inline] fn #head -> bool { self.#state.running().is_some_and(|state| #answer) })
+    let uses = plan.hint(|| quote!(let _ = state;));
+    let running = quote!(let __fsm::Some(state) = self.#state.running() else { return false });
+    quote!(#[inline] fn #head -> bool { #running; #uses #answer })
 }
 
 fn configuration<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let (chart, id, frame) = (plan.chart, &plan.names.id, &reading(plan));
     let is_flat = chart[ROOT].children.len() == chart.ids().len();
     let mut methods = when(!is_flat, || {
-        let ids = chart.ids().map(|state| plan.id(state));
-        let tests = chart.ids().map(|state| frame.is_active(state));
-        question(plan, quote!(is_in(&self, id: #id)), quote!(match id { #(#ids => #tests,)* }))
+        let (mut arms, has_regions) = (TokenStream::new(), plan.layout.has_regions);
+        for state in chart.ids().filter(|&state| has_regions || !chart[state].children.is_empty()) {
+            let (id, test) = (plan.id(state), frame.is_active(state));
+            arms.extend(quote!(#id => #test,));
+        }
+        arms.extend(when(!has_regions, || quote!(_ => __fsm::Machine::leaf(self) == id,)));
+        question(plan, quote!(is_in(&self, id: #id)), quote!(match id { #arms }))
     });
-    for (head, test) in [
-        (quote!(is_finished(&self)), frame.is_finished()),
-        (quote!(is_accepting(&self)), accepts(frame, ROOT)),
-    ] {
-        methods.extend(when(!matches!(test, Test::No), || question(plan, head, quote!(#test))));
-    }
+    let (is_accepting, has_finished) =
+        (accepts(frame, ROOT), Frame::method(plan, Access::Read).is_finished());
+    methods.extend(when(!matches!(is_accepting, Test::No), || {
+        question(plan, quote!(is_accepting(&self)), quote!(#is_accepting))
+    }));
+    methods.extend(when(
+        !matches!(has_finished, Test::No),
+        || quote!(#[inline(always)] fn __has_finished(&self) -> bool { #has_finished }),
+    ));
     // Without regions the active states follow from the leaf, but a step that asks wants them at once.
     methods.extend(when(plan.layout.has_regions || plan.layout.has_marks, || {
         let (state, visits) = (&plan.names.state, frame.for_children(&mut visit_active));
@@ -139,31 +150,10 @@ fn paused<'p>(plan: &'p Plan<'p>) -> TokenStream {
 
 fn time<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let (layout, clocks) = (&plan.layout, &plan.names.clocks);
-    let busy = busy(&reading(plan));
-    let mut methods = when(!busy.is_empty(), || {
-        question(plan, quote!(__is_busy(&self)), quote!({ #busy false }))
-    });
-    if !layout.has_clocks() {
-        return methods;
-    }
-    if layout.holders.is_empty() {
-        methods.extend(quote!(__fsm::clocks!(#clocks);));
-        return methods;
-    }
-    let frame = &Frame::method(plan, Access::Write);
-    let skip = for_each_inner(frame, &mut |_, inner| quote!(__fsm::Machine::skip(#inner, dt);));
-    let trace = when(plan.options.records, || quote!(__fsm::trace::skip::<Self>(dt);));
-    let unpark = for_each_inner(frame, &mut |_, inner| quote!(__fsm::Machine::__unpark(#inner);));
-    methods.extend(quote! {
-        __fsm::clocks!(#clocks, with inner machines);
-        #[inline]
-        fn skip(&mut self, dt: __fsm::Duration) { #trace if !self.is_finished() { self.#clocks.skip(dt); #skip } }
-        #[inline]
-        fn __deadline(&self) -> __fsm::Option<__fsm::Duration> { __fsm::earlier(self.#clocks.deadline(), self.__inner_deadline()) }
-        #[inline(always)]
-        fn __may_be_due(&self, dt: __fsm::Duration) -> bool { self.#clocks.may_be_due(dt) || self.__inner_may_be_due(dt) }
-        fn __unpark(&mut self) { self.#clocks.unpark(); #unpark }
-    });
+    let busy = Frame::method(plan, Access::Read).if_running(&mut busy);
+    let mut methods =
+        when(!busy.is_empty(), || quote!(#[inline] fn __is_busy(&self) -> bool { #busy false }));
+    methods.extend(when(layout.has_clocks(), || quote!(__fsm::clocks!(#clocks);)));
     methods
 }
 
@@ -175,7 +165,7 @@ fn busy(frame: &Frame) -> TokenStream {
     {
         let inner = frame.receiver(Part::Field(field), Access::Read);
         is_busy = is_busy.or(Test::If(
-            quote!((!__fsm::Machine::is_finished(#inner) && __fsm::Machine::__is_busy(#inner))),
+            quote!((!__fsm::Machine::__has_finished(#inner) && __fsm::Machine::__is_busy(#inner))),
         ));
     }
     match is_busy {
@@ -190,13 +180,36 @@ fn busy(frame: &Frame) -> TokenStream {
     }
 }
 
+/// The methods that pass a call on to the inner machines of the active states.
 fn inner<'p>(plan: &'p Plan<'p>) -> TokenStream {
-    let visits = for_each_inner(&Frame::method(plan, Access::Read), &mut |state, inner| {
-        let position = plan.position(state);
-        quote!(__fsm::InnerVisitor::visit(visitor, #position, #inner);)
-    });
-    when(
-        !visits.is_empty(),
-        || quote!(fn visit_inner(&self, visitor: &mut impl __fsm::InnerVisitor) { #visits }),
-    )
+    let each = |access, write: &dyn Fn(StateId, TokenStream) -> TokenStream| {
+        for_each_inner(&Frame::method(plan, access), &mut |state, inner| write(state, inner))
+    };
+    when(!plan.layout.holders.is_empty(), || {
+        let visits = each(Access::Read, &|state, inner| {
+            let position = plan.position(state);
+            quote!(__fsm::InnerVisitor::visit(visitor, #position, #inner);)
+        });
+        let search = each(
+            Access::Read,
+            &|_, inner| quote!(earliest = __fsm::min(earliest, __fsm::Machine::__deadline(#inner));),
+        );
+        let tests = each(
+            Access::Read,
+            &|_, inner| quote!(if __fsm::Machine::__may_be_due(#inner, dt) { return true; }),
+        );
+        let skips = each(Access::Write, &|_, inner| quote!(__fsm::Machine::skip(#inner, dt);));
+        let unparks = each(Access::Write, &|_, inner| quote!(__fsm::Machine::__unpark(#inner);));
+        quote! {
+            fn visit_inner(&self, visitor: &mut impl __fsm::InnerVisitor) { #visits }
+            #[inline]
+            fn __inner_deadline(&self) -> u64 { let mut earliest = __fsm::NEVER; #search earliest }
+            #[inline(always)]
+            fn __inner_may_be_due(&self, dt: __fsm::Duration) -> bool { #tests false }
+            #[inline]
+            fn __skip_inner(&mut self, dt: __fsm::Duration) { #skips }
+            #[inline]
+            fn __unpark_inner(&mut self) { #unparks }
+        }
+    })
 }

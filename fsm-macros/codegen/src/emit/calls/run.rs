@@ -54,6 +54,7 @@ pub fn run_impl<'p>(plan: &'p Plan<'p>) -> Option<TokenStream> {
     }
     let event = match &machine.events {
         Events::Outside { ty, .. } => header.argument(ty, "Event")?.0,
+        Events::Declared(_) if plan.chart.events.is_empty() => quote!(_),
         Events::Declared(_) => {
             header.named.extend(&generics.event);
             plan.event_type()

@@ -65,19 +65,18 @@ fn start<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let starter = Starter { name: "start", first: quote!(), given: given.clone(), is_quiet };
     let checks = inner_checks(plan);
     if !plan.is_fallible() || !given.is_empty() {
-        let body = starter.body(plan, enter);
+        let body = starter.body(plan, enter, &|machine| machine);
         return starter.function(plan, quote!(Self), quote!(#checks #body));
     }
 
     // An outer machine keeps an inner one whose start has failed, so it needs the two apart.
-    let (body, settle) = (made(plan, &[], false, enter), settle(plan, quote!(machine)));
-    let body = recorded_start(plan, quote!(let mut machine = { #body }; #settle machine));
+    let body = recorded_start(plan, settled(plan, made(plan, &[], false, enter), quote!(machine)));
     let inside =
         plan.private("__start", &plan.generics.call, quote!(), quote!(Self), quote!(#checks #body));
     let call = plan.call_private(quote!(Self::__start), &plan.generics.call, quote!());
     let step = new_step(plan);
     let body = if is_quiet {
-        starter.body(plan, enter)
+        starter.body(plan, enter, &|machine| machine)
     } else {
         quote!(#step let machine = #call; step.end(machine))
     };
@@ -98,15 +97,14 @@ fn start_in<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let is_quiet = is_quiet(plan, ROOT, &given) && chart.ids().all(is_bare);
     let ty = plan.slot_type(Slot::Child(ROOT));
     let starter = Starter { name: "start_in", first: quote!(state: #ty,), given, is_quiet };
-    let body = starter.body(plan, &mut |frame| {
+    let enter = &mut |frame: &Frame| {
         let mut frame = frame.clone();
-        frame.put(Part::Slot(Slot::Child(ROOT)), Location::Place(quote!(state)));
+        let usage = frame.put(Part::Slot(Slot::Child(ROOT)), Location::Place(quote!(state)));
         let enter = when(!is_quiet, || pass_slot(&frame, Passage::Enter, Slot::Child(ROOT)));
-        Built {
-            statements: when(!enter.is_empty(), || quote!(let mut state = state; #enter)),
-            value: quote!(state),
-        }
-    });
+        let mutable = when(usage.get() == Some(Access::Write), || quote!(let mut state = state;));
+        Built { statements: quote!(#mutable #enter), value: quote!(state) }
+    };
+    let body = starter.body(plan, enter, &|machine| machine);
     starter.function(plan, quote!(Self), body)
 }
 
@@ -137,12 +135,12 @@ fn start_at<'p>(plan: &'p Plan<'p>) -> TokenStream {
             lacking_defaults(plan).into_iter().map(|state| plan.id(state)).collect();
         let refusal =
             when(!lacking.is_empty(), || quote!(if let #(#lacking)|* = id { return #none; }));
-        let body = starter.body(plan, &mut |frame| {
+        let enter = &mut |frame: &Frame| {
             let state = choose_top_level(frame, &entry);
             Built { statements: quote!(let state = #state;), value: quote!(state) }
-        });
-        let machine = found(quote!(machine));
-        quote!(#refusal let machine = { #body }; #machine)
+        };
+        let body = starter.body(plan, enter, &found);
+        quote!(#refusal #body)
     } else {
         none
     };
@@ -193,38 +191,38 @@ fn lacking_defaults(plan: &Plan) -> Vec<StateId> {
 
 fn new_step(plan: &Plan) -> TokenStream {
     let ty = plan.step_type();
-    quote!(let step = &mut <#ty>::new();)
+    quote!(let step = &mut { <#ty>::NEW };)
 }
 
 impl Starter<'_> {
-    /// Makes the machine, settles it, and gives it.
+    /// Makes the machine, settles it, and gives what `wrap` makes of the result.
     fn body<'p>(
         &self,
         plan: &'p Plan<'p>,
         enter: &mut dyn FnMut(&Frame<'p>) -> Built,
+        wrap: &dyn Fn(TokenStream) -> TokenStream,
     ) -> TokenStream {
         let made = made(plan, &self.given, self.is_quiet, enter);
         if self.is_quiet {
-            return if plan.is_fallible() { quote!(__fsm::Ok({ #made })) } else { made };
+            return [made.statements, wrap(plan.ok(made.value))].into_iter().collect();
         }
-        let settle = settle(plan, quote!(machine));
-        let step = when(
-            plan.layout.settles()
-                || plan.is_fallible()
-                || plan.layout.has_marks
-                || !plan.layout.holders.is_empty(),
-            || new_step(plan),
-        );
-        let result = if plan.is_fallible() { quote!(step.end(machine)) } else { quote!(machine) };
-        if plan.options.records {
-            let machine =
-                recorded_start(plan, quote!(let mut machine = { #made }; #settle machine));
-            return quote!(#step let machine = #machine; #result);
-        }
-        match settle.is_empty() && !plan.is_fallible() {
-            true => quote!(#step #made),
-            false => quote!(#step let mut machine = { #made }; #settle #result),
-        }
+        let layout = &plan.layout;
+        let has_step = layout.settles()
+            || plan.is_fallible()
+            || layout.has_marks
+            || !layout.holders.is_empty();
+        let step = when(has_step, || new_step(plan));
+        let result =
+            wrap(if plan.is_fallible() { quote!(step.end(machine)) } else { quote!(machine) });
+        let body = if plan.options.records {
+            let machine = recorded_start(plan, settled(plan, made, quote!(machine)));
+            quote!(let machine = #machine; #result)
+        } else if layout.settles() || plan.is_fallible() {
+            settled(plan, made, result)
+        } else {
+            [made.statements, wrap(made.value)].into_iter().collect()
+        };
+        quote!(#step #body)
     }
 
     fn function(&self, plan: &Plan, value: TokenStream, body: TokenStream) -> TokenStream {
@@ -247,13 +245,19 @@ impl Starter<'_> {
     }
 }
 
+/// Puts a new machine in the local `machine`, settles it, and gives the result.
+fn settled(plan: &Plan, Built { statements, value }: Built, result: TokenStream) -> TokenStream {
+    let settle = settle(plan, quote!(machine));
+    quote!(#statements let mut machine = #value; #settle #result)
+}
+
 /// Enters the machine itself and runs `enter`, with everything in locals, and then makes `Self`.
 fn made<'p>(
     plan: &'p Plan<'p>,
     given: &[FieldId],
     is_const: bool,
     enter: &mut dyn FnMut(&Frame<'p>) -> Built,
-) -> TokenStream {
+) -> Built {
     let layout = &plan.layout;
     let mut frame = Frame::empty(plan, ROOT, Access::Write);
     frame.is_const = is_const;
@@ -273,13 +277,19 @@ fn made<'p>(
             value: machine_value(plan, fields.clone(), value),
         }
     });
-    quote!(#clocks #history #statements #value)
+    Built { statements: quote!(#clocks #history #statements), value }
 }
 
 /// The machine with these fields and in this state. Its `clocks` and `history` come from locals,
 /// and nothing is deferred or paused.
 pub fn machine_value(plan: &Plan, mut members: Members, state: TokenStream) -> TokenStream {
     let (names, layout) = (&plan.names, &plan.layout);
+    let (binding, state) = match layout.keeps_leaf {
+        true => (quote!(let state = #state;), quote!(state)),
+        false => (quote!(), state),
+    };
+    let leaf = quote!(__fsm::Leaf(Self::__leaf_of(&state)));
+    members.extend(layout.keeps_leaf.then(|| (names.leaf.clone(), leaf)));
     members.push((names.state.clone(), quote!(__fsm::Running(#state))));
     members.extend(layout.has_clocks().then(|| (names.clocks.clone(), quote!(clocks))));
     members
@@ -289,5 +299,9 @@ pub fn machine_value(plan: &Plan, mut members: Members, state: TokenStream) -> T
         layout.stacks.iter().map(|&parent| (names.stack(parent), quote!(__fsm::Stack::EMPTY))),
     );
     let members = plan.member_list(&members);
-    quote!(Self { #members })
+    if binding.is_empty() {
+        quote!(Self { #members })
+    } else {
+        quote!({ #binding Self { #members } })
+    }
 }

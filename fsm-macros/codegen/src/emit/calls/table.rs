@@ -27,19 +27,14 @@ impl Table {
     /// The machine's table, if it can have one.
     fn of(plan: &Plan) -> Option<Self> {
         let (chart, machine) = (plan.chart, plan.machine);
-        let is_quiet =
-            |row: &fsm_syntax::Row| row.deciding_code().is_empty() && row.action.is_none();
         let is_bare = is_listed_with_numbers(plan)
+            && plan.layout.runs_no_code
             && !(plan.options.traces
                 || plan.layout.settles()
                 || plan.is_fallible()
                 || machine.is_async)
-            && machine.observers.is_empty()
-            && machine.attrs.listener.is_none()
             && chart.internal_events.is_empty()
-            && !chart.has_gaps
-            && chart.subtree(ROOT).iter().all(|state| chart.state(state).hooks.is_empty())
-            && machine.rows.iter().all(is_quiet);
+            && !chart.has_gaps;
         let events = is_bare.then(|| countable_events(plan))??;
         let leaves: Vec<_> = plan.leaves().collect();
         (1..=MAX_STEPS).contains(&(leaves.len() * events)).then_some(Self { leaves, events })

@@ -1,7 +1,7 @@
 //! Walks down the active states, matching once at each level and binding what the code there uses.
 
 use fsm_model::{Kind, ROOT, Slot, StateId};
-use proc_macro2::TokenStream;
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
 
 use super::frame::{Access, Frame, Location, Part, Usage};
@@ -31,7 +31,7 @@ impl<'p> Frame<'p> {
         inside.put(root, Location::Behind(self.plan.names.slot_local(Slot::Child(ROOT))));
         let body = visit(&inside);
         let life = location.reference(self.access);
-        when(!body.is_empty(), || quote!(if let __fsm::Running(state) = #life { #body }))
+        when(!body.is_empty(), || if_let(&quote!(__fsm::Running(state)), life, &body))
     }
 
     /// Runs `visit`'s statements for the active child of the frame's state, or for each region.
@@ -53,11 +53,28 @@ impl<'p> Frame<'p> {
         let cases = arms.iter().map(|Arm { pattern, body, .. }| quote!(#pattern => { #body }));
         when(!arms.is_empty(), || {
             self.with_slot(Slot::Child(self.state), &arms, |child| match &arms[..] {
-                [Arm { pattern, body, .. }] if !rest.is_empty() => {
-                    quote!(if let #pattern = #child { #body })
-                }
+                [Arm { pattern, body, .. }] if !rest.is_empty() => if_let(pattern, child, body),
                 _ => quote!(match #child { #(#cases)* #rest }),
             })
+        })
+    }
+
+    /// Runs `visit`'s statements in a descendant that is known to be active, with no region on the way.
+    pub fn down_to(&self, state: StateId, visit: Visit<'_, 'p>) -> TokenStream {
+        let Some(child) = self.plan.chart.child_towards(self.state, state) else {
+            return visit(self);
+        };
+        let arm = self.arm(child, &mut |inside| inside.down_to(state, visit));
+        if arm.access.is_none() {
+            return arm.body;
+        }
+        let is_only_child = self.plan.chart[self.state].children.len() == 1;
+        let Arm { pattern, body, .. } = &arm;
+        self.with_slot(Slot::Child(self.state), std::slice::from_ref(&arm), |child| {
+            match is_only_child {
+                true => quote!({ let #pattern = #child; #body }),
+                false => if_let(pattern, child, body),
+            }
         })
     }
 
@@ -150,5 +167,26 @@ impl<'p> Frame<'p> {
         let members: Members =
             members.into_iter().map(|(member, local, _)| (member, quote!(#local))).collect();
         Arm { pattern: plan.shape(state, members), body, access }
+    }
+}
+
+/// `if let pattern = value { body }`. A body that is only another `if let` joins it in a chain.
+fn if_let(pattern: &TokenStream, value: TokenStream, body: &TokenStream) -> TokenStream {
+    let tokens: Vec<_> = body.clone().into_iter().collect();
+    // Braces that do not end a pattern end the inner `if`, after which more would follow.
+    let ends_early = |pair: &[TokenTree]| match pair {
+        [TokenTree::Group(_), TokenTree::Punct(next)] if next.as_char() == '=' => false,
+        [TokenTree::Group(group), _] => group.delimiter() == Delimiter::Brace,
+        _ => false,
+    };
+    match &tokens[..] {
+        [TokenTree::Ident(first), chain @ ..]
+            if first == "if"
+                && matches!(chain.first(), Some(TokenTree::Ident(word)) if word == "let")
+                && !chain.windows(2).any(ends_early) =>
+        {
+            quote!(if let #pattern = #value && #(#chain)*)
+        }
+        _ => quote!(if let #pattern = #value { #body }),
     }
 }

@@ -103,7 +103,7 @@ fn block_function(frame: &Frame, hook: &Hook, param_type: TokenStream) -> Functi
         params: quote!(#(#params: #param_type,)*),
         output: when(plan.is_fallible(), || block_type(plan)),
         body: quote!(#loans #body),
-        takes_event: false,
+        ..Function::default()
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a machine needs beside its states, so that it pays for nothing else.
 
-use fsm_model::{EventId, Kind, ROOT, RowId, StateId, Trigger};
+use fsm_model::{EventId, Kind, ROOT, Row, RowId, StateId, Trigger};
 use fsm_syntax::Builtin;
 
 use super::slots::Slots;
@@ -9,6 +9,9 @@ use crate::resolve::Resolved;
 
 /// The longest timer of a machine with `tick`. The runtime keeps a few counts for its marks.
 pub const MAX_TICKS: u128 = u32::MAX as u128 - 3;
+
+/// With no more rows for events than this, a descent is about as fast as routes, and reads better.
+const FEW_ROWS: usize = 16;
 
 pub struct Layout {
     pub timer_slots: Slots,
@@ -45,6 +48,12 @@ pub struct Layout {
     pub has_instant_timers: bool,
     /// Some timer's length is not a literal.
     pub computes_lengths: bool,
+    /// There is no hook, observer, guard or action.
+    pub runs_no_code: bool,
+    /// Events find their rows by a table, instead of descending through the states.
+    pub has_routes: bool,
+    /// The machine has a member with its active leaf, from which those routes start.
+    pub keeps_leaf: bool,
 }
 
 impl Layout {
@@ -61,7 +70,7 @@ impl Layout {
             for builtin in &code.builtins {
                 match builtin {
                     Builtin::Raise(..) => raises = true,
-                    Builtin::Restart { .. } => has_instant_timers = true,
+                    Builtin::Restart { length: Some(_), .. } => has_instant_timers = true,
                     Builtin::IsIn(name) if let Some(tested) = chart.find(name) => {
                         is_marked[tested.index()] = true;
                     }
@@ -93,9 +102,13 @@ impl Layout {
             catches: false,
             has_instant_timers,
             computes_lengths: false,
+            runs_no_code: runs_no_code(chart),
+            has_routes: false,
+            keeps_leaf: false,
         };
         layout.add_rows(chart);
         layout.add_states(chart);
+        layout.add_routes(chart);
         layout
     }
 
@@ -153,9 +166,37 @@ impl Layout {
         self.has_marks |= self.is_marked.contains(&true);
     }
 
+    /// Decides how events find their rows.
+    fn add_routes(&mut self, chart: &Resolved) {
+        let is_for_events = |row: &&Row| matches!(row.trigger, Trigger::Event(_));
+        let is_nested = chart[ROOT].children.len() < chart.ids().len();
+        // Reflection can change the states, and would leave the leaf behind.
+        let reflects = chart.machine.attrs.derives.iter().any(|name| name.is_any_of(&["Reflect"]));
+        let may_be_a_table = self.runs_no_code && self.lists_leaves() && !self.has_clocks();
+        self.has_routes = chart.rows.iter().filter(is_for_events).count() > FEW_ROWS
+            && !may_be_a_table
+            && !(self.has_regions || chart.has_gaps || is_nested && reflects)
+            && chart.row_ids().all(|id| !chart[id].defers() || self.defers_directly(chart, id));
+        self.keeps_leaf = self.has_routes && is_nested;
+    }
+
+    /// Whether a row that defers can do so in its arm: no other region may want the event, the queue
+    /// always has room, and the pattern leaves the event whole.
+    pub fn defers_directly(&self, chart: &Resolved, id: RowId) -> bool {
+        chart.enclosing_region(chart[id].source) == ROOT
+            && self.defers
+            && chart.machine.attrs.queue.is_none()
+            && chart.row(id).syntax.bindings().is_empty()
+    }
+
     /// Whether the machine has a member for clocks. One with inner machines cuts time for them.
     pub fn has_clocks(&self) -> bool {
         self.timer_slots.total() + self.watch_slots.total() + self.holders.len() > 0
+    }
+
+    /// Whether a frame can have a deadline in it.
+    pub fn cuts_time(&self) -> bool {
+        !(self.timers.is_empty() && self.holders.is_empty())
     }
 
     /// Whether anything can follow a transition in the same step.
@@ -197,4 +238,12 @@ impl Layout {
     pub fn has_stack(&self, state: StateId) -> bool {
         self.stacks.binary_search(&state).is_ok()
     }
+}
+
+fn runs_no_code(chart: &Resolved) -> bool {
+    let machine = chart.machine;
+    machine.observers.is_empty()
+        && machine.attrs.listener.is_none()
+        && chart.subtree(ROOT).iter().all(|state| chart.state(state).hooks.is_empty())
+        && machine.rows.iter().all(|row| row.deciding_code().is_empty() && row.action.is_none())
 }

@@ -4,6 +4,7 @@ mod conditions;
 mod generics;
 mod layout;
 mod names;
+mod routes;
 mod shapes;
 mod signatures;
 mod slots;
@@ -20,6 +21,7 @@ pub use conditions::{Condition, Conditions};
 pub use generics::{Chosen, Generics, angled, clause};
 pub use layout::{Layout, MAX_TICKS};
 pub use names::{Names, free_name, generated, plain, snake_case};
+pub use routes::Route;
 pub use shapes::Members;
 
 /// A chart, and all that the parts of the emitter must agree on.

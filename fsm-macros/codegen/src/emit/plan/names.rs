@@ -18,6 +18,7 @@ pub struct Names {
     pub deferred_event: Ident,
     /// The machine's own members, kept clear of the user's fields.
     pub state: Ident,
+    pub leaf: Ident,
     pub clocks: Ident,
     pub history: Ident,
     pub deferred: Ident,
@@ -96,6 +97,7 @@ impl Names {
             timer: typed(&None, "Timer"),
             deferred_event: ident(&format!("__{prefix}Deferred")),
             state: own_member("state"),
+            leaf: own_member("leaf"),
             clocks: own_member("clocks"),
             history: own_member("history"),
             deferred: own_member("deferred"),

@@ -1,12 +1,12 @@
 //! The generated types by name, and patterns and expressions over them.
 
-use fsm_model::{Kind, ROOT, Slot, StateId};
+use fsm_model::{Kind, ROOT, RowId, Slot, StateId};
 use fsm_syntax::Events;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote};
 
-use super::{Chosen, Plan, generated};
-use crate::emit::{number, when};
+use super::{Chosen, Plan, generated, plain};
+use crate::emit::{ident, number, when};
 
 /// Members of a state's variant or struct, with a pattern or a value for each.
 pub type Members = Vec<(Ident, TokenStream)>;
@@ -99,6 +99,14 @@ impl Plan<'_> {
         quote!(#id as usize)
     }
 
+    /// A name for a row, such as `LowerRow1`. A new row of another state leaves it as it is.
+    pub fn row_name(&self, row: RowId) -> Ident {
+        let source = self.chart[row].source;
+        let position = self.chart[source].rows.partition_point(|&earlier| earlier <= row);
+        let state = if source == ROOT { "_".to_owned() } else { plain(self.names.of(source)) };
+        ident(&format!("{state}Row{position}"))
+    }
+
     pub fn machine_type(&self) -> TokenStream {
         let name = generated(&self.machine.name);
         let arguments = self.generics.apply(&self.generics.machine);
@@ -186,10 +194,5 @@ impl Plan<'_> {
     /// The leaves in the order of declaration.
     pub fn leaves(&self) -> impl Iterator<Item = StateId> {
         self.chart.ids().filter(|&state| self.chart[state].children.is_empty())
-    }
-
-    /// Whether there is a top-level `final` state.
-    pub fn can_finish(&self) -> bool {
-        self.chart.can_complete(ROOT)
     }
 }

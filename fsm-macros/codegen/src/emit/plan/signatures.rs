@@ -220,14 +220,11 @@ impl Plan<'_> {
     }
 
     /// Whether no two signals can wait at once: only rows send them, one row runs between two
-    /// signals, and it sends at most one.
+    /// signals, and it sends at most one. An inner machine may finish just before a row, but a row
+    /// that sends a `done` of its own has then left that machine's state.
     fn has_lone_signals(&self) -> bool {
         let (chart, layout) = (self.chart, &self.layout);
-        if layout.has_regions
-            || layout.has_conditions
-            || layout.catches
-            || !layout.holders.is_empty()
-        {
+        if layout.has_regions || layout.has_conditions || layout.catches {
             return false;
         }
         let raises = |code: &&fsm_syntax::Code| code.raise().is_some();

@@ -66,6 +66,11 @@ fn machine(plan: &Plan, records: &[Record]) -> TokenStream {
         members.push((stack.clone(), quote!(#stack)));
     }
     let top = child(plan, records, ROOT);
+    if layout.keeps_leaf {
+        let any = plan.id(StateId::new(1));
+        let leaf = quote!(__fsm::Leaf(life.running().map_or(#any, Self::__leaf_of)));
+        members.push((names.leaf.clone(), leaf));
+    }
     members.push((names.state.clone(), quote!(life)));
     if layout.has_clocks() {
         let clocks =

@@ -21,6 +21,14 @@ pub struct Arm {
     pub body: TokenStream,
 }
 
+impl Arm {
+    /// Whether its body can stand alone, once its trigger is known to match.
+    pub fn is_bare(&self, plan: &Plan) -> bool {
+        self.links.is_empty()
+            && plan.chart.row(self.row).syntax.attrs.except(&["doc"]).next().is_none()
+    }
+}
+
 /// Adds a test to a row's links.
 pub fn require(links: &mut Vec<TokenStream>, test: Test) {
     links.extend((!matches!(test, Test::Yes)).then(|| test.into_token_stream()));
@@ -155,8 +163,8 @@ fn lay_out(plan: &Plan, arms: &[Arm]) -> TokenStream {
     };
     if let [Arm { row, links, body }] = arms
         && links.is_empty()
-        && is_one_variant(plan, *row)
-        && plan.chart.events.len() > 1
+        // rustc would call an `if let` needless if its pattern cannot fail.
+        && (!plan.has_hints || is_one_variant(plan, *row) && plan.chart.events.len() > 1)
         && let Some(pattern) = plan.chart.row(*row).syntax.pattern()
     {
         let attrs = plan.chart.row(*row).syntax.attrs.except(&["doc"]);
@@ -201,7 +209,7 @@ fn needs_match(plan: &Plan, id: RowId) -> bool {
 }
 
 /// Whether a trigger is the bare name of a declared event, whose pattern is the macro's own.
-fn is_one_variant(plan: &Plan, id: RowId) -> bool {
+pub fn is_one_variant(plan: &Plan, id: RowId) -> bool {
     let pattern = plan.chart.row(id).syntax.pattern();
     plan.chart.declares_events()
         && matches!(plan.chart[id].trigger, Trigger::Event(_))

@@ -3,7 +3,7 @@
 //! Each region has a local with the row that won there. Other locals carry a row's bindings and its
 //! target's values from one phase to the next.
 
-use fsm_model::{ROOT, RowId, StateId};
+use fsm_model::{ROOT, Row, RowId, StateId, Trigger};
 use fsm_syntax::Binding;
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
@@ -12,7 +12,7 @@ use super::opened::Opened;
 use super::transition::{Way, act_with_moved, announce, enter, exits, for_choice, stay, values};
 use super::{conditions, deferral, observers};
 use crate::emit::code::{Frame, action, use_bindings};
-use crate::emit::plan::{Plan, plain};
+use crate::emit::plan::Plan;
 use crate::emit::{at, ident, when};
 
 /// A row, with the transition that it takes if it has any.
@@ -32,17 +32,13 @@ impl<'p> Pick<'p> {
         picks
     }
 
-    /// Its variant of `__Pick`, such as `LowerRow1`. A row of another state leaves it as it is.
+    /// Its variant of `__Pick`.
     fn name(self, plan: &Plan) -> Ident {
-        let row = &plan.chart[self.row];
-        let position = plan.chart[row.source].rows.partition_point(|&earlier| earlier <= self.row);
-        let option =
-            self.way.filter(|_| row.chooses()).map(|way| format!("Option{}", way.choice + 1));
-        ident(&format!(
-            "{}Row{position}{}",
-            plain(plan.names.of(row.source)),
-            option.unwrap_or_default()
-        ))
+        let row = plan.row_name(self.row);
+        match self.way.filter(|_| plan.chart[self.row].chooses()) {
+            Some(way) => ident(&format!("{row}Option{}", way.choice + 1)),
+            None => row,
+        }
     }
 
     fn carrier(self, plan: &Plan, what: &str) -> Ident {
@@ -82,6 +78,36 @@ pub fn is_open(plan: &Plan, state: StateId) -> TokenStream {
 pub fn close(plan: &Plan, state: StateId) -> TokenStream {
     let id = plan.id(state);
     if state == ROOT { quote!(picks.close_all();) } else { quote!(picks.close(#id);) }
+}
+
+/// The link that spares a row's `let` guard, which may take something, if an earlier region's row
+/// has won its states. There is none if the guard still decides whether another row gets its turn.
+pub fn can_win(plan: &Plan, id: RowId) -> Option<TokenStream> {
+    let (chart, row) = (plan.chart, &plan.chart[id]);
+    let has_let = chart.row(id).syntax.guard.as_ref().is_some_and(|guard| guard.has_let);
+    if !row.is_concurrent || !has_let {
+        return None;
+    }
+    let first_exited =
+        |row: &Row| row.transitions.iter().map(|to| chart.within(to.slot).start).max();
+    let first = first_exited(row)?;
+    let shares_trigger = |other: &Row| match (&row.trigger, &other.trigger) {
+        (Trigger::Event(own), Trigger::Event(others)) if chart.declares_events() => {
+            chart.matched(own).iter().any(|event| chart.matched(others).contains(event))
+        }
+        (own, others) => own == others,
+    };
+    // A state outside the regions holds the winner too, which hides its rows.
+    let has_rival = chart.lineage(row.source).any(|state| {
+        chart.enclosing_region(state) != ROOT
+            && chart.rows_of(state).any(|(other_id, other)| {
+                (state != row.source || other_id > id)
+                    && shares_trigger(other)
+                    && first_exited(other).is_none_or(|its_first| its_first > first)
+            })
+    });
+    let first = plan.id(first);
+    (!has_rival).then(|| quote!(picks.can_leave(#first)))
 }
 
 /// Notes that a row matches, and resolves it against those before it.

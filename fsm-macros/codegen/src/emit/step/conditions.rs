@@ -55,6 +55,7 @@ pub fn links(frame: &Frame, id: RowId) -> Vec<TokenStream> {
         links.push(quote!(!conditions.any_confirmed(#first..#own_number)));
     }
     require(&mut links, can_fire(frame, id, own));
+    links.extend(super::concurrent::can_win(plan, id));
     links.extend(plan.layout.catches.then(|| quote!(conditions.begin_guard(#own_number))));
 
     // What a guard binds may have been taken from somewhere, so such a guard runs last. If it must

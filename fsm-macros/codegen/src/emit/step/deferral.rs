@@ -10,15 +10,6 @@ use crate::emit::plan::Plan;
 use crate::emit::types::{from_deferred, to_deferred};
 use crate::emit::when;
 
-/// Whether a row that defers can do so in its arm: no other region may want the event, the queue
-/// always has room, and the pattern leaves the event whole.
-pub fn is_direct(plan: &Plan, id: RowId) -> bool {
-    plan.chart.enclosing_region(plan.chart[id].source) == ROOT
-        && plan.layout.defers
-        && plan.machine.attrs.queue.is_none()
-        && plan.chart.row(id).syntax.bindings().is_empty()
-}
-
 pub fn has_room(plan: &Plan) -> TokenStream {
     let queue = &plan.names.deferred;
     quote!(__fsm::Queue::has_room(&self.#queue))

@@ -9,7 +9,7 @@ use quote::quote;
 
 use super::arms::{Arm, deciding_links, is_possible, require, try_in_order};
 use super::transition::run_row;
-use super::{concurrent, conditions, deferral, inner, observers};
+use super::{concurrent, conditions, deferral, inner, observers, routes};
 use crate::emit::code::{Access, Frame, Test, use_bindings};
 use crate::emit::plan::{Plan, generated};
 use crate::emit::when;
@@ -66,7 +66,12 @@ pub fn functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
 pub fn dispatch<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let frame = &Frame::method(plan, Access::Write);
     let heard = observers::event(frame);
-    let picking = is_heeded(frame).then(|| pick(plan, Subject::Event));
+    // An editor needs each trigger's own tokens.
+    let picking =
+        is_heeded(frame).then(|| match plan.layout.has_routes && !plan.options.for_editor {
+            true => routes::pick(plan),
+            false => pick(plan, Subject::Event),
+        });
     let unheeded = observers::ignored(frame);
     let ignored = plan.ok(quote!(__fsm::Outcome::Ignored));
     quote!(#heard #picking #unheeded #ignored)
@@ -92,7 +97,8 @@ pub fn is_heeded(frame: &Frame) -> Test {
 
 /// Whether a row is only noted when it is picked.
 pub fn is_noted(plan: &Plan, id: RowId) -> bool {
-    plan.chart[id].is_concurrent || plan.chart[id].defers() && !deferral::is_direct(plan, id)
+    plan.chart[id].is_concurrent
+        || plan.chart[id].defers() && !plan.layout.defers_directly(plan.chart, id)
 }
 
 /// Returns if any row that the subject triggers fires.
@@ -166,7 +172,7 @@ impl Descent {
 
 /// Gives a large table's statements borrows of the context of their own. The borrow checker's time
 /// grows with the square of the loans that are made from one local.
-fn reborrowing(plan: &Plan, statements: TokenStream) -> TokenStream {
+pub fn reborrowing(plan: &Plan, statements: TokenStream) -> TokenStream {
     const FEW_ROWS: usize = 1000;
     if plan.chart.rows.len() <= FEW_ROWS || statements.is_empty() {
         return statements;
@@ -198,6 +204,7 @@ pub fn row_arms(
         links.push(concurrent::is_open(plan, row.source));
     }
     require(&mut links, is_possible(frame, id));
+    links.extend(concurrent::can_win(plan, id).filter(|_| !row.is_condition()));
     let before_guard = links.clone();
     links.extend(match row.is_condition() {
         true => conditions::links(frame, id),

@@ -155,7 +155,7 @@ fn choose_child(frame: &Frame, entry: &Entry, how: EntryPlan) -> TokenStream {
         let Built { statements, value } = build(frame, child, how);
         let id = plan.id(child.state);
         if child.state == plan.chart[parent].initial {
-            otherwise = quote!({ #statements #value });
+            otherwise = if statements.is_empty() { value } else { quote!({ #statements #value }) };
         } else {
             arms.extend(quote!(__fsm::Some(#id) => { #statements #value }));
         }

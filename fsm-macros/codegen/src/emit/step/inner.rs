@@ -3,8 +3,8 @@
 //! Each thing that the outer machine asks of it is one function, which evaluates its arguments:
 //!
 //! ```text
-//! fn __run_inner_combat(dt: Duration, melee: &mut Melee, step: &mut Step, body: &mut Body) {
-//!     let result = <Melee>::__serve(Request::Piece(melee, dt), (body,));
+//! fn __update_inner_combat(dt: Duration, melee: &mut Melee, step: &mut Step, body: &mut Body) {
+//!     let result = <Melee>::__serve(Request::Update { machine: melee, dt, is_piece: true }, (body,));
 //!     step.record_inner(result.map_err(|error| InnerError::of(&error).convert(error)));
 //! }
 //! ```
@@ -15,7 +15,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::concurrent::close;
-use super::passage::{Passage, send_done};
+use super::passage::{Passage, complete, send_done};
 use crate::emit::code::{
     Access, Frame, Function, Lending, Part, Role, Site, expand, lend, outline,
 };
@@ -95,11 +95,10 @@ impl<'p> Inner<'p> {
         callee.map(|callee| frame.call(&callee, arguments)).unwrap_or_default()
     }
 
-    /// The statements that wrap `event` in `parcel`, and the expression that unwraps it.
-    fn parcel(&self) -> (TokenStream, TokenStream) {
+    /// The statement that makes `place`, from which the inner machine takes the `offered` event.
+    fn place(&self) -> TokenStream {
         let span = at(self.declared.name.span());
-        let wrap = quote_spanned!(span=> let mut parcel = __fsm::InnerEvents::wrap(event););
-        (wrap, quote_spanned!(span=> __fsm::InnerEvents::unwrap(parcel)))
+        quote_spanned!(span=> let empty = &mut __fsm::None; let place = __fsm::InnerEvents::place(offered, empty);)
     }
 }
 
@@ -142,34 +141,66 @@ pub fn update(frame: &Frame, dt: &TokenStream) -> TokenStream {
     };
     let call = inner.call(frame, "update", quote!(#dt,), |frame| {
         let local = inner.local(frame);
-        let (step, result) = (frame.step(), inner.serve(frame, quote!(Piece(&mut *#local, dt))));
-        let body = noticing_done(frame, quote!(let result = #result; #step.record_inner(result);));
-        Function { params: quote!(dt: __fsm::Duration,), body, ..Function::default() }
+        let (step, result) = (
+            frame.step(),
+            inner.serve(frame, quote!(Update { machine: &mut *#local, dt, is_piece: true })),
+        );
+        let (is_finished, done) = (is_finished(frame), complete(frame));
+        let body =
+            quote!(if !#is_finished { let result = #result; #step.record_inner(result); #done });
+        Function {
+            params: quote!(dt: __fsm::Duration,),
+            body,
+            is_thin: true,
+            ..Function::default()
+        }
     });
     quote!(#call;)
 }
 
-/// Offers `event`, giving `Ok(outcome)` if the inner machine takes it and otherwise `Err(event)`.
-fn offer_call<'p>(frame: &Frame<'p>, inner: &Inner<'p>, event: TokenStream) -> TokenStream {
+/// The outcome of offering an event. One that other regions share is lent, and copied. Any other is
+/// in a `&mut Option`, which keeps it if it is ignored.
+fn offer_call<'p>(frame: &Frame<'p>, inner: &Inner<'p>, offered: TokenStream) -> TokenStream {
     let ty = frame.plan.event_type();
-    inner.call(frame, "offer", quote!(#event,), |frame| {
-        let (local, (wrap, unwrap)) = (inner.local(frame), inner.parcel());
-        let (step, result) = (frame.step(), inner.serve(frame, quote!(Offer(&mut *#local, &mut parcel.event))));
-        let offer = noticing_done(frame, quote!(let result = #result; let outcome = #step.record_inner(result);));
+    inner.call(frame, "offer", quote!(#offered,), |frame| {
+        let (ty, place) = if shares_events(frame.plan, frame.state) {
+            let copy =
+                quote_spanned!(at(inner.declared.name.span())=> __fsm::InnerEvents::copy(offered));
+            (quote!(&#ty), quote!(let place = &mut #copy;))
+        } else {
+            (quote!(&mut __fsm::Option<#ty>), inner.place())
+        };
+        let local = inner.local(frame);
+        let (step, result) = (frame.step(), inner.serve(frame, quote!(Offer(&mut *#local, place))));
+        let (is_finished, done) = (is_finished(frame), complete(frame));
         Function {
-            params: quote!(event: #ty,),
-            output: quote!(__fsm::Result<__fsm::Outcome, #ty>),
-            body: quote!(#step.commit(); #wrap #offer #unwrap.map_or(__fsm::Ok(outcome), __fsm::Err)),
+            params: quote!(offered: #ty,),
+            output: quote!(__fsm::Outcome),
+            body: quote! {
+                if #is_finished { return __fsm::Outcome::Ignored; }
+                #step.commit();
+                #place
+                let result = #result;
+                let outcome = #step.record_inner(result);
+                #done
+                outcome
+            },
             takes_event: true,
+            is_thin: true,
             ..Function::default()
         }
     })
 }
 
+/// Whether a state holds a machine that gets the outer events.
+pub fn takes_events(plan: &Plan, state: StateId) -> bool {
+    Inner::of(plan, state).is_some_and(|inner| inner.takes_events(plan))
+}
+
 /// Whether a state's inner machine gets events that another region could take too.
 pub fn shares_events(plan: &Plan, state: StateId) -> bool {
     let chart = plan.chart;
-    let takes_events = |state| Inner::of(plan, state).is_some_and(|inner| inner.takes_events(plan));
+    let takes_events = |state| takes_events(plan, state);
     let listens = |other| {
         takes_events(other)
             || chart.rows_of(other).any(|(_, row)| matches!(row.trigger, Trigger::Event(_)))
@@ -193,8 +224,18 @@ pub fn offer(frame: &Frame) -> TokenStream {
             (plan.names.about("is_taken_in", frame.state), close(plan, frame.state));
         return quote!(if #is_taken { #close });
     }
-    let (call, outcome) = (offer_call(frame, &inner, quote!(event)), plan.ok(quote!(outcome)));
-    quote!(event = match #call { __fsm::Ok(outcome) => return #outcome, __fsm::Err(event) => event };)
+    let call = offer_call(frame, &inner, quote!(offered));
+    take_back(quote!(let outcome = #call;), plan.ok(quote!(outcome)))
+}
+
+/// Lends `event` to these statements as `offered`, and returns a value if they take it.
+fn take_back(statements: TokenStream, if_taken: TokenStream) -> TokenStream {
+    quote! {
+        let mut left = __fsm::Some(event);
+        let offered = &mut left;
+        #statements
+        event = match left { __fsm::Some(event) => event, __fsm::None => return #if_taken };
+    }
 }
 
 /// Before any row is tried: gives a copy of `event` to each inner machine that shares it.
@@ -204,12 +245,14 @@ pub fn offer_copies(frame: &Frame) -> TokenStream {
     let flags = sharing.map(|&state| plan.names.about("is_taken_in", state));
     let offers = frame.if_running(&mut |frame| {
         frame.for_active(&mut |frame| {
-            let Some(inner) = Inner::of(plan, frame.state).filter(|_| shares_events(plan, frame.state)) else {
+            let Some(inner) =
+                Inner::of(plan, frame.state).filter(|_| shares_events(plan, frame.state))
+            else {
                 return TokenStream::new();
             };
-            let copy = quote_spanned!(at(inner.declared.name.span())=> __fsm::Shared::share(&event));
-            let (call, is_taken) = (offer_call(frame, &inner, copy), plan.names.about("is_taken_in", frame.state));
-            quote!(if let __fsm::Ok(outcome) = #call { #is_taken = true; picks.inner = picks.inner.max(outcome); })
+            let call = offer_call(frame, &inner, quote!(&event));
+            let is_taken = plan.names.about("is_taken_in", frame.state);
+            quote!(let outcome = #call; #is_taken = picks.note_inner(outcome);)
         })
     });
     quote!(#(let mut #flags = false;)* #offers)
@@ -222,18 +265,13 @@ pub fn can(frame: &Frame) -> TokenStream {
         return TokenStream::new();
     };
     let (loans, machine) = frame.borrow(&[(Part::Field(inner.field), Access::Read)]);
-    let (wrap, unwrap) = inner.parcel();
-    let result = inner.serve(frame, quote!(Can(#(#machine)*, &mut parcel.event)));
-    let (error, yes) = (plan.error_type(), plan.ok(quote!(true)));
+    let place = inner.place();
+    let result = inner.serve(frame, quote!(Can(#(#machine)*, place)));
+    let (error, loans) = (plan.error_type(), loans.statements());
     let or_fail = when(plan.is_fallible(), || quote!(?));
-    let loans = loans.statements();
-    quote!({
-        #loans
-        #wrap
-        let result: __fsm::Result<_, #error> = #result;
-        let _ = result #or_fail;
-        event = match #unwrap { __fsm::Some(event) => event, __fsm::None => return #yes };
-    })
+    let ask = quote!(#loans #place let result: __fsm::Result<_, #error> = #result; let _ = result #or_fail;);
+    let statements = take_back(ask, plan.ok(quote!(true)));
+    quote!({ #statements })
 }
 
 /// Whether the inner machine of the frame's state has finished.
@@ -241,7 +279,7 @@ pub fn is_finished(frame: &Frame) -> TokenStream {
     let fields =
         frame.plan.chart.inner_machine(frame.state).map(|field| (Part::Field(field), Access::Read));
     let (loans, machine) = frame.borrow(fields.as_slice());
-    let test = loans.around(quote!(__fsm::Machine::is_finished(#(&*#machine)*)));
+    let test = loans.around(quote!(__fsm::Machine::__has_finished(#(&*#machine)*)));
     if loans.is_empty() { test } else { quote!((#test)) }
 }
 
@@ -259,7 +297,12 @@ fn noticing_done(frame: &Frame, statements: TokenStream) -> TokenStream {
 pub fn watching(frame: &Frame, code: Option<&Code>, statements: TokenStream) -> TokenStream {
     match (Inner::of(frame.plan, frame.state), code) {
         (Some(inner), Some(code)) if code.mentions(&inner.declared.name) => {
-            noticing_done(frame, statements)
+            // A panic that interrupts the inner machine interrupts this one.
+            let commit = when(
+                may_drive(code.tokens.clone(), &inner.declared.name),
+                || quote!(step.commit();),
+            );
+            [commit, noticing_done(frame, statements)].into_iter().collect()
         }
         _ => statements,
     }
@@ -314,26 +357,6 @@ pub fn for_each_inner(
             })
         })
     })
-}
-
-/// `__inner_deadline`, the time until a timer of an inner machine is due, and `__inner_may_be_due`,
-/// which is all that most frames need to know.
-pub fn deadline_functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
-    let frame = &Frame::method(plan, Access::Read);
-    let search = for_each_inner(
-        frame,
-        &mut |_, inner| quote!(if !__fsm::Machine::is_finished(#inner) { earliest = __fsm::earlier(earliest, __fsm::Machine::__deadline(#inner)); }),
-    );
-    let tests = for_each_inner(
-        frame,
-        &mut |_, inner| quote!(if __fsm::Machine::__may_be_due(#inner, dt) && !__fsm::Machine::is_finished(#inner) { return true; }),
-    );
-    quote! {
-        #[inline]
-        fn __inner_deadline(&self) -> __fsm::Option<__fsm::Duration> { let mut earliest = __fsm::None; #search earliest }
-        #[inline(always)]
-        fn __inner_may_be_due(&self, dt: __fsm::Duration) -> bool { #tests false }
-    }
 }
 
 /// Refuses inner machines that cannot work here, which only rustc knows.

@@ -14,6 +14,7 @@ mod inner;
 mod observers;
 mod opened;
 mod passage;
+mod routes;
 mod settle;
 mod taken;
 mod timers;
@@ -25,11 +26,12 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::plan::Plan;
+pub use arms::is_one_variant;
 pub use conditions::is_busy;
 pub use entry::{
     Built, Chooser, EntryPlan, build, choose_top_level, make_fields, runs_code_on_entry,
 };
-pub use inner::{for_each_inner, inner_checks};
+pub use inner::{for_each_inner, inner_checks, takes_events};
 pub use observers::recorded_start;
 pub use passage::{Passage, arrive};
 pub use settle::settle;

@@ -15,8 +15,14 @@ pub fn settle(plan: &Plan, machine: TokenStream) -> TokenStream {
     when(plan.layout.settles(), || {
         let call = plan.call_private(quote!(#machine.__settle), &plan.generics.call, quote!());
         let layout = &plan.layout;
-        let only_signals = !(layout.has_conditions || layout.defers || layout.catches);
-        if only_signals { quote!(if !step.signals.is_empty() { #call; }) } else { quote!(#call;) }
+        if layout.has_conditions || layout.catches {
+            return quote!(#call;);
+        }
+        let queue = &plan.names.deferred;
+        let signals = layout.has_signals().then(|| quote!(!step.signals.is_empty()));
+        let offers = layout.defers.then(|| quote!(step.must_offer(&#machine.#queue)));
+        let reasons = signals.into_iter().chain(offers);
+        quote!(if #(#reasons)||* { #call; })
     })
 }
 
@@ -27,7 +33,7 @@ pub fn marks<'p>(plan: &'p Plan<'p>) -> TokenStream {
             &Frame::method(plan, Access::Read),
             &mut |state, inner| {
                 let mark = finished_mark(plan, state);
-                mark.map(|mark| quote!(if __fsm::Machine::is_finished(#inner) { step.active.insert(#mark); })).unwrap_or_default()
+                mark.map(|mark| quote!(if __fsm::Machine::__has_finished(#inner) { step.active.insert(#mark); })).unwrap_or_default()
             },
         );
         quote! {

@@ -244,8 +244,7 @@ fn fire_in(frame: &Frame, is_in_order: bool) -> TokenStream {
         };
         let mut arms: Vec<_> =
             plan.chart.chain(id).flat_map(|row| row_arms(frame, row, Vec::new(), false)).collect();
-        let has_attrs = |row| plan.chart.row(row).syntax.attrs.except(&["doc"]).next().is_some();
-        let last = match arms.pop_if(|arm| arm.links.is_empty() && !has_attrs(arm.row)) {
+        let last = match arms.pop_if(|arm| arm.is_bare(plan)) {
             Some(unguarded) => unguarded.body,
             None => quote!(return #ignored;),
         };

@@ -6,6 +6,7 @@ use quote::{ToTokens, quote};
 
 use super::entry::{Built, build_shared, runs_code_on_entry};
 use super::passage::Passage;
+use super::routes::note_leaf;
 use super::taken::{Taken, must_vacate};
 use super::walks::{exit_paused, pass_local, pass_slot};
 use super::{inner, observers, timers};
@@ -81,13 +82,16 @@ pub fn run_row(frame: &Frame, id: RowId) -> TokenStream {
         statements
     });
     let (action, entries) = if plan.chart.row(id).moved.is_empty() {
-        let enter = &mut |way| [values(frame, way), enter(frame, way)].into_iter().collect();
+        let enter = &mut |way| {
+            [values(frame, way), enter(frame, way), note_leaf(plan, way)].into_iter().collect()
+        };
         (action(frame, id), for_choice(plan, id, enter))
     } else {
         let taken = Taken::new(frame, id);
         let old = |field| plan.names.owned_field("old", field).into_token_stream();
         let enter = &mut |way| {
-            [act_with_moved(&taken.frame, way, &old), taken.enter(way)].into_iter().collect()
+            let act = act_with_moved(&taken.frame, way, &old);
+            [act, taken.enter(way), note_leaf(plan, way)].into_iter().collect()
         };
         (taken.take.clone(), for_choice(plan, id, enter))
     };
@@ -96,7 +100,9 @@ pub fn run_row(frame: &Frame, id: RowId) -> TokenStream {
     let commit = quote!(step.commit(););
     let enters_with_code = Way::all(plan, id).any(|way| way.runs_code_on_entry(plan));
     let early = when(!exits.is_empty(), || commit.clone());
-    let late = when(exits.is_empty() && enters_with_code, || commit);
+    // Dropping a field may panic too, before the leaf is noted.
+    let may_lose_leaf = plan.layout.keeps_leaf && plan.layout.has_data[fsm_model::ROOT.index()];
+    let late = when(exits.is_empty() && (enters_with_code || may_lose_leaf), || commit);
     quote!(#early #exits #action #late #entries)
 }
 

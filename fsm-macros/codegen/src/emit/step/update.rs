@@ -5,11 +5,11 @@ use quote::quote;
 
 use super::settle::{marks, settle};
 use super::{inner, timers};
-use crate::emit::code::{Access, Frame, hook};
+use crate::emit::code::{Access, Frame, Test, hook};
 use crate::emit::plan::Plan;
 use crate::emit::{number, when};
 
-/// `__update`, and what it calls for a frame with a deadline in it.
+/// `__update` for a frame without a deadline, and `__update_in_pieces` for the others.
 pub fn functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let layout = &plan.layout;
     if !layout.keeps_time() {
@@ -18,17 +18,8 @@ pub fn functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let clocks = &plan.names.clocks;
     let has_timers = !layout.timers.is_empty();
     let has_inner = !layout.holders.is_empty();
-    let cuts = has_timers || has_inner;
-
-    let advance = if cuts {
-        let length = as_duration(plan);
-        let inner_is_due = when(has_inner, || quote!(self.__inner_may_be_due(#length) ||));
-        let in_pieces =
-            plan.call_private(quote!(self.__update_in_pieces), &plan.generics.call, quote!(dt,));
-        quote!(if #inner_is_due !self.#clocks.pass_quietly(dt) { return #in_pieces; })
-    } else {
-        when(layout.has_clocks(), || quote!(self.#clocks.cut(&mut { dt });))
-    };
+    let watches =
+        when(layout.has_clocks() && !layout.cuts_time(), || quote!(self.#clocks.pass(dt);));
     // Settling may start a timer that has no length, or resume one that was due.
     let may_be_due =
         has_timers && (layout.has_instant_timers || !layout.stacks.is_empty()) && layout.settles();
@@ -43,10 +34,24 @@ pub fn functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
         || quote!(if !__fsm::matches!(step.outcome, __fsm::Outcome::Ignored) { #fire #unpark }),
     );
 
-    let stop = Frame::method(plan, Access::Read).is_finished().then(|| quote!(return;));
-    let (marks, piece) = (marks(plan), piece(plan));
-    let update = timed(plan, "__update", quote!(#stop #marks #advance #piece #after_settling));
-    let in_pieces = when(cuts, || in_pieces(plan, may_be_due));
+    let marks = marks(plan);
+    let piece = [hooks(plan), settle(plan, quote!(self))].into_iter().collect();
+    let call = |name: TokenStream| {
+        let call = plan.call_private(quote!(self.#name), &plan.generics.call, quote!(dt,));
+        quote!(#call;)
+    };
+    // A quiet frame is often no more than one piece.
+    let is_piece = marks.is_empty() && after_settling.is_empty();
+    let (update, run_piece) = if is_piece || !layout.cuts_time() {
+        let update = timed(plan, "__update", quote!(#marks #watches #piece #after_settling));
+        (quote!(#[inline(always)] #update), call(quote!(__update)))
+    } else {
+        let run_piece = call(quote!(__run_piece));
+        let update = timed(plan, "__update", quote!(#marks #run_piece #after_settling));
+        let piece = timed(plan, "__run_piece", piece);
+        (quote!(#[inline(always)] #update #[inline(always)] #piece), run_piece)
+    };
+    let in_pieces = when(layout.cuts_time(), || in_pieces(plan, run_piece, may_be_due));
     let fire_due = when(may_be_due, || {
         let (fired, body) = (timers::fired_param(plan), fire_due(plan));
         plan.private(
@@ -57,13 +62,8 @@ pub fn functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
             body,
         )
     });
-    let run_hooks = when(cuts && has_hooks(plan), || {
-        let function = timed(plan, "__run_update_hooks", hooks(plan));
-        quote!(#[inline(always)] #function)
-    });
     let timers = when(has_timers, || timers::functions(plan));
-    let deadline = when(has_inner, || inner::deadline_functions(plan));
-    quote!(#[inline(always)] #update #in_pieces #run_hooks #fire_due #timers #deadline)
+    quote!(#update #in_pieces #fire_due #timers)
 }
 
 /// A private method that takes `dt`.
@@ -75,10 +75,6 @@ fn timed(plan: &Plan, name: &str, body: TokenStream) -> TokenStream {
 /// `dt` as a `Duration`.
 fn as_duration(plan: &Plan) -> TokenStream {
     plan.tick().map_or_else(|| quote!(dt), |tick| quote!(__fsm::duration_of_ticks(dt, #tick)))
-}
-
-fn has_hooks(plan: &Plan) -> bool {
-    plan.layout.has_update_hooks || !plan.layout.holders.is_empty()
 }
 
 /// Runs the `update` hooks and the inner machines for `dt`, which holds no deadline.
@@ -94,19 +90,6 @@ fn hooks<'p>(plan: &'p Plan<'p>) -> TokenStream {
         })
     });
     quote!(#commit #walk)
-}
-
-/// Runs the hooks for `dt`, and settles.
-fn piece<'p>(plan: &'p Plan<'p>) -> TokenStream {
-    let is_written_twice = !plan.layout.timers.is_empty() || !plan.layout.holders.is_empty();
-    let hooks = if is_written_twice && has_hooks(plan) {
-        let call =
-            plan.call_private(quote!(self.__run_update_hooks), &plan.generics.call, quote!(dt,));
-        quote!(#call;)
-    } else {
-        hooks(plan)
-    };
-    [hooks, settle(plan, quote!(self))].into_iter().collect()
 }
 
 /// Ends a frame: timers that were due twice at one instant may fire again.
@@ -139,22 +122,22 @@ fn fire_due<'p>(plan: &'p Plan<'p>) -> TokenStream {
     quote!(while self.#clocks.any_due() { #stop #begin #fire #rewind #settle })
 }
 
-/// `update` for a frame with a deadline in it. Few have one, so this stays out of the caller's loop.
-fn in_pieces<'p>(plan: &'p Plan<'p>, has_fire_function: bool) -> TokenStream {
+/// `update` for a frame with a deadline in it, which runs `piece` for each `dt` between two.
+fn in_pieces<'p>(plan: &'p Plan<'p>, piece: TokenStream, has_fire_function: bool) -> TokenStream {
     let (layout, clocks) = (&plan.layout, &plan.names.clocks);
     let is_zero = |time: TokenStream| {
         if plan.tick().is_some() { quote!(#time == 0) } else { quote!(#time.is_zero()) }
     };
     let (is_empty, is_over) = (is_zero(quote!(dt)), is_zero(quote!(left)));
 
-    let (mut locals, mut cut) =
-        (quote!(let mut left = dt;), quote!(let dt = self.#clocks.cut(&mut left);));
+    let mut locals = quote!(let mut left = dt;);
+    let mut cut = quote!(let dt = self.#clocks.cut(&mut left););
     if !layout.holders.is_empty() {
         // Inner machines that finish at once and start each other must not keep time from passing.
         let holders = number(layout.holders.len());
         locals.extend(quote!(let mut empty_pieces = 0_usize;));
         cut = quote! {
-            let inner = self.__inner_deadline().filter(|_| empty_pieces <= #holders);
+            let inner = if empty_pieces <= #holders { __fsm::Machine::__inner_deadline(self) } else { __fsm::NEVER };
             let dt = self.#clocks.cut_before(&mut left, inner);
             empty_pieces = if #is_empty { empty_pieces + 1 } else { 0 };
         };
@@ -171,10 +154,11 @@ fn in_pieces<'p>(plan: &'p Plan<'p>, has_fire_function: bool) -> TokenStream {
         when(!layout.timers.is_empty(), || fire_due(plan))
     };
     let is_finished = Frame::method(plan, Access::Read).is_finished();
-    let ends = crate::emit::code::Test::If(is_over).or(is_finished);
-    let (late, piece, begin, unpark) =
-        (timers::start_late(plan), piece(plan), begin_step(plan), unpark(plan));
-    let body = quote!(step.commit(); #late #locals loop { #cut #piece #fire if #ends { break; } #begin } #unpark);
+    let ends = Test::If(is_over).or(is_finished);
+    let (marks, late) = (marks(plan), timers::start_late(plan));
+    let (begin, unpark) = (begin_step(plan), unpark(plan));
+    let pieces = quote!(loop { #cut #piece #fire if #ends { break; } #begin });
+    let body = quote!(step.commit(); #marks #late #locals #pieces #unpark);
     let function = timed(plan, "__update_in_pieces", body);
-    quote!(#[cold] #function)
+    quote!(#[inline] #function)
 }

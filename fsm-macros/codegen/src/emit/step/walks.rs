@@ -12,7 +12,8 @@ use crate::emit::{ident, when};
 
 /// The states that stand in a slot. The way to the frame's state needs no look at them.
 pub fn pass_slot(frame: &Frame, passage: Passage, slot: Slot) -> TokenStream {
-    Walk { passage, known: frame.state, is_inline: false }.slot(frame, slot)
+    // Only `start_in` enters states that it does not know, so no one could share its functions.
+    Walk { passage, known: frame.state, is_inline: passage == Passage::Enter }.slot(frame, slot)
 }
 
 #[derive(Clone, Copy)]

@@ -53,6 +53,10 @@ fn machine_struct(plan: &Plan) -> TokenStream {
     let mut add = |name: &Ident, ty: TokenStream| members.extend(quote!(#name: #ty,));
     let state = plan.slot_type(Slot::Child(ROOT));
     add(&names.state, quote!(#support::Life<#state>));
+    if layout.keeps_leaf {
+        let id = &names.id;
+        add(&names.leaf, quote!(#support::Leaf<#id>));
+    }
     if layout.has_clocks() {
         add(&names.clocks, plan.clocks_type(support));
     }

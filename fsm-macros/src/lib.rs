@@ -8,7 +8,6 @@ use proc_macro::TokenStream;
 pub fn compile(input: TokenStream) -> TokenStream {
     let options = fsm_codegen::Options {
         has_alloc: cfg!(feature = "alloc"),
-        has_serde: cfg!(feature = "serde"),
         traces: cfg!(any(feature = "tracing", feature = "record")),
         records: cfg!(feature = "record"),
         // rust-analyzer sets this for the process in which it runs macros.

@@ -98,6 +98,6 @@ pub fn races() {
         for &(name, style) in &STYLES[..4] {
             race = race.entry_timed(name, Project::new(style, 4, Hooks::None).cold_builds());
         }
-        race.per(1, "build").target("statig", 1.0).run();
+        race.per(1, "build").target("statig", 0.7).run();
     }
 }

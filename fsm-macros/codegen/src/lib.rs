@@ -18,8 +18,6 @@ use resolve::Resolved;
 pub struct Options {
     /// The runtime has a heap, so queues can grow.
     pub has_alloc: bool,
-    /// The runtime can save machines.
-    pub has_serde: bool,
     /// Machines tell the runtime of all that observers could see.
     pub traces: bool,
     /// They also tell it what only a recording needs.

@@ -2,8 +2,10 @@
 
 use fsm_syntax::Target;
 use fsm_syntax::errors::Errors;
+use syn::spanned::Spanned;
 
 use super::plan::MAX_TICKS;
+use super::types::SERDE;
 use crate::Options;
 use crate::resolve::Resolved;
 
@@ -12,6 +14,14 @@ pub fn check_options(chart: &Resolved, options: Options, errors: &mut Errors) {
     let attrs = &chart.machine.attrs;
     if let Some(span) = attrs.expansion.filter(|_| !cfg!(feature = "expansion")) {
         errors.at(span, "`#[fsm(expansion)]` needs the `expansion` feature of `fsm-runtime`; add it in Cargo.toml");
+    }
+    if let Some(derive) = attrs.derives.iter().find(|derive| derive.is_any_of(&SERDE))
+        && !cfg!(feature = "saves")
+    {
+        errors.at(
+            derive.path.span(),
+            "saving a machine needs the `serde` feature of `fsm-runtime`; add it in Cargo.toml",
+        );
     }
     let mut lacks_queue = attrs.queue.is_none() && !options.has_alloc;
     for row in &chart.machine.rows {

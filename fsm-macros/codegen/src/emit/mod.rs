@@ -17,6 +17,7 @@ mod code;
 mod findings;
 mod limits;
 mod plan;
+#[cfg(feature = "saves")]
 mod saves;
 mod step;
 mod types;
@@ -55,7 +56,10 @@ fn items(plan: &Plan) -> (TokenStream, TokenStream) {
     let calls = calls::calls(plan);
     let traits = calls::traits(plan);
     let typestate = types::typestate_impls(plan);
+    #[cfg(feature = "saves")]
     let saves = saves::impls(plan);
+    #[cfg(not(feature = "saves"))]
+    let saves = TokenStream::new();
     // Everything above asks for these as it needs them.
     let outlined = code::outlined_functions(plan);
     let links = code::field_links(plan);

@@ -11,7 +11,7 @@ use quote::quote;
 fn messages(machine: &TokenStream) -> Vec<String> {
     let machine = fsm_syntax::cfg::assume(machine.clone(), true);
     let input = quote!(runtime; #machine);
-    let options = Options { has_alloc: true, has_serde: true, ..Options::default() };
+    let options = Options { has_alloc: true, ..Options::default() };
     errors_in(fsm_codegen::compile(input, options))
 }
 

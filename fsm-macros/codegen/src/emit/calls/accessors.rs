@@ -56,13 +56,15 @@ pub fn accessors<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let chart = plan.chart;
     let is_public =
         |&field: &FieldId| !matches!(chart.field(field).vis, syn::Visibility::Inherited);
-    let mut fields: Vec<_> =
-        chart.ids().flat_map(|state| chart.fields_of(state)).filter(is_public).collect();
-    fields.sort_by_cached_key(|&field| plain(&chart.field(field).name));
-    let is_field = |name: &str| fields.iter().any(|&field| plain(&chart.field(field).name) == name);
-    for sharing in
-        fields.chunk_by(|&a, &b| plain(&chart.field(a).name) == plain(&chart.field(b).name))
-    {
+    let name_of = |field: FieldId| plain(&chart.field(field).name);
+    let mut fields = Vec::new();
+    for state in chart.ids() {
+        for field in chart.fields_of(state).filter(is_public) {
+            fields.insert(fields.partition_point(|&other| name_of(other) <= name_of(field)), field);
+        }
+    }
+    let is_field = |name: &str| fields.iter().any(|&field| name_of(field) == name);
+    for sharing in fields.chunk_by(|&a, &b| name_of(a) == name_of(b)) {
         let Field { name, ty, .. } = chart.field(sharing[0]);
         let has_one_type = sharing.iter().all(|&field| {
             text(&chart.field(field).ty).replace(' ', "") == text(ty).replace(' ', "")

@@ -12,8 +12,11 @@ use crate::emit::{number, when};
 
 pub fn enumerable_impl<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let chart = plan.chart;
-    let fields: Vec<_> =
-        chart.subtree(ROOT).iter().flat_map(|state| &chart.state(state).fields).collect();
+    let mut fields = Vec::new();
+    chart
+        .subtree(ROOT)
+        .iter()
+        .for_each(|state| fields.extend_from_slice(&chart.state(state).fields));
     if !plan.layout.is_countable() || fields.iter().any(|field| has_many_values(&field.ty)) {
         return TokenStream::new();
     }

@@ -34,14 +34,14 @@ pub fn run_impl<'p>(plan: &'p Plan<'p>) -> Option<TokenStream> {
     if machine.is_async {
         return None;
     }
-    let all = &generics.event_call | &generics.machine;
+    let all = generics.event_call.with(&generics.machine);
     // The impl's error type can name only the lifetimes that its header does.
     let in_error = generics.named_by(&machine.output);
-    let is_needed = |param: &usize| !generics.is_lifetime(*param) || in_error.contains(param);
+    let is_needed = |param| !generics.is_lifetime(param) || in_error.contains(param);
     let mut header = Header {
         plan,
-        needed: generics.event_call.iter().copied().filter(is_needed).collect(),
-        named: Chosen::new(),
+        needed: generics.event_call.only(&is_needed),
+        named: Chosen::default(),
         params: generics.declarations(&all).collect(),
         bounds: generics.predicates(&all).collect(),
     };
@@ -56,7 +56,7 @@ pub fn run_impl<'p>(plan: &'p Plan<'p>) -> Option<TokenStream> {
         Events::Outside { ty, .. } => header.argument(ty, "Event")?.0,
         Events::Declared(_) if plan.chart.events.is_empty() => quote!(_),
         Events::Declared(_) => {
-            header.named.extend(&generics.event);
+            header.named.add(&generics.event);
             plan.event_type()
         }
     };
@@ -88,9 +88,7 @@ impl Header<'_> {
         let is_generic = !self.plan.generics.named_by([ty]).is_disjoint(&self.needed);
         if is_generic || mentioned_names(ty.to_token_stream()).contains("impl") {
             let generics = &self.plan.generics;
-            self.named.extend(
-                generics.named_by([ty]).into_iter().filter(|&param| generics.is_lifetime(param)),
-            );
+            self.named.add(&generics.named_by([ty]).only(&|param| generics.is_lifetime(param)));
             return self.spell(ty).map(|ty| (ty.clone(), ty));
         }
         Some((self.fresh_param(purpose), ty.to_token_stream()))
@@ -118,7 +116,7 @@ impl Header<'_> {
             }
             Type::Array(syn::TypeArray { elem, len, .. }) => {
                 let elem = self.spell(elem)?;
-                self.named.extend(self.plan.generics.named_by([len]));
+                self.named.add(&self.plan.generics.named_by([len]));
                 quote!([#elem; #len])
             }
             Type::Tuple(tuple) => {
@@ -141,7 +139,7 @@ impl Header<'_> {
             path.segments.first().map(|first| self.plan.generics.named_by([&first.ident]))?;
         if !first.is_empty() {
             // `T::Item` does not tell what `T` is.
-            self.named.extend(first.into_iter().filter(|_| path.segments.len() == 1));
+            self.named.add(&first.only(&|_| path.segments.len() == 1));
             return Some(path.to_token_stream());
         }
         let last = path.segments.last()?;

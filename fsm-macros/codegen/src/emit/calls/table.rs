@@ -145,7 +145,10 @@ fn declared_steps(plan: &Plan, table: &Table) -> TokenStream {
         quote!([#(#cells),*])
     });
     // Naming the rows' own tokens lets an editor find and rename the events there.
-    let names = plan.machine.rows.iter().filter_map(|row| row.pattern()).flat_map(constants);
+    let mut names = Vec::new();
+    for pattern in plan.machine.rows.iter().filter_map(|row| row.pattern()) {
+        names.append(&mut constants(pattern));
+    }
     let ty = &plan.names.event;
     let links = when(plan.options.for_editor, || quote!(#(let _ = #ty::#names;)*));
     quote!(#links [#(#lines),*])

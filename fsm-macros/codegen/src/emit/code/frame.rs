@@ -6,7 +6,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use fsm_model::{ROOT, Slot, StateId};
+use fsm_model::{ROOT, Slot, StateId, insert_sorted};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
@@ -133,9 +133,10 @@ impl<'p> Frame<'p> {
     pub fn used(&self) -> Vec<(Part, Access)> {
         let mut used = Vec::new();
         for (part, _, usage) in &self.parts {
-            used.extend(usage.get().map(|access| (*part, access)));
+            if let Some(access) = usage.get() {
+                insert_sorted(&mut used, (*part, access));
+            }
         }
-        used.sort_unstable();
         used
     }
 

@@ -10,8 +10,10 @@ use crate::resolve::Resolved;
 /// The conditions of a machine, numbered by state. A choice has a number for each option.
 #[derive(Default)]
 pub struct Conditions {
-    /// Sorted by row.
+    /// In the order of their states.
     list: Vec<(RowId, Condition)>,
+    /// For each row, its place in that list.
+    positions: Vec<Option<usize>>,
     /// How many numbers are given out.
     pub count: usize,
 }
@@ -47,6 +49,7 @@ impl Conditions {
         if !layout.has_conditions {
             return conditions;
         }
+        conditions.positions = vec![None; chart.rows.len()];
         let is_reentered = reentered_by_conditions(chart);
         for state in chart.subtree(ROOT).iter() {
             for (id, row) in chart.rows_of(state).filter(|(_, row)| row.is_condition()) {
@@ -62,13 +65,13 @@ impl Conditions {
                     above.has_else = row.else_of.is_some();
                 }
                 conditions.count += row.transitions.len().max(1);
+                conditions.positions[id.index()] = Some(conditions.list.len());
                 conditions.list.push((id, condition));
             }
         }
         for later in 0..conditions.list.len() {
             conditions.find_hiders(chart, later);
         }
-        conditions.list.sort_by_key(|(row, _)| *row);
         conditions
     }
 
@@ -78,7 +81,7 @@ impl Conditions {
         let mut holders = vec![Vec::new(); later.transitions.len()];
         let mut spent = Vec::new();
 
-        // The list is still in the order of states, so a state's and its descendants' are together.
+        // A state's conditions and its descendants' are together in the list.
         let first = self.list.partition_point(|(row, _)| chart[*row].source < later.source);
         let end =
             self.list.partition_point(|(row, _)| chart[*row].source < chart[later.source].end);
@@ -113,7 +116,7 @@ impl Conditions {
     }
 
     pub fn get(&self, row: RowId) -> Option<&Condition> {
-        let position = self.list.binary_search_by_key(&row, |(row, _)| *row).ok()?;
+        let position = (*self.positions.get(row.index())?)?;
         Some(&self.list[position].1)
     }
 

@@ -1,20 +1,15 @@
 //! Shares out the machine's generic parameters: each type takes those that it names, and the
 //! methods take the rest.
 
-use std::collections::BTreeSet;
-
-use fsm_model::{ROOT, Trigger};
+use fsm_model::{ROOT, StateRange, Trigger};
 use fsm_syntax::{Code, Events, mentioned_names};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{GenericParam, WherePredicate};
+use syn::{GenericParam, WhereClause, WherePredicate};
 
-use super::Layout;
+use super::{Chosen, Layout};
 use crate::emit::when;
 use crate::resolve::Resolved;
-
-/// Some of the parameters, by position.
-pub type Chosen = BTreeSet<usize>;
 
 pub struct Generics {
     params: Vec<Param>,
@@ -48,11 +43,16 @@ struct Bound {
 impl Generics {
     pub fn new(chart: &Resolved, layout: &Layout) -> Self {
         let machine = chart.machine;
-        let mut declared: Vec<_> =
-            machine.generics.params.iter().chain(&machine.events.lifetimes().params).collect();
-        declared.sort_by_key(|param| !matches!(param, GenericParam::Lifetime(_)));
+        let mut declared = Vec::new();
+        for lifetimes in [true, false] {
+            for param in machine.generics.params.iter().chain(&machine.events.lifetimes().params) {
+                if matches!(param, GenericParam::Lifetime(_)) == lifetimes {
+                    declared.push(param);
+                }
+            }
+        }
         let params = declared.iter().copied().map(Param::new).collect();
-        let none = Chosen::new;
+        let none = Chosen::default;
         let mut generics = Self {
             params,
             bounds: Vec::new(),
@@ -64,86 +64,96 @@ impl Generics {
         if declared.is_empty() && machine.generics.where_clause.is_none() {
             return generics;
         }
-        generics.add_bounds(
-            &declared,
-            machine.generics.where_clause.iter().flat_map(|clause| &clause.predicates),
-        );
+        generics.add_bounds(&declared, machine.generics.where_clause.as_ref());
 
-        let fields = chart.subtree(ROOT).iter().flat_map(|state| &chart.state(state).fields);
-        let mut stored = generics.named_by(fields.map(|field| &field.ty));
+        let mut stored = generics.named_by_fields(chart, chart.subtree(ROOT));
         match &machine.events {
             Events::Declared(_) => {
                 generics.event = generics.named_by(chart.events.iter().map(|event| &event.fields));
-                stored.extend(generics.named_by(
+                stored.add(&generics.named_by(
                     layout.deferred_events.iter().map(|&event| &chart.events[event.index()].fields),
                 ));
             }
             Events::Outside { ty, .. } => {
                 generics.event = generics.named_by([ty]);
-                stored.extend(generics.event.iter().filter(|_| layout.defers));
+                stored.add(&generics.event.only(&|_| layout.defers));
             }
         }
 
         // A parameter that only events name could not be inferred in `start` or `update`.
         let mut always =
             generics.named_by(machine.params.iter().map(|param| &param.ty).chain(&machine.output));
-        always.extend(generics.named_by(code_without_event(chart)));
-        always.extend(&stored);
+        always.add(&generics.named_by(code_without_event(chart)));
+        always.add(&stored);
         let only_events = if layout.raises || layout.defers {
             none()
         } else {
-            &generics.closed(generics.event.clone()) - &generics.closed(always)
+            generics.closed(generics.event.clone()).without(&generics.closed(always))
         };
 
-        generics.event_call = (0..declared.len()).filter(|param| !stored.contains(param)).collect();
-        generics.call = &generics.event_call - &only_events;
+        generics.event_call = Chosen::first(declared.len()).without(&stored);
+        generics.call = generics.event_call.without(&only_events);
         generics.machine = stored;
         generics
     }
 
-    fn add_bounds<'g>(
-        &mut self,
-        declared: &[&GenericParam],
-        predicates: impl Iterator<Item = &'g WherePredicate>,
-    ) {
-        fn each<T: ToTokens>(
-            subject: TokenStream,
-            bounds: impl IntoIterator<Item = T>,
-        ) -> Vec<(TokenStream, TokenStream)> {
-            bounds.into_iter().map(|bound| (subject.clone(), bound.into_token_stream())).collect()
+    fn add_bounds(&mut self, declared: &[&GenericParam], clause: Option<&WhereClause>) {
+        for param in declared {
+            match param {
+                GenericParam::Lifetime(param) => self.add_each(&param.lifetime, &param.bounds),
+                GenericParam::Type(param) => self.add_each(&param.ident, &param.bounds),
+                GenericParam::Const(_) => {}
+            }
         }
-        let inline = declared.iter().flat_map(|param| match param {
-            GenericParam::Lifetime(param) => each(param.lifetime.to_token_stream(), &param.bounds),
-            GenericParam::Type(param) => each(param.ident.to_token_stream(), &param.bounds),
-            GenericParam::Const(_) => Vec::new(),
-        });
-        let listed = predicates.flat_map(|predicate| match predicate {
-            WherePredicate::Lifetime(predicate) => {
-                each(predicate.lifetime.to_token_stream(), &predicate.bounds)
+        let Some(clause) = clause else { return };
+        for predicate in &clause.predicates {
+            match predicate {
+                WherePredicate::Lifetime(own) => self.add_each(&own.lifetime, &own.bounds),
+                WherePredicate::Type(syn::PredicateType {
+                    lifetimes, bounded_ty, bounds, ..
+                }) => {
+                    self.add_each(&quote!(#lifetimes #bounded_ty), bounds);
+                }
+                _ => {}
             }
-            WherePredicate::Type(syn::PredicateType { lifetimes, bounded_ty, bounds, .. }) => {
-                each(quote!(#lifetimes #bounded_ty), bounds)
-            }
-            _ => Vec::new(),
-        });
-        for (subject, bound) in inline.chain(listed) {
+        }
+    }
+
+    fn add_each(&mut self, subject: &dyn ToTokens, bounds: impl IntoIterator<Item: ToTokens>) {
+        for bound in bounds {
             let tokens = quote!(#subject: #bound);
-            self.bounds.push(Bound {
-                subject: self.named_by([subject]),
-                mentions: self.named_by([&tokens]),
-                tokens,
-            });
+            let (subject, mentions) = (self.named_in(subject), self.named_in(&tokens));
+            self.bounds.push(Bound { subject, mentions, tokens });
         }
     }
 
     /// The parameters that any of these types name.
-    pub fn named_by(&self, types: impl IntoIterator<Item = impl ToTokens>) -> Chosen {
-        if self.params.is_empty() {
-            return Chosen::new();
+    pub fn named_by(&self, types: impl IntoIterator<Item: ToTokens>) -> Chosen {
+        let mut chosen = Chosen::default();
+        if !self.params.is_empty() {
+            for ty in types {
+                chosen.add(&self.named_in(&ty));
+            }
         }
-        let types = types.into_iter();
-        let names = mentioned_names(quote!(#(#types),*));
-        (0..self.params.len()).filter(|&param| names.contains(&self.params[param].name)).collect()
+        chosen
+    }
+
+    /// The parameters that the fields of these states name.
+    pub fn named_by_fields(&self, chart: &Resolved, states: StateRange) -> Chosen {
+        let mut chosen = Chosen::default();
+        if !self.params.is_empty() {
+            for state in states.iter() {
+                for field in &chart.state(state).fields {
+                    chosen.add(&self.named_in(&field.ty));
+                }
+            }
+        }
+        chosen
+    }
+
+    fn named_in(&self, tokens: &dyn ToTokens) -> Chosen {
+        let names = mentioned_names(tokens.to_token_stream());
+        Chosen::first(self.params.len()).only(&|param| names.contains(&self.params[param].name))
     }
 
     /// Whether a parameter is a lifetime.
@@ -158,7 +168,7 @@ impl Generics {
             .iter()
             .find(|bound| !bound.subject.is_disjoint(&chosen) && !bound.mentions.is_subset(&chosen))
         {
-            chosen.extend(&bound.mentions);
+            chosen.add(&bound.mentions);
         }
         chosen
     }
@@ -174,12 +184,12 @@ impl Generics {
     }
 
     pub fn declarations(&self, chosen: &Chosen) -> impl Iterator<Item = TokenStream> {
-        chosen.iter().map(|&param| self.params[param].declaration.clone())
+        chosen.positions().iter().map(|&param| self.params[param].declaration.clone())
     }
 
     /// The same with defaults, for a type.
     pub fn declare_type(&self, chosen: &Chosen) -> TokenStream {
-        angled(chosen.iter().map(|&param| {
+        angled(chosen.positions().iter().map(|&param| {
             let Param { declaration, default, .. } = &self.params[param];
             let default =
                 default.iter().filter(|default| self.named_by([default]).is_subset(chosen));
@@ -193,13 +203,12 @@ impl Generics {
     }
 
     pub fn arguments(&self, chosen: &Chosen) -> impl Iterator<Item = TokenStream> {
-        chosen.iter().map(|&param| self.params[param].argument.clone())
+        chosen.positions().iter().map(|&param| self.params[param].argument.clone())
     }
 
     /// `::<T, N>`, leaving lifetimes to inference.
     pub fn turbofish(&self, chosen: &Chosen) -> TokenStream {
-        let named: Chosen =
-            chosen.iter().copied().filter(|&param| !self.params[param].is_lifetime).collect();
+        let named = chosen.only(&|param| !self.is_lifetime(param));
         let arguments = self.apply(&named);
         when(!named.is_empty(), || quote!(::#arguments))
     }
@@ -218,7 +227,7 @@ impl Generics {
 
     /// The predicates that a method with these parameters adds to those of the machine.
     pub fn method_predicates(&self, chosen: &Chosen) -> impl Iterator<Item = TokenStream> {
-        let known = chosen | &self.machine;
+        let known = chosen.with(&self.machine);
         let is_added = move |bound: &&Bound| {
             bound.mentions.is_subset(&known) && !bound.mentions.is_subset(&self.machine)
         };
@@ -239,7 +248,9 @@ fn code_without_event<'a>(chart: &Resolved<'a>) -> Vec<&'a Code> {
         code.extend(chart.state(state).hooks.iter().map(|hook| &hook.body));
         for field in &chart.state(state).fields {
             code.extend(&field.default);
-            code.extend(field.machine.iter().flat_map(|inner| &inner.arguments));
+            if let Some(inner) = &field.machine {
+                code.extend(&inner.arguments);
+            }
         }
     }
     for observer in &chart.machine.observers {

@@ -1,10 +1,9 @@
 //! What a machine needs beside its states, so that it pays for nothing else.
 
-use fsm_model::{EventId, Kind, ROOT, Row, RowId, StateId, Trigger};
+use fsm_model::{EventId, Kind, ROOT, Row, RowId, StateId, Trigger, insert_sorted};
 use fsm_syntax::Builtin;
 
 use super::slots::Slots;
-use crate::emit::saves::loadable_events;
 use crate::resolve::Resolved;
 
 /// The longest timer of a machine with `tick`. The runtime keeps a few counts for its marks.
@@ -120,24 +119,27 @@ impl Layout {
                 self.has_conditions |= row.is_condition();
                 self.catches |= row.trigger == Trigger::Error;
                 if let Some(timer) = row.timer() {
-                    self.timers.extend(slots.next().map(|slot| (id, slot)));
+                    insert_sorted(&mut self.timers, (id, slots.next().unwrap_or_default()));
                     self.computes_lengths |= timer.length.is_none();
                     self.has_instant_timers |= timer.length.is_none_or(|length| length.is_zero());
                 }
                 if let (true, Trigger::Event(matches)) = (row.defers(), &row.trigger) {
-                    self.deferred_events.extend(chart.matched(matches));
+                    for event in chart.matched(matches) {
+                        insert_sorted(&mut self.deferred_events, event);
+                    }
                     self.defers |= !chart.declares_events() || !self.deferred_events.is_empty();
                 }
-                for entry in row.transitions.iter().flat_map(|transition| transition.entries()) {
-                    is_remembered[entry.state.index()] |= entry.from_history;
+                for transition in &row.transitions {
+                    for entry in transition.entries() {
+                        is_remembered[entry.state.index()] |= entry.from_history;
+                    }
                 }
             }
         }
         self.remembered.extend(chart.ids().filter(|state| is_remembered[state.index()]));
-        self.timers.sort_unstable();
-        self.deferred_events.sort_unstable();
-        self.deferred_events.dedup();
-        self.queued_events = loadable_events(chart, &self.deferred_events);
+        self.queued_events = self.deferred_events.clone();
+        #[cfg(feature = "saves")]
+        crate::emit::saves::add_loadable_events(chart, &mut self.queued_events);
     }
 
     fn add_states(&mut self, chart: &Resolved) {

@@ -1,5 +1,6 @@
 //! What is decided about a machine before any code is written.
 
+mod chosen;
 mod conditions;
 mod generics;
 mod layout;
@@ -17,8 +18,9 @@ use super::code::Outlined;
 use super::when;
 use crate::Options;
 use crate::resolve::Resolved;
+pub use chosen::Chosen;
 pub use conditions::{Condition, Conditions};
-pub use generics::{Chosen, Generics, angled, clause};
+pub use generics::{Generics, angled, clause};
 pub use layout::{Layout, MAX_TICKS};
 pub use names::{Names, free_name, generated, plain, snake_case};
 pub use routes::Route;

@@ -1,6 +1,6 @@
 //! Groups the rows for events into routes, which a table finds from the active leaf.
 
-use fsm_model::{ROOT, RowId, StateId, TransitionKind, Trigger};
+use fsm_model::{ROOT, RowId, StateId, TransitionKind, Trigger, insert_sorted};
 use proc_macro2::Ident;
 
 use super::{Plan, plain};
@@ -48,8 +48,10 @@ impl Plan<'_> {
             self.chart.subtree(ROOT).iter().map(|state| self.routes_of(state)).collect();
         self.copy_to_leaves(&mut by_state);
         self.assign_stages(&mut by_state);
-        let routes = by_state.into_iter().flatten();
-        routes.filter(|route| !route.is_copied || route.stage > 0).collect()
+        let mut routes = Vec::new();
+        by_state.iter_mut().for_each(|own| routes.append(own));
+        routes.retain(|route| !route.is_copied || route.stage > 0);
+        routes
     }
 
     /// Rows share a route if one event can meet both.
@@ -62,19 +64,19 @@ impl Plan<'_> {
         }
         for (id, row) in chart.rows_of(state) {
             let Trigger::Event(matches) = &row.trigger else { continue };
-            let mut route = Route::new(self.row_name(id), state, vec![0], vec![id]);
-            if count > 1 {
-                route.kinds = chart.matched(matches).iter().map(|event| event.index()).collect();
+            let mut route = Route::new(self.row_name(id), state, Vec::new(), vec![id]);
+            for event in chart.matched(matches) {
+                insert_sorted(&mut route.kinds, event.index());
+            }
+            if count == 1 {
+                route.kinds = vec![0];
             }
             while let Some(position) = routes.iter().rposition(|other| other.meets(&route.kinds)) {
-                let earlier = routes.remove(position);
-                route.name = earlier.name;
-                route.kinds.extend(earlier.kinds);
-                route.rows.extend(earlier.rows);
+                let mut earlier = routes.remove(position);
+                route.kinds.iter().for_each(|&kind| insert_sorted(&mut earlier.kinds, kind));
+                route.rows.iter().for_each(|&row| insert_sorted(&mut earlier.rows, row));
+                route = earlier;
             }
-            route.kinds.sort_unstable();
-            route.kinds.dedup();
-            route.rows.sort_unstable();
             routes.push(route);
         }
         routes

@@ -139,9 +139,7 @@ impl Plan<'_> {
             }
             Slot::Region(state) | Slot::Child(state) => self.names.children_enum(state).clone(),
         };
-        let fields =
-            self.chart.within(slot).iter().flat_map(|state| &self.chart.state(state).fields);
-        (name, self.generics.named_by(fields.map(|field| &field.ty)))
+        (name, self.generics.named_by_fields(self.chart, self.chart.within(slot)))
     }
 
     /// The length of a tick in nanoseconds, if the machine has one.

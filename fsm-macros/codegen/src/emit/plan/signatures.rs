@@ -228,10 +228,12 @@ impl Plan<'_> {
             return false;
         }
         let raises = |code: &&fsm_syntax::Code| code.raise().is_some();
-        let of_rows = chart.row_ids().flat_map(|row| chart.row(row).syntax.running_code());
-        let anywhere = chart.running_code().map(|(_, code)| code);
+        let mut outside_rows = chart.running_code().map(|(_, code)| code).filter(raises).count();
+        for row in chart.row_ids() {
+            outside_rows -= chart.row(row).syntax.running_code().into_iter().filter(raises).count();
+        }
         let most_raised = usize::from(!layout.has_done);
-        of_rows.filter(raises).count() == anywhere.filter(raises).count()
+        outside_rows == 0
             && chart
                 .row_ids()
                 .all(|row| chart.most_raised(row).is_some_and(|most| most <= most_raised))

@@ -70,11 +70,10 @@ impl<'p> Adapters<'p> {
         let mut attrs = options.except(&REWRITTEN);
         attrs.extend(quote!(#[serde(default = "__fsm::save::Field::missing")]));
 
-        let mut lifetimes = generics.named_by([ty]);
-        lifetimes.retain(|&param| generics.is_lifetime(param));
+        let mut lifetimes = generics.named_by([ty]).only(&|param| generics.is_lifetime(param));
         let is_reference = matches!(option_of(ty).unwrap_or(ty), Type::Reference(_));
         if !(is_reference || options.has(&["borrow"])) || options.skips(Side::Deserialize) {
-            lifetimes.clear();
+            lifetimes = Chosen::default();
         }
         if !lifetimes.is_empty() && !options.has(&["borrow"]) {
             attrs.extend(quote!(#[serde(borrow)]));

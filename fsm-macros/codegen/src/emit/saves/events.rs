@@ -44,15 +44,16 @@ const PLAIN_TYPES: [&str; 14] = [
     "isize",
 ];
 
-/// The events that the queue of a machine holds, given those that its rows defer.
+/// Adds to the events that rows defer the others that the queue must be able to hold.
 ///
 /// A save may have an event that no row defers any more. So a machine that can be loaded makes room
 /// for each event whose payload is sure to have the machine's traits.
-pub fn loadable_events(chart: &Resolved, deferred: &[EventId]) -> Vec<EventId> {
-    let Events::Declared(declared) = &chart.machine.events else { return Vec::new() };
-    if deferred.is_empty() || Side::Deserialize.derive(chart.machine).is_none() {
-        return deferred.to_vec();
+pub fn add_loadable_events(chart: &Resolved, queued: &mut Vec<EventId>) {
+    let Events::Declared(declared) = &chart.machine.events else { return };
+    if queued.is_empty() || Side::Deserialize.derive(chart.machine).is_none() {
+        return;
     }
+    let deferred = std::mem::take(queued);
     let asked = |name: &str| chart.machine.attrs.derives.iter().any(|own| own.is_any_of(&[name]));
     let events_have = |name: &str| declared.attrs.derives.iter().any(|own| own.is_any_of(&[name]));
     let payloads = || deferred.iter().flat_map(|event| &chart.events[event.index()].fields);
@@ -77,7 +78,7 @@ pub fn loadable_events(chart: &Resolved, deferred: &[EventId]) -> Vec<EventId> {
     let is_loadable = |event: &EventId| {
         deferred.contains(event) || chart.events[event.index()].fields.iter().all(has_the_traits)
     };
-    (0..chart.events.len()).map(EventId::new).filter(is_loadable).collect()
+    queued.extend((0..chart.events.len()).map(EventId::new).filter(is_loadable));
 }
 
 /// Whether the machine has a queue of events that it declares itself.

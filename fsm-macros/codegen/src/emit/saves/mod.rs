@@ -14,7 +14,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::plan::{Plan, clause};
-pub use events::loadable_events;
+pub use events::add_loadable_events;
 use records::Record;
 
 /// One of serde's two traits.
@@ -61,13 +61,8 @@ impl Side {
 pub fn impls(plan: &Plan) -> TokenStream {
     let serialize = Side::Serialize.derive(plan.machine);
     let deserialize = Side::Deserialize.derive(plan.machine);
-    let Some(derive) = serialize.or(deserialize) else {
+    if serialize.or(deserialize).is_none() {
         return TokenStream::new();
-    };
-    if !plan.options.has_serde {
-        let message =
-            "saving a machine needs the `serde` feature of `fsm-runtime`; add it in Cargo.toml";
-        return syn::Error::new_spanned(&derive.path, message).into_compile_error();
     }
     let records = records::records(plan);
     let schema = schema::schema(plan, &records);

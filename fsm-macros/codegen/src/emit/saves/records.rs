@@ -160,7 +160,7 @@ pub fn definitions(
     if records.is_empty() {
         return (TokenStream::new(), quote!(()));
     }
-    let chosen: Chosen = records.iter().flat_map(|record| &record.generics).copied().collect();
+    let chosen = records.iter().fold(Chosen::default(), |all, record| all.with(&record.generics));
     let structs = records.iter().map(|record| record.definition(plan, side));
     let holders: Vec<_> = records.iter().map(Record::holder).collect();
     let types = records.iter().map(|record| record.ty(plan, side));

@@ -135,8 +135,8 @@ pub fn deciding_links(frame: &Frame, id: RowId, is_shared: bool) -> Vec<TokenStr
 /// The statements that try a state's rows in order. Their guards are offered its fields.
 pub fn try_in_order(frame: &Frame, arms: &[Arm]) -> TokenStream {
     let chart = frame.plan.chart;
-    let code: Vec<_> =
-        arms.iter().flat_map(|arm| chart.row(arm.row).syntax.deciding_code()).collect();
+    let mut code = Vec::new();
+    arms.iter().for_each(|arm| code.append(&mut chart.row(arm.row).syntax.deciding_code()));
     let lending = Lending {
         code: &code,
         fields: chart.visible_fields(frame.state).collect(),

@@ -146,9 +146,13 @@ pub fn note<'p>(plan: &'p Plan<'p>, id: RowId) -> TokenStream {
 /// Declares what `picking` notes the rows in, and then runs them or defers the event.
 pub fn around(frame: &Frame, rows: &[RowId], has_inner: bool, picking: TokenStream) -> TokenStream {
     let plan = frame.plan;
-    let mut picks: Vec<_> = rows.iter().flat_map(|&row| Pick::all(plan, row)).collect();
     let region_of = |pick: &Pick| plan.chart.enclosing_region(plan.chart[pick.row].source);
-    picks.sort_by_key(region_of);
+    let mut picks: Vec<Pick> = Vec::new();
+    for &row in rows {
+        for pick in Pick::all(plan, row) {
+            picks.insert(picks.partition_point(|other| region_of(other) <= region_of(&pick)), pick);
+        }
+    }
     let regions: Vec<_> = picks.chunk_by(|a, b| region_of(a) == region_of(b)).collect();
 
     let names = picks.iter().map(|pick| pick.name(plan));

@@ -133,8 +133,8 @@ fn any_is_true(frame: &Frame, arrived: &[Range<usize>], spent: &[Range<usize>]) 
         let ends = ranges.iter().map(|range| number(range.end));
         (!ranges.is_empty()).then(|| quote!(conditions.#kind(&[#(#starts..#ends),*])))
     };
-    let sets: Vec<_> =
-        [among("arrived", arrived), among("spent", spent)].into_iter().flatten().collect();
+    let mut sets = Vec::from_iter(among("arrived", arrived));
+    sets.extend(among("spent", spent));
     if sets.is_empty() {
         return quote!(false);
     }

@@ -105,9 +105,11 @@ pub fn is_noted(plan: &Plan, id: RowId) -> bool {
 fn pick<'p>(plan: &'p Plan<'p>, subject: Subject) -> TokenStream {
     let chart = plan.chart;
     let frame = Frame::method(plan, Access::Write);
-    let rows = chart.subtree(ROOT).iter().flat_map(|state| chart.rows_of(state));
-    let rows = rows.filter(|(id, row)| subject.triggers(&row.trigger) && is_noted(plan, *id));
-    let noted: Vec<_> = rows.map(|(id, _)| id).collect();
+    let mut noted = Vec::new();
+    for state in chart.subtree(ROOT).iter() {
+        let is_wanted = |&&id: &&RowId| subject.triggers(&chart[id].trigger) && is_noted(plan, id);
+        noted.extend(chart[state].rows.iter().filter(is_wanted));
+    }
     let shares_event = subject == Subject::Event && inner::any_shares_events(plan);
 
     // Testing another row's guard borrows the whole machine, so such a poll binds nothing.
@@ -188,8 +190,15 @@ pub fn reborrowing(plan: &Plan, statements: TokenStream) -> TokenStream {
     quote!({ #loans #statements })
 }
 
+/// The arms of rows that nothing before them can have closed.
+pub fn open_arms(frame: &Frame, rows: &[RowId]) -> Vec<Arm> {
+    let mut arms = Vec::new();
+    rows.iter().for_each(|&row| arms.append(&mut row_arms(frame, row, Vec::new(), false)));
+    arms
+}
+
 /// A row's arm after these first `links`, and one more to tell that its guard has failed.
-pub fn row_arms(
+fn row_arms(
     frame: &Frame,
     id: RowId,
     mut links: Vec<TokenStream>,

@@ -3,7 +3,7 @@
 //! If one of the rows takes a field, its state is in pieces until its entry, and other regions act
 //! in between. Which rows fire is known only at run time, so each piece is an `Option` in a local.
 
-use fsm_model::{ROOT, Slot, StateId, TransitionKind};
+use fsm_model::{ROOT, Slot, StateId, TransitionKind, insert_sorted};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
@@ -23,15 +23,18 @@ pub struct Opened<'p> {
 impl<'p> Opened<'p> {
     pub fn new(frame: &Frame<'p>, sources: impl Iterator<Item = StateId>) -> Self {
         let plan = frame.plan;
-        let mut states: Vec<_> = sources.flat_map(|source| plan.chart.lineage(source)).collect();
-        states.sort_unstable();
-        states.dedup();
+        let mut states = Vec::new();
+        for source in sources {
+            plan.chart.lineage(source).for_each(|state| insert_sorted(&mut states, state));
+        }
         // A region that is only a choice of children has no pieces of its own.
         states.retain(|&state| !plan.is_bare_region(state));
         let mut frame = frame.clone();
         frame.forget(Slot::Child(ROOT));
-        for (part, _, local) in states.iter().flat_map(|&state| members(plan, state)) {
-            frame.put(part, Location::Optional(local));
+        for &state in &states {
+            for (part, _, local) in members(plan, state) {
+                frame.put(part, Location::Optional(local));
+            }
         }
         states.retain(|&state| state != ROOT);
         Self { frame, states }

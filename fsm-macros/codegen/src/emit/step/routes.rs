@@ -23,7 +23,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::arms::{Arm, is_one_variant, try_in_order};
-use super::dispatch::{reborrowing, row_arms};
+use super::dispatch::{open_arms, reborrowing};
 use super::inner;
 use super::transition::Way;
 use crate::emit::code::{Access, Frame};
@@ -38,13 +38,13 @@ fn line(plan: &Plan, state: StateId) -> TokenStream {
 
 /// Returns if a row takes `event`.
 pub fn pick<'p>(plan: &'p Plan<'p>) -> TokenStream {
-    let mut routes = plan.routes();
+    let routes = plan.routes();
     let mut cells = TokenStream::new();
     for Route { name, state, kinds, .. } in &routes {
         let (line, kinds) = (line(plan, *state), kinds.iter().map(|&kind| number(kind)));
         cells.extend(quote!((__Route::#name, #line, &[#(#kinds),*]),));
     }
-    routes.sort_by_key(|route| route.stage);
+    let last_stage = routes.iter().map(|route| route.stage).max().unwrap_or(0);
 
     let jumps = Frame::method(plan, Access::Write).if_running(&mut |frame| {
         let member = &plan.names.leaf;
@@ -54,8 +54,9 @@ pub fn pick<'p>(plan: &'p Plan<'p>) -> TokenStream {
         };
         let mutable = when(routes.iter().any(|route| route.passes_on), || quote!(mut));
         let mut statements = quote!(let #mutable route = routes.find(#leaf as usize, kind););
-        for stage in routes.chunk_by(|a, b| a.stage == b.stage) {
-            let arms = stage.iter().map(|route| arm(frame, route));
+        for stage in 0..last_stage + 1 {
+            let arms =
+                routes.iter().filter(|route| route.stage == stage).map(|route| arm(frame, route));
             statements.extend(quote!(match route { #(#arms)* _ => {} }));
         }
         statements
@@ -88,8 +89,7 @@ fn kind(plan: &Plan) -> TokenStream {
 fn arm(frame: &Frame, route: &Route) -> TokenStream {
     let plan = frame.plan;
     let rows = frame.down_to(route.state, &mut |frame| {
-        let mut arms: Vec<_> =
-            route.rows.iter().flat_map(|&row| row_arms(frame, row, Vec::new(), false)).collect();
+        let mut arms = open_arms(frame, &route.rows);
         let offer = inner::offer(frame);
         // The table has matched the event already.
         let is_matched = arms.len() == 1 && offer.is_empty() && plan.event_kinds() > 1;

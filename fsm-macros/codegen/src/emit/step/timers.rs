@@ -6,7 +6,7 @@ use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::arms::try_in_order;
-use super::dispatch::row_arms;
+use super::dispatch::open_arms;
 use crate::emit::code::{Access, Frame, Part, duration, length};
 use crate::emit::plan::Plan;
 use crate::emit::{number, when};
@@ -242,8 +242,7 @@ fn fire_in(frame: &Frame, is_in_order: bool) -> TokenStream {
             (true, Some(_)) => start_timer(frame, id),
             (true, None) => quote!(#clocks.postpone(#slot);),
         };
-        let mut arms: Vec<_> =
-            plan.chart.chain(id).flat_map(|row| row_arms(frame, row, Vec::new(), false)).collect();
+        let mut arms = open_arms(frame, &plan.chart.chain(id).collect::<Vec<_>>());
         let last = match arms.pop_if(|arm| arm.is_bare(plan)) {
             Some(unguarded) => unguarded.body,
             None => quote!(return #ignored;),

@@ -1,6 +1,7 @@
 //! The event enum, the enum of deferred events, and patterns over them.
 
 use fsm_model::EventId;
+use fsm_model::insert_sorted;
 use fsm_syntax::{Derive, Events, binds, constants, is_named};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
@@ -192,11 +193,14 @@ pub fn qualified(plan: &Plan, pattern: &Pat) -> TokenStream {
 /// the row would match everything.
 pub fn constant_checks(plan: &Plan) -> TokenStream {
     // A row with an unknown event is not in the chart, and has its error already.
-    let patterns = plan.chart.row_ids().filter_map(|id| plan.chart.row(id).syntax.pattern());
-    let mut names: Vec<_> = patterns.flat_map(constants).collect();
-    names.retain(|name| *name != "None" && plan.chart.find_event(name).is_none());
-    names.sort();
-    names.dedup();
+    let mut names = Vec::new();
+    for pattern in plan.chart.row_ids().filter_map(|id| plan.chart.row(id).syntax.pattern()) {
+        for name in constants(pattern) {
+            if name != "None" && plan.chart.find_event(name).is_none() {
+                insert_sorted(&mut names, name);
+            }
+        }
+    }
     let names = names.into_iter().map(|name| {
         let name = declared_name(plan, name);
         quote_spanned!(at(name.span())=> use #name as _;)

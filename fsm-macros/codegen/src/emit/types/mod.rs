@@ -14,9 +14,10 @@ use quote::quote;
 use super::plan::{Plan, plain};
 use super::{ident, when};
 pub use attributes::{Contents, SERDE, declared_name, derives, doc_if_missing, keyword};
+#[cfg(feature = "saves")]
+pub use events::deferred_type;
 pub use events::{
-    constant_checks, deferred_type, event_enum_at, from_deferred, qualified, queue_type,
-    to_deferred,
+    constant_checks, event_enum_at, from_deferred, qualified, queue_type, to_deferred,
 };
 pub use typestate::typestate_impls;
 

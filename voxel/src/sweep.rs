@@ -2,7 +2,7 @@
 
 use glam::{BVec3, DVec3, IVec3};
 
-use crate::{Aabb, Bounds, ChunkPos, Cuboid, Error, Shape, World};
+use crate::{Aabb, Bounds, Cuboid, Error, Section, Shape, World};
 
 /// A box that is no deeper than this in a block only touches it. That forgives the rounding of a
 /// position that was kept as `f32`, or as a middle and a size.
@@ -12,8 +12,8 @@ const LARGEST_SIDE: f64 = 64.0;
 const LONGEST_MOTION: f64 = 65_536.0;
 /// Past the world's edge, and still far from where a cell's coordinates would overflow.
 const FURTHEST: f64 = 2e9;
-/// A long motion is searched in pieces of this length, so that its time grows with its length and
-/// not with the volume around it.
+/// A long motion is searched in pieces of this length, or of the size of a larger box, so that its
+/// time grows with the volume that it passes through and not with that around it.
 const PIECE: f64 = 2.0;
 
 /// Where [`World::sweep`] took a box.
@@ -149,7 +149,9 @@ impl World {
     }
 
     fn first_impact(&self, body: Aabb, motion: DVec3) -> Option<Impact> {
-        let pieces = (motion.abs().max_element() / PIECE) as u32 + 1;
+        let pieces = (motion.abs() / (body.max - body.min).max(DVec3::splat(PIECE))).max_element()
+            as u32
+            + 1;
         let rank = |it: &Impact| (it.fraction, it.is_on_edge, it.axis != 1);
         let mut first: Option<Impact> = None;
         for piece in 0..pieces {
@@ -185,31 +187,33 @@ impl World {
     /// Visits each solid box in the cells that `reach` overlaps, and any that may stick up into it.
     #[inline]
     fn obstacles(&self, reach: Aabb, mut visit: impl FnMut(IVec3, Aabb)) {
-        let cells = Bounds::new(cell_of(reach.min), -cell_of(-reach.max) - 1);
-        let (min, max) = (cells.min(), cells.max());
         let sticks_up = f64::from(Cuboid::BARRED_HEIGHT) / 16.0 - 1.0;
-        let lowest = min.y - i32::from(reach.min.y - f64::from(min.y) < sticks_up);
+        let cells =
+            Bounds::new(cell_of(reach.min - DVec3::Y * sticks_up), -cell_of(-reach.max) - 1);
         let cube = |pos| Aabb::from(Bounds::ordered(pos, pos));
-        for (x, z) in (min.x..=max.x).flat_map(|x| (min.z..=max.z).map(move |z| (x, z))) {
-            let column = (lowest..=max.y).map(|y| IVec3::new(x, y, z));
-            let at = ChunkPos::new(x >> 4, z >> 4);
-            let Some(chunk) = self.chunk(at) else {
-                column.filter(|_| !self.is_void(at)).for_each(|pos| visit(pos, cube(pos)));
-                continue;
+        cells.sections().for_each(|at| {
+            let section = self.chunk(at.chunk()).map(|chunk| chunk.section(at.y));
+            let is_empty = section.map_or_else(|| self.is_void(at.chunk()), Section::is_air);
+            let Some(part) = cells.intersection(Bounds::of_section(at)).filter(|_| !is_empty)
+            else {
+                return;
             };
-            for (pos, block) in column.map(|pos| (pos, chunk.get(pos))) {
+            part.positions().for_each(|pos| {
+                let Some(block) = section.map(|section| section.get(pos)) else {
+                    return visit(pos, cube(pos));
+                };
                 if block.is_air() {
-                    continue;
+                    return;
                 }
                 let properties = self.registry().properties(block);
                 match properties.shape {
                     _ if !properties.solid => {}
-                    Shape::Cube if pos.y < min.y => {}
+                    Shape::Cube if f64::from(pos.y + 1) <= reach.min.y => {}
                     Shape::Cube => visit(pos, cube(pos)),
                     _ => self.collision_boxes(pos).for_each(|obstacle| visit(pos, obstacle)),
                 }
-            }
-        }
+            });
+        });
     }
 }
 

@@ -31,6 +31,7 @@ use serde::de::DeserializeOwned;
 
 pub(crate) use activity::{Activity, Mark};
 pub use block::Block;
+pub(crate) use notices::Listener;
 pub use outbox::{Payload, Reason, Undelivered};
 #[cfg(feature = "store")]
 pub(crate) use save::LoadedActivity;

@@ -78,22 +78,28 @@ impl World {
         self.registry().vtable(block).is_some_and(|vtable| vtable.hears_neighbours)
     }
 
-    /// Each block in or beside a box that hears of its neighbours. Inside the box, only those that
-    /// `stay` through the edit are listed, so that draining a sea takes no memory for each block.
+    /// The blocks that an edit of a box may have to tell of it: those beside the box, and those in
+    /// the parts `near_changes` that `stay` through the edit. So neither draining a sea nor an edit
+    /// elsewhere takes memory for each of its blocks.
     pub(crate) fn listeners(
         &self,
         bounds: Bounds,
+        near_changes: impl IntoIterator<Item = Bounds>,
         stay: impl Fn(BlockId) -> bool,
     ) -> Vec<Listener> {
         if !self.registry().any_hears_neighbours() || self.activity.is_passive {
             return Vec::new();
         }
-        let mut found = self.find(bounds, |block| self.hears_neighbours(block) && stay(block));
+        let mut found = Vec::new();
+        for part in near_changes {
+            found.extend(self.find(part, |block| self.hears_neighbours(block) && stay(block)));
+        }
         for side in SIDES {
             found
                 .extend(self.find(bounds.layer_beside(side), |block| self.hears_neighbours(block)));
         }
         found.sort_by_key(|&(pos, _)| (pos.y, pos.z, pos.x));
+        found.dedup();
         found
             .into_iter()
             .map(|(pos, block)| Listener { pos, block, neighbours: self.neighbours(pos) })

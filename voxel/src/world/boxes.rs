@@ -82,7 +82,7 @@ impl World {
 
     /// The origin of each section in a box that is not plain air, the section, and the box's part of it.
     #[inline]
-    fn parts(&self, bounds: Bounds) -> impl Iterator<Item = (IVec3, &Section, Bounds)> {
+    pub(super) fn parts(&self, bounds: Bounds) -> impl Iterator<Item = (IVec3, &Section, Bounds)> {
         let parts = self.loaded_in(bounds).into_iter().flat_map(move |pos| {
             let chunk = &self.chunks[&pos].chunk;
             parts(pos, chunk, bounds).map(|(at, part)| (at.origin(), chunk.section(at.y), part))

@@ -3,6 +3,7 @@
 use glam::IVec3;
 
 use super::World;
+use crate::behaviour::Listener;
 use crate::{BlockId, Bounds, Change, Chunk, ChunkPos, Error, SectionPos, Tile};
 
 /// How many single edits the edit of a part of a section counts as, towards the next packing.
@@ -51,8 +52,7 @@ impl World {
         let builds = builds(old, new);
         self.prepare(bounds, builds)?;
 
-        let stays = |block| !replaces(old, new, block) || self.registry.same_kind(block, new);
-        let listeners = self.listeners(bounds, stays);
+        let listeners = self.listeners_to_fill(bounds, old, new);
         let placed = self.to_be_placed(bounds, old, new);
         let is_listed = self.log.is_read() && bounds.volume() <= SMALL_FILL;
         let listed = is_listed.then(|| {
@@ -78,8 +78,26 @@ impl World {
         Ok(tiles)
     }
 
+    fn listeners_to_fill(
+        &self,
+        bounds: Bounds,
+        old: Option<BlockId>,
+        new: BlockId,
+    ) -> Vec<Listener> {
+        let is_replaced = |block| replaces(old, new, block);
+        let stays = |block| !is_replaced(block) || self.registry.same_kind(block, new);
+        if builds(old, new) || !self.registry.any_hears_neighbours() {
+            return self.listeners(bounds, [bounds], stays);
+        }
+        let changing = self.parts(bounds).filter(|(_, section, _)| section.may_hold(is_replaced));
+        let near = |(origin, _, part): (IVec3, _, Bounds)| {
+            part.map(|corner| origin + corner).grown(1).intersection(bounds)
+        };
+        self.listeners(bounds, changing.filter_map(near), stays)
+    }
+
     /// Whether each new block has to be visited.
-    fn is_woken(&self, block: BlockId) -> bool {
+    pub(super) fn is_woken(&self, block: BlockId) -> bool {
         let hears_placing = self.registry.vtable(block).is_some_and(|vtable| vtable.hears_placing);
         hears_placing || self.registry.starts(block)
     }

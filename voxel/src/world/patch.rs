@@ -90,8 +90,9 @@ impl World {
         let bounds = |&section: &SectionPos| Bounds::of_section(section);
         patches.keys().try_for_each(|section| self.check_loaded(bounds(section)))?;
         let waking = patches.keys().filter(|_| wake);
-        let listeners: Vec<_> =
-            waking.flat_map(|section| self.listeners(bounds(section), |_| true)).collect();
+        let listeners: Vec<_> = waking
+            .flat_map(|section| self.listeners(bounds(section), [bounds(section)], |_| true))
+            .collect();
 
         let (mut tiles, mut placed) = (Vec::new(), Vec::new());
         for (section, patch) in patches {
@@ -103,7 +104,7 @@ impl World {
         Ok(tiles)
     }
 
-    /// Lists in `placed` each block with a machine, and whether it is of another kind than before.
+    /// Lists in `placed` each block that has to be woken, and whether it is of another kind than before.
     fn apply_patch(
         &mut self,
         section: SectionPos,
@@ -143,8 +144,8 @@ impl World {
         if patch.blocks.may_hold(|block| self.hears_random_ticks(block)) {
             self.activity.ticking.insert(section);
         }
-        if patch.blocks.may_hold(|block| self.registry.vtable(block).is_some()) {
-            let machines = patch.mask.iter().filter(|&at| self.registry.vtable(new[at]).is_some());
+        if patch.blocks.may_hold(|block| self.is_woken(block)) {
+            let machines = patch.mask.iter().filter(|&at| self.is_woken(new[at]));
             placed.extend(
                 machines.map(|at| (position(at), !self.registry.same_kind(old[at], new[at]))),
             );

@@ -9,6 +9,23 @@ use voxel::{Block, BlockId, Bounds, IVec3, Properties, Reason, Site, World, ivec
 use crate::machines::*;
 use crate::{EAST, HERE, contents, reasons, reload};
 
+#[test]
+fn a_block_in_or_beside_a_box_hears_once_of_each_neighbour_that_the_edit_changes() {
+    let around = Bounds::new([-20; 3], [20; 3]);
+    let beside = Bounds::new([0, -20, -20], [20; 3]);
+    for (bounds, is_fill) in [(around, false), (beside, false), (beside, true)] {
+        let (mut world, blocks) = world();
+        // The probe's own section holds nothing that is replaced.
+        world.set(EAST, blocks.stone).unwrap();
+        world.set(HERE, blocks.probe).unwrap();
+        match is_fill {
+            true => world.fill(bounds, blocks.crop).unwrap(),
+            false => world.replace(bounds, blocks.stone, BlockId::AIR).unwrap(),
+        };
+        assert_eq!(world.tile::<Probe>(HERE).unwrap().heard, [EAST]);
+    }
+}
+
 fn relays(count: i32) -> World {
     let (mut world, blocks) = world();
     world.fill(Bounds::new([0, 0, 0], [count - 1, 0, 0]), blocks.probe).unwrap();

@@ -161,6 +161,13 @@ fn liquids_stop_nothing_a_missing_chunk_is_a_wall_and_a_buried_box_gets_out() {
 }
 
 #[test]
+fn the_largest_box_stops_at_one_block_near_the_end_of_the_longest_motion() {
+    let world = world_of([([65_000, 5, 65_000], "stone")]);
+    let swept = world.sweep(Aabb::new([0.0; 3], [64.0; 3]), dvec3(65_536.0, 0.0, 65_536.0), 0.0);
+    assert_eq!(swept.unwrap().contact.map(|contact| contact.pos), Some(ivec3(65_000, 5, 65_000)));
+}
+
+#[test]
 fn what_is_not_finite_or_past_a_limit_is_refused() {
     let (world, body) = (world_of([]), player(0.0, 0.0, 0.0));
     for (body, motion, step, cause) in [

@@ -2,6 +2,11 @@
 
 #![no_main]
 
+#[cfg(fuzzing)]
+compile_error!(
+    "add `--no-cfg-fuzzing`: with `cfg(fuzzing)`, proc-macro2 gives tokens no positions"
+);
+
 #[path = "../../cargo-fsm/tests/command/invariants.rs"]
 mod invariants;
 

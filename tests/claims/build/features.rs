@@ -32,6 +32,8 @@ pub struct Features {
     /// Every other inner machine is marked `own_events`.
     pub has_own_events: bool,
     pub has_start_in: bool,
+    /// It has no regions, and so many rows for events that a table finds them.
+    pub has_routes: bool,
 }
 
 /// What a machine is saved in.
@@ -43,7 +45,7 @@ pub enum Format {
 
 impl Features {
     pub fn new(rng: &mut Rng) -> Self {
-        // These draws leave `rng` alone, so a new feature of that kind keeps each seed's table.
+        // These draws leave `rng` alone, so that a new feature does not change every seed's machine.
         let mut aside = rng.clone().fork();
         let mut also = |percent: u8| aside.u8(..100) < percent;
         let mut chance = |percent: u8| rng.u8(..100) < percent;
@@ -71,9 +73,13 @@ impl Features {
             has_mut_context: also(40),
             has_own_events: also(40),
             has_start_in: also(30),
+            has_routes: also(42),
         };
         // A clock makes the real search endless, and the claims need some that are complete.
         features.reads_clocks &= features.has_timers;
+        // Large machines take the place of some with regions, for the same reason.
+        features.has_routes &= features.has_regions;
+        features.has_regions &= !features.has_routes;
         features
     }
 
@@ -85,6 +91,7 @@ impl Features {
             has_ticks: false,
             has_observers: false,
             has_regions: false,
+            has_routes: false,
             has_inner_machines: false,
             has_defers: self.has_defers && rng.bool(),
             ..self

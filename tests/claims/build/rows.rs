@@ -2,6 +2,9 @@
 
 use crate::writer::Writer;
 
+/// Enough rows for events that the emitter uses routes, even if a few are against the rules.
+const ROUTED: usize = 18;
+
 /// What a row shares with its `else` rows.
 #[derive(Default)]
 struct Head {
@@ -18,7 +21,10 @@ impl Writer {
         let states = self.states.len();
         let is_sparse = self.is_inner() || self.one_in(6);
         let count = if is_sparse { states } else { self.rng.usize(states + 2..=2 * states + 2) };
-        let heads: Vec<_> = (0..count).map(|position| self.head(position)).collect();
+        let mut heads: Vec<_> = (0..count).map(|position| self.head(position)).collect();
+        while self.features.has_routes && heads.iter().filter(|it| it.is_event).count() < ROUTED {
+            heads.extend(Some(self.head(heads.len())).filter(|head| head.is_event));
+        }
         let mut rows = Vec::from_iter(self.endless_loop(first_line));
         for head in &heads {
             let above = self.lineage(head.source);

@@ -32,7 +32,8 @@ fn sabotage(test: fn(&Case) -> bool, countdown: fn(&World) -> &Cell<Option<usize
                     break;
                 }
                 let log = victim.world.clone().take_log();
-                if let Err(fault) = judge(&before, victim, &run, input, ledger.clone(), &mut tally)
+                if let Err(fault) =
+                    judge(case, &before, victim, &run, input, ledger.clone(), &mut tally)
                 {
                     panic!("{case}{input:?} in {:?} ran {log:?}, and then {fault}", before.machine);
                 }
@@ -44,6 +45,7 @@ fn sabotage(test: fn(&Case) -> bool, countdown: fn(&World) -> &Cell<Option<usize
 }
 
 fn judge(
+    case: &Case,
     before: &Run,
     mut victim: Run,
     undisturbed: &Run,
@@ -51,6 +53,8 @@ fn judge(
     mut ledger: Ledger,
     tally: &mut Tally,
 ) -> Result<(), String> {
+    let has_changed_timer =
+        victim.world.clone().take_log().iter().any(|it| changes_timer(case, it));
     ledger.follow(&victim.world)?;
     if victim.machine.is_interrupted() {
         tally.interrupted += 1;
@@ -76,7 +80,10 @@ fn judge(
     let copies = |machine: &str| machine.matches(&format!("{input:?}")).count();
     let has_deferred = victim.machine.view() == before.machine.view()
         && copies(&found) == copies(&format!("{:?}", before.machine)) + 1;
-    if !(has_deferred || wholes.iter().any(|whole| format!("{whole:?}") == found))
+    // A row without a target may have changed a timer, as it may a field.
+    let has_acted =
+        has_changed_timer && victim.machine.view().active == before.machine.view().active;
+    if !(has_deferred || has_acted || wholes.iter().any(|whole| format!("{whole:?}") == found))
         || !ledger.agrees_with(&victim.machine.view())
     {
         return Err(format!("was left as {found}"));
@@ -84,6 +91,15 @@ fn judge(
     victim.machine.end(&victim.world);
     ledger.follow(&victim.world)?;
     if ledger.is_empty() { Ok(()) } else { Err("some state never exited".to_owned()) }
+}
+
+/// Whether a line of the log is that of a row without a target which restarts or cancels a timer.
+fn changes_timer(case: &Case, logged: &str) -> bool {
+    let line = logged.strip_prefix("row M:").map(|line| line.parse::<usize>().unwrap());
+    let row = line.and_then(|line| case.source().lines().nth(line - 1));
+    row.is_some_and(|row| {
+        !row.contains("=>") && (row.contains("restart!") || row.contains("cancel!"))
+    })
 }
 
 #[test]

@@ -44,7 +44,6 @@ fsm! {
             },
             Halted,
         }
-        #[derive(Clone)]
         events { Call(u8), Alarm }
         transitions {
             Standing + Call(goal)       => Moving { goal };

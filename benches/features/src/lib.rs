@@ -64,16 +64,47 @@ impl Order {
     }
 }
 
-/// Races two ways to work through the same input, which comes in each order in turn.
-pub fn race_orders<T: Copy>(
+/// One way to write a behaviour, which notes what it does in a tally.
+pub trait Contender<T> {
+    fn new(tally: &mut u64) -> Self;
+
+    /// Implement this with `#[inline(always)]`, as if it stood in the caller's loop.
+    fn take(&mut self, input: T, tally: &mut u64);
+}
+
+/// Gives all the input to one machine, which the optimizer may keep in registers.
+pub fn alone<M: Contender<T>, T: Copy>(inputs: &[T]) -> u64 {
+    let mut tally = 0;
+    let mut machine = M::new(&mut tally);
+    for &input in inputs {
+        machine.take(input, &mut tally);
+    }
+    tally
+}
+
+/// Deals the input out among the machines of an array, as a game does.
+fn in_turns<M: Contender<T>, T: Copy>(inputs: &[T]) -> u64 {
+    let mut tally = 0;
+    let mut machines: Vec<_> = (0..MANY).map(|_| M::new(&mut tally)).collect();
+    for round in inputs.chunks(MANY) {
+        for (machine, &input) in machines.iter_mut().zip(round) {
+            machine.take(input, &mut tally);
+        }
+    }
+    tally
+}
+
+const MANY: usize = 256;
+
+/// Races two contenders: one machine on each order of input, and many on random input.
+pub fn race<Ours: Contender<T>, ByHand: Contender<T>, T: Copy>(
     name: &str,
     choices: &[T],
     target: f64,
-    ours: impl Fn(&[T]) -> u64,
-    by_hand: impl Fn(&[T]) -> u64,
 ) {
-    for (order_name, order) in Order::ALL {
-        if let Some(race) = Race::named(&format!("{name}/{order_name}")) {
+    type Work<T> = fn(&[T]) -> u64;
+    let run = |case: &str, order: Order, ours: Work<T>, by_hand: Work<T>| {
+        if let Some(race) = Race::named(&format!("{name}/{case}")) {
             let input = order.of(choices);
             race.per(EVENTS, "call")
                 .entry("fsm", || ours(&input))
@@ -81,7 +112,11 @@ pub fn race_orders<T: Copy>(
                 .target("by hand", in_release(target))
                 .run();
         }
+    };
+    for (case, order) in Order::ALL {
+        run(case, order, alone::<Ours, T>, alone::<ByHand, T>);
     }
+    run("many", Order::Random, in_turns::<Ours, T>, in_turns::<ByHand, T>);
 }
 
 /// Runs a race between `fsm` and `match` on one generated chart.

@@ -12,17 +12,26 @@ use crate::TABLES;
 fsm! {
     /// Numbers with commas between them.
     machine Numbers {
-        states { Start, Sign, accept Whole, Point, accept Fraction, Mark, MarkSign, accept Exponent }
+        states {
+            Start,
+            Sign,
+            accept Whole,
+            Point,
+            accept Fraction,
+            Mark,
+            MarkSign,
+            accept Exponent,
+        }
         events = u8;
         transitions {
-            Start + b'-' => Sign;
-            Start | Sign | Whole + b'0'..=b'9' => Whole;
-            Whole + b'.' => Point;
-            Point | Fraction + b'0'..=b'9' => Fraction;
-            Whole | Fraction + b'e' => Mark;
-            Mark + b'-' => MarkSign;
+            Start + b'-'                             => Sign;
+            Start | Sign | Whole + b'0'..=b'9'       => Whole;
+            Whole + b'.'                             => Point;
+            Point | Fraction + b'0'..=b'9'           => Fraction;
+            Whole | Fraction + b'e'                  => Mark;
+            Mark + b'-'                              => MarkSign;
             Mark | MarkSign | Exponent + b'0'..=b'9' => Exponent;
-            Whole | Fraction | Exponent + b',' => Start;
+            Whole | Fraction | Exponent + b','       => Start;
         }
     }
 }
@@ -61,28 +70,28 @@ fsm! {
         states { Start, Text, Escape, U1, U2, U3, U4, T, Tr, Tru, F, Fa, Fal, N, Ni, accept End }
         events = u8;
         transitions {
-            Start + b'"' => Text;
-            Text + b'"' => End;
-            Text + b'\\' => Escape;
-            Text + b' '..;
-            Escape + b'"' | b'\\' | b'n' => Text;
-            Escape + b'u' => U1;
-            U1 + b'0'..=b'9' | b'a'..=b'f' => U2;
-            U2 + b'0'..=b'9' | b'a'..=b'f' => U3;
-            U3 + b'0'..=b'9' | b'a'..=b'f' => U4;
-            U4 + b'0'..=b'9' | b'a'..=b'f' => Text;
-            Start + b't' => T;
-            T + b'r' => Tr;
-            Tr + b'u' => Tru;
-            Start + b'f' => F;
-            F + b'a' => Fa;
-            Fa + b'l' => Fal;
-            Fal + b's' => Tru;
-            Tru + b'e' => End;
-            Start + b'n' => N;
-            N + b'i' => Ni;
-            Ni + b'l' => End;
-            End + b',' => Start;
+            Start  + b'"'                      => Text;
+            Text   + b'"'                      => End;
+            Text   + b'\\'                     => Escape;
+            Text   + b' '..;
+            Escape + b'"' | b'\\' | b'n'       => Text;
+            Escape + b'u'                      => U1;
+            U1     + b'0'..=b'9' | b'a'..=b'f' => U2;
+            U2     + b'0'..=b'9' | b'a'..=b'f' => U3;
+            U3     + b'0'..=b'9' | b'a'..=b'f' => U4;
+            U4     + b'0'..=b'9' | b'a'..=b'f' => Text;
+            Start  + b't'                      => T;
+            T      + b'r'                      => Tr;
+            Tr     + b'u'                      => Tru;
+            Start  + b'f'                      => F;
+            F      + b'a'                      => Fa;
+            Fa     + b'l'                      => Fal;
+            Fal    + b's'                      => Tru;
+            Tru    + b'e'                      => End;
+            Start  + b'n'                      => N;
+            N      + b'i'                      => Ni;
+            Ni     + b'l'                      => End;
+            End    + b','                      => Start;
         }
     }
 }

@@ -41,12 +41,12 @@ fsm! {
         }
         events { Run, Crouch, Fire, Reload, Halt }
         transitions {
-            Standing | Crouching + Run => Running;
-            Standing + Crouch => Crouching;
-            Running | Crouching + Halt => Standing;
-            Ready + Fire => Firing;
-            Firing + Reload => Reloading;
-            Firing | Reloading + Halt => Ready;
+            Standing | Crouching + Run    => Running;
+            Standing             + Crouch => Crouching;
+            Running | Crouching  + Halt   => Standing;
+            Ready                + Fire   => Firing;
+            Firing               + Reload => Reloading;
+            Firing | Reloading   + Halt   => Ready;
         }
     }
 }

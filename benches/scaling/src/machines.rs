@@ -16,11 +16,11 @@ fsm! {
         #[derive(Clone, Serialize, Deserialize)]
         events { Job(u64), Batch(u64), Return }
         transitions {
-            Away + Job(_)          => defer;
-            Away + Return          => Present;
-            Present + Job(size)       do { *done += size; };
-            Present + Batch(jobs)     do { (0..jobs).for_each(|size| raise!(Job(size))); };
-            Present + every(1s)       do { *done += 1; };
+            Away    + Job(_)      => defer;
+            Away    + Return      => Present;
+            Present + Job(size)   do { *done += size; };
+            Present + Batch(jobs) do { (0..jobs).for_each(|size| raise!(Job(size))); };
+            Present + every(1s)   do { *done += 1; };
         }
     }
 }

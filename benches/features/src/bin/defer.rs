@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 
 use PrinterEvent::{Done, Job, Status};
-use features::{in_release, note};
+use features::{Contender, alone, in_release, note};
 use fsm_runtime::fsm;
 use harness::{Race, at_most};
 
 fn main() {
     let choices = [Job(3), Job(8), Done, Done, Done, Status];
-    features::race_orders("defer/short", &choices, 0.95, ours, by_hand);
+    features::race::<Printer, PlainPrinter, _>("defer/short", &choices, 0.95);
     let times = [1024, 10_240].map(backlog);
     if let [Some(usual), Some(large)] = times {
         at_most("cost of an event with ten times as many", large / usual, 1.5);
@@ -23,8 +23,8 @@ fn backlog(jobs: u32) -> Option<f64> {
     let events: Vec<_> = (0..=jobs).map(Job).chain((0..=jobs).map(|_| Done)).collect();
     let race = race
         .per(events.len(), "event")
-        .entry("fsm", || ours(&events))
-        .entry("by hand", || by_hand(&events));
+        .entry("fsm", || alone::<Printer, _>(&events))
+        .entry("by hand", || alone::<PlainPrinter, _>(&events));
     Some(race.target("by hand", in_release(0.9)).run().of("fsm"))
 }
 
@@ -35,20 +35,22 @@ fsm! {
         events { Job(u32), Done, Status }
         transitions {
             Idle + Job(pages) => Busy do { note(tally, pages); };
-            Busy + Job(_) => defer;
-            Busy + Status do { note(tally, 1); };
-            Busy + Done => Idle;
+            Busy + Job(_)     => defer;
+            Busy + Status     do { note(tally, 1); };
+            Busy + Done       => Idle;
         }
     }
 }
 
-fn ours(events: &[PrinterEvent]) -> u64 {
-    let mut tally = 0;
-    let mut printer = Printer::start(&mut tally);
-    for &event in events {
-        printer.handle(event, &mut tally);
+impl Contender<PrinterEvent> for Printer {
+    fn new(tally: &mut u64) -> Self {
+        Self::start(tally)
     }
-    tally
+
+    #[inline(always)]
+    fn take(&mut self, input: PrinterEvent, tally: &mut u64) {
+        self.handle(input, tally);
+    }
 }
 
 #[derive(Default)]
@@ -76,10 +78,13 @@ impl PlainPrinter {
     }
 }
 
-fn by_hand(events: &[PrinterEvent]) -> u64 {
-    let (mut printer, mut tally) = (PlainPrinter::default(), 0);
-    for &event in events {
-        printer.handle(event, &mut tally);
+impl Contender<PrinterEvent> for PlainPrinter {
+    fn new(_: &mut u64) -> Self {
+        Self::default()
     }
-    tally
+
+    #[inline(always)]
+    fn take(&mut self, input: PrinterEvent, tally: &mut u64) {
+        self.handle(input, tally);
+    }
 }

@@ -3,19 +3,17 @@
 use std::time::Duration;
 
 use features::Input::{self, Event, Frame};
-use features::note;
+use features::{Contender, note};
 use fsm_runtime::fsm;
 
 fn main() {
     use Sense::{Hit, Lost, Seen};
     let events = [Seen, Hit(3), Hit(5), Hit(8), Lost].map(Event);
-    features::race_orders("inner/events", &events, 0.9, ours, by_hand);
-    features::race_orders(
+    features::race::<Grunt, PlainGrunt, _>("inner/events", &events, 0.9);
+    features::race::<Grunt, PlainGrunt, _>(
         "inner/frames",
         &features::among_frames(&[Seen, Hit(3)]),
         0.9,
-        ours,
-        by_hand,
     );
     harness::summary();
 }
@@ -39,11 +37,11 @@ fsm! {
         }
         events = Sense;
         transitions {
-            Windup + Sense::Hit(8) => Strike do { note(tally, *power); };
+            Windup + Sense::Hit(8)     => Strike do { note(tally, *power); };
             Windup + Sense::Hit(force) do { *power += force; };
-            Windup + after(300ms) => Strike do { note(tally, *power); };
-            Strike + Sense::Hit(_) => Over;
-            Strike + after(200ms) => Over;
+            Windup + after(300ms)      => Strike do { note(tally, *power); };
+            Strike + Sense::Hit(_)     => Over;
+            Strike + after(200ms)      => Over;
         }
     }
 }
@@ -53,23 +51,25 @@ fsm! {
         states { Calm, Combat { machine melee: Melee(tally) } }
         events = Sense;
         transitions {
-            Calm + Sense::Seen => Combat;
+            Calm   + Sense::Seen => Combat;
             Combat + Sense::Lost => Calm;
-            Combat + done => Calm do { note(tally, 4); };
+            Combat + done        => Calm do { note(tally, 4); };
         }
     }
 }
 
-fn ours(inputs: &[Input<Sense>]) -> u64 {
-    let mut tally = 0;
-    let mut grunt = Grunt::start(&mut tally);
-    for &input in inputs {
+impl Contender<Input<Sense>> for Grunt {
+    fn new(tally: &mut u64) -> Self {
+        Self::start(tally)
+    }
+
+    #[inline(always)]
+    fn take(&mut self, input: Input<Sense>, tally: &mut u64) {
         match input {
-            Event(sense) => grunt.handle(sense, &mut tally),
-            Frame(dt) => grunt.update(dt, &mut tally),
+            Event(event) => self.handle(event, tally),
+            Frame(dt) => self.update(dt, tally),
         };
     }
-    tally
 }
 
 enum PlainMelee {
@@ -125,27 +125,33 @@ impl PlainMelee {
     }
 }
 
-fn by_hand(inputs: &[Input<Sense>]) -> u64 {
-    let (mut combat, mut tally) = (None, 0);
-    for &input in inputs {
-        let is_over = match (&mut combat, input) {
+/// The fight, if there is one.
+struct PlainGrunt(Option<PlainMelee>);
+
+impl Contender<Input<Sense>> for PlainGrunt {
+    fn new(_: &mut u64) -> Self {
+        Self(None)
+    }
+
+    #[inline(always)]
+    fn take(&mut self, input: Input<Sense>, tally: &mut u64) {
+        let is_over = match (&mut self.0, input) {
             (None, Event(Sense::Seen)) => {
-                combat = Some(PlainMelee::Windup { power: 0, left: WINDUP });
+                self.0 = Some(PlainMelee::Windup { power: 0, left: WINDUP });
                 false
             }
             (Some(melee), Event(Sense::Lost)) => {
-                melee.stop(&mut tally);
-                combat = None;
+                melee.stop(tally);
+                self.0 = None;
                 false
             }
-            (Some(melee), Event(Sense::Hit(force))) => melee.hit(force, &mut tally),
-            (Some(melee), Frame(dt)) => melee.update(dt, &mut tally),
+            (Some(melee), Event(Sense::Hit(force))) => melee.hit(force, tally),
+            (Some(melee), Frame(dt)) => melee.update(dt, tally),
             _ => false,
         };
         if is_over {
-            note(&mut tally, 4);
-            combat = None;
+            note(tally, 4);
+            self.0 = None;
         }
     }
-    tally
 }

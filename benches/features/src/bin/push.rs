@@ -3,19 +3,17 @@
 use std::time::Duration;
 
 use features::Input::{self, Event, Frame};
-use features::note;
+use features::{Contender, note};
 use fsm_runtime::fsm;
 
 fn main() {
     use OrcEvent::{Recover, See, Stun};
     let events = [See(3), Stun, See(5), Recover].map(Event);
-    features::race_orders("push/events", &events, 0.9, ours, by_hand);
-    features::race_orders(
+    features::race::<Orc, PlainOrc, _>("push/events", &events, 0.9);
+    features::race::<Orc, PlainOrc, _>(
         "push/frames",
         &features::among_frames(&[See(3), Stun]),
         0.9,
-        ours,
-        by_hand,
     );
     harness::summary();
 }
@@ -33,26 +31,28 @@ fsm! {
         #[derive(Clone, Copy)]
         events { See(u32), Stun, Recover }
         transitions {
-            Idle + See(target) => Chase { target };
-            Chase + See(_) => Idle do { note(tally, *target); };
-            Chase + after(900ms) => Idle do { note(tally, *target); };
-            Idle | Chase + Stun => push Stunned;
-            Stunned + Recover => pop;
-            Stunned + after(250ms) => pop;
+            Idle         + See(target)  => Chase { target };
+            Chase        + See(_)       => Idle do { note(tally, *target); };
+            Chase        + after(900ms) => Idle do { note(tally, *target); };
+            Idle | Chase + Stun         => push Stunned;
+            Stunned      + Recover      => pop;
+            Stunned      + after(250ms) => pop;
         }
     }
 }
 
-fn ours(inputs: &[Input<OrcEvent>]) -> u64 {
-    let mut tally = 0;
-    let mut orc = Orc::start(&mut tally);
-    for &input in inputs {
+impl Contender<Input<OrcEvent>> for Orc {
+    fn new(tally: &mut u64) -> Self {
+        Self::start(tally)
+    }
+
+    #[inline(always)]
+    fn take(&mut self, input: Input<OrcEvent>, tally: &mut u64) {
         match input {
-            Event(event) => orc.handle(event, &mut tally),
-            Frame(dt) => orc.update(dt, &mut tally),
+            Event(event) => self.handle(event, tally),
+            Frame(dt) => self.update(dt, tally),
         };
     }
-    tally
 }
 
 #[derive(Clone, Copy)]
@@ -111,13 +111,16 @@ impl PlainOrc {
     }
 }
 
-fn by_hand(inputs: &[Input<OrcEvent>]) -> u64 {
-    let (mut orc, mut tally) = (PlainOrc { state: State::Idle, paused: None }, 0);
-    for &input in inputs {
+impl Contender<Input<OrcEvent>> for PlainOrc {
+    fn new(_: &mut u64) -> Self {
+        Self { state: State::Idle, paused: None }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, input: Input<OrcEvent>, tally: &mut u64) {
         match input {
-            Event(event) => orc.handle(event, &mut tally),
-            Frame(dt) => orc.update(dt, &mut tally),
+            Event(event) => self.handle(event, tally),
+            Frame(dt) => self.update(dt, tally),
         }
     }
-    tally
 }

@@ -1,10 +1,11 @@
 //! `raise!`, beside a hand-written machine that loops over its follow-up event.
 
+use features::Contender;
 use fsm_runtime::fsm;
 
 fn main() {
     use GunEvent::{Pull, Release, Reload};
-    features::race_orders("raise", &[Pull, Pull, Release, Reload], 1.0, ours, by_hand);
+    features::race::<Gun, PlainGun, _>("raise", &[Pull, Pull, Release, Reload], 1.0);
     harness::summary();
 }
 
@@ -15,7 +16,7 @@ fsm! {
         states { rounds: u32 = MAGAZINE, Ready, Firing, Empty }
         events { Pull, Release, Reload, Shot, Dry }
         transitions {
-            Ready + Pull => Firing do { raise!(Shot); };
+            Ready  + Pull => Firing do { raise!(Shot); };
             Firing + Pull do { raise!(Shot); };
             Firing + Shot do {
                 *tally = tally.wrapping_add(u64::from(*rounds));
@@ -24,20 +25,22 @@ fsm! {
                     raise!(Dry);
                 }
             };
-            Firing + Dry => Empty;
+            Firing + Dry     => Empty;
             Firing + Release => Ready;
-            Empty + Reload => Ready do { (*rounds, *tally) = (MAGAZINE, tally.rotate_left(1)); };
+            Empty  + Reload  => Ready do { (*rounds, *tally) = (MAGAZINE, tally.rotate_left(1)); };
         }
     }
 }
 
-fn ours(events: &[GunEvent]) -> u64 {
-    let mut tally = 0;
-    let mut gun = Gun::start(&mut tally);
-    for &event in events {
-        gun.handle(event, &mut tally);
+impl Contender<GunEvent> for Gun {
+    fn new(tally: &mut u64) -> Self {
+        Self::start(tally)
     }
-    tally
+
+    #[inline(always)]
+    fn take(&mut self, input: GunEvent, tally: &mut u64) {
+        self.handle(input, tally);
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -81,10 +84,13 @@ impl PlainGun {
     }
 }
 
-fn by_hand(events: &[GunEvent]) -> u64 {
-    let (mut gun, mut tally) = (PlainGun { state: State::Ready, rounds: MAGAZINE }, 0);
-    for &event in events {
-        gun.handle(event, &mut tally);
+impl Contender<GunEvent> for PlainGun {
+    fn new(_: &mut u64) -> Self {
+        Self { state: State::Ready, rounds: MAGAZINE }
     }
-    tally
+
+    #[inline(always)]
+    fn take(&mut self, input: GunEvent, tally: &mut u64) {
+        self.handle(input, tally);
+    }
 }

@@ -17,8 +17,8 @@ fsm! {
     machine Oven {
         states { loaves: u64 = 0, Off, On { celsius: u32 = 180, Baking, Cooling } }
         transitions {
-            Off + after(1s) => On;
-            Baking + after(3s) => Cooling do { *loaves += u64::from(*celsius); };
+            Off     + after(1s) => On;
+            Baking  + after(3s) => Cooling do { *loaves += u64::from(*celsius); };
             Cooling + after(1s) => Off;
         }
     }

@@ -1,15 +1,15 @@
 //! Named timers, beside a hand-written session with two countdowns.
 
 use features::Input::{self, Event, Frame};
-use features::note;
+use features::{Contender, note};
 use fsm_runtime::fsm;
 
 fn main() {
     use SessionEvent::{Close, Heard, Mute, Open, Sent};
     let events = [Open, Heard, Sent, Heard, Mute, Sent, Close].map(Event);
-    features::race_orders("timers/events", &events, 0.9, ours, by_hand);
+    features::race::<Session, PlainSession, _>("timers/events", &events, 0.9);
     let inputs = features::among_frames(&[Open, Heard, Sent]);
-    features::race_orders("timers/frames", &inputs, 0.9, ours, by_hand);
+    features::race::<Session, PlainSession, _>("timers/frames", &inputs, 0.9);
     harness::summary();
 }
 
@@ -18,29 +18,31 @@ fsm! {
         states { Down, Up }
         events { Open, Heard, Sent, Mute, Close }
         transitions {
-            Down + Open => Up;
+            Down + Open         => Up;
             #[fsm(timer = hold)]
-            Up + after(900ms) => Down do { note(tally, 1); };
+            Up   + after(900ms) => Down do { note(tally, 1); };
             #[fsm(timer = keepalive)]
-            Up + every(300ms) do { note(tally, 2); };
-            Up + Heard do { restart!(hold); };
-            Up + Sent do { restart!(keepalive); };
-            Up + Mute do { cancel!(keepalive); };
+            Up   + every(300ms) do { note(tally, 2); };
+            Up   + Heard        do { restart!(hold); };
+            Up   + Sent         do { restart!(keepalive); };
+            Up   + Mute         do { cancel!(keepalive); };
             Up + Close => Down do { note(tally, 3 + u32::from(time_left!(keepalive).is_some())); };
         }
     }
 }
 
-fn ours(inputs: &[Input<SessionEvent>]) -> u64 {
-    let mut tally = 0;
-    let mut session = Session::start(&mut tally);
-    for &input in inputs {
+impl Contender<Input<SessionEvent>> for Session {
+    fn new(tally: &mut u64) -> Self {
+        Self::start(tally)
+    }
+
+    #[inline(always)]
+    fn take(&mut self, input: Input<SessionEvent>, tally: &mut u64) {
         match input {
-            Event(event) => session.handle(event, &mut tally),
-            Frame(dt) => session.update(dt, &mut tally),
+            Event(event) => self.handle(event, tally),
+            Frame(dt) => self.update(dt, tally),
         };
     }
-    tally
 }
 
 const HOLD: u64 = 900_000_000;
@@ -85,13 +87,18 @@ fn update(session: &mut Option<Up>, mut dt: u64, tally: &mut u64) {
     }
 }
 
-fn by_hand(inputs: &[Input<SessionEvent>]) -> u64 {
-    let (mut session, mut tally) = (None, 0);
-    for &input in inputs {
+struct PlainSession(Option<Up>);
+
+impl Contender<Input<SessionEvent>> for PlainSession {
+    fn new(_: &mut u64) -> Self {
+        Self(None)
+    }
+
+    #[inline(always)]
+    fn take(&mut self, input: Input<SessionEvent>, tally: &mut u64) {
         match input {
-            Event(event) => handle(&mut session, event, &mut tally),
-            Frame(dt) => update(&mut session, dt.as_nanos() as u64, &mut tally),
+            Event(event) => handle(&mut self.0, event, tally),
+            Frame(dt) => update(&mut self.0, dt.as_nanos() as u64, tally),
         }
     }
-    tally
 }

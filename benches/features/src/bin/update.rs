@@ -20,8 +20,8 @@ fsm! {
             Amber,
         }
         transitions {
-            Red + after(3s) => Green;
-            Green + after(2s) => Amber;
+            Red   + after(3s)    => Green;
+            Green + after(2s)    => Amber;
             Amber + after(500ms) => Red;
         }
     }
@@ -108,8 +108,8 @@ fsm! {
         }
         transitions {
             Walking if track.position >= HILL => Running;
-            Moving if track.position >= LAP => Resting;
-            Resting + after(1s) => Moving;
+            Moving  if track.position >= LAP  => Resting;
+            Resting + after(1s)               => Moving;
         }
     }
 }

@@ -89,15 +89,15 @@ fsm! {
         }
         events { Call, Whisper, Shuffle }
         transitions {
-            Resting | Walking | Turning | Working + after(body.stay(habits))
-                => weighted((body.below(30) as f32 + 0.5) / 30.0) {
-                    habits.rests as f32 => Resting,
-                    habits.each_activity() as f32 => Walking,
-                    habits.each_activity() as f32 => Turning,
-                    habits.each_activity() as f32 => Working,
-                };
-            _ + Call => Walking;
-            Working + Whisper do { body.push(); };
+            Resting | Walking | Turning | Working + after(body.stay(habits)) =>
+                weighted((body.below(30) as f32 + 0.5) / 30.0) {
+                habits.rests as f32           => Resting,
+                habits.each_activity() as f32 => Walking,
+                habits.each_activity() as f32 => Turning,
+                habits.each_activity() as f32 => Working,
+            };
+            _                 + Call    => Walking;
+            Working           + Whisper do { body.push(); };
             Resting | Walking + Shuffle => Turning;
             Turning | Working + Shuffle => Resting;
         }

@@ -45,19 +45,19 @@ fsm! {
         }
         events { Noise(f32) }
         transitions {
-            Idle + after(2s) if !route.is_empty() => Patrolling;
-            Patrolling if !body.is_walking()      => Idle do { *points_passed += 1; };
+            Idle       + after(2s) if !route.is_empty() => Patrolling;
+            Patrolling if !body.is_walking()            => Idle do { *points_passed += 1; };
 
-            Calm if let Some(at) = body.spot()      => Suspect { last_seen: at };
-            Calm + Noise(at) if body.hears(at)      => Searching { last_seen: at };
-            Suspect if doubt.is_full()              => Chasing;
-            Suspect if doubt.is_unanswered()        => Searching;
-            Searching if body.spot().is_some()      => Suspect;
-            Searching + Noise(at) if body.hears(at) => Searching do { *last_seen = at; };
-            Searching if search.is_over()           => history(Calm);
-            Chasing if let Some(at) = body.reach()  => Catching do { body.attack(at); };
-            Chasing if chase.is_lost()              => Searching;
-            Catching + after(1.5s)                  => history(Calm);
+            Calm      if let Some(at) = body.spot()  => Suspect { last_seen: at };
+            Calm      + Noise(at) if body.hears(at)  => Searching { last_seen: at };
+            Suspect   if doubt.is_full()             => Chasing;
+            Suspect   if doubt.is_unanswered()       => Searching;
+            Searching if body.spot().is_some()       => Suspect;
+            Searching + Noise(at) if body.hears(at)  => Searching do { *last_seen = at; };
+            Searching if search.is_over()            => history(Calm);
+            Chasing   if let Some(at) = body.reach() => Catching do { body.attack(at); };
+            Chasing   if chase.is_lost()             => Searching;
+            Catching  + after(1.5s)                  => history(Calm);
         }
     }
 }

@@ -87,7 +87,12 @@ impl<const WORDS: usize> Conditions<WORDS> {
     #[inline]
     pub fn can_choose(&mut self, first: usize, have_arrived: &[bool]) -> bool {
         let active = have_arrived.iter().position(|has_arrived| *has_arrived);
-        !self.has_fired(first) || self.can_fire(first + active.unwrap_or(0), active.is_some())
+        let option = first + active.unwrap_or(0);
+        // The options share one guard, which is not run again once it has failed.
+        if self.failed.contains(first) {
+            self.confirm(option);
+        }
+        !self.has_fired(first) || self.can_fire(option, active.is_some())
     }
 
     /// Whether the winner of a choice is active already. If so, the condition holds.

@@ -70,10 +70,16 @@ pub use user_code::{Shared, ValueThatCannotReturnEarly, check_context, discard, 
 /// A recording takes no more steps once its file is this large.
 pub const MAX_RECORDING_BYTES: u64 = 512 << 20;
 
-/// A part of a [`Step`] as a call begins.
-pub trait Empty {
+/// A part of a [`Step`] as a call begins, or clocks that have stopped.
+pub trait Empty: Sized {
     /// The part, holding nothing.
     const EMPTY: Self;
+
+    /// The same, for a part with room for a queue. A constant would be copied with all that room.
+    #[inline(always)]
+    fn empty() -> Self {
+        Self::EMPTY
+    }
 }
 
 impl Empty for () {

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::{Empty, Queue, Ring};
+use super::{Empty, Queue, Ring, present};
 use crate::{Machine, StateId};
 
 /// How many events may each be raised by the one before.
@@ -46,11 +46,20 @@ struct Later<Signal, const N: usize> {
 }
 
 impl<Event, Id, const MORE: usize, const LIMIT: usize> Empty for Signals<Event, Id, MORE, LIMIT> {
-    const EMPTY: Self =
-        Self { first: None, later: None, raised: 0, chain: 0, handled: 0, is_muted: false };
+    const EMPTY: Self = Self::new();
+
+    #[inline(always)]
+    fn empty() -> Self {
+        Self::new()
+    }
 }
 
 impl<Event, Id, const MORE: usize, const LIMIT: usize> Signals<Event, Id, MORE, LIMIT> {
+    #[inline(always)]
+    const fn new() -> Self {
+        Self { first: None, later: None, raised: 0, chain: 0, handled: 0, is_muted: false }
+    }
+
     /// Queues the `done` of a state.
     #[inline(always)]
     pub fn complete(&mut self, state: Id) {
@@ -129,15 +138,21 @@ impl<Event, Id, const MORE: usize, const LIMIT: usize> Signals<Event, Id, MORE, 
 }
 
 impl<Signal, const N: usize> Later<Signal, N> {
+    const FRESH: Option<Self> = Some(Self {
+        inline: Ring::EMPTY,
+        #[cfg(feature = "alloc")]
+        spilled: Queue::EMPTY,
+        peers: 0,
+    });
+
     #[track_caller]
     #[cfg_attr(not(feature = "alloc"), expect(unused_variables))]
     fn push(later: &mut Option<Self>, signal: Signal, may_spill: bool) {
-        let later = later.get_or_insert_with(|| Self {
-            inline: Ring::EMPTY,
-            #[cfg(feature = "alloc")]
-            spilled: Queue::EMPTY,
-            peers: 0,
-        });
+        if later.is_none() {
+            // Written in place, where `get_or_insert` would build it and then copy it.
+            *later = Self::FRESH;
+        }
+        let later = present(later.as_mut());
         #[cfg(feature = "alloc")]
         if may_spill && !(later.inline.has_room() && later.spilled.is_empty()) {
             return later.spilled.push(signal);

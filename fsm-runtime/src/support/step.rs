@@ -34,17 +34,32 @@ where
     Caught: Errors<Error>,
 {
     /// The step of a call that begins.
-    pub const NEW: Self = Self {
-        outcome: Outcome::Ignored,
-        signals: Signals::EMPTY,
-        offers: Offers::EMPTY,
-        caught: Caught::EMPTY,
-        active: Set::EMPTY,
-        is_piece: false,
-        has_moved: false,
-        is_committed: false,
-        error: None,
-    };
+    #[inline(always)]
+    #[expect(clippy::new_without_default, reason = "only generated code calls it")]
+    pub fn new() -> Self {
+        // Unless a small step is a constant, the optimizer packs its flags into one integer, and
+        // then loses track of them.
+        if size_of::<Self>() <= 128 {
+            const { Self::with(Signals::EMPTY) }
+        } else {
+            Self::with(Signals::empty())
+        }
+    }
+
+    #[inline(always)]
+    const fn with(signals: Signals) -> Self {
+        Self {
+            outcome: Outcome::Ignored,
+            signals,
+            offers: Offers::EMPTY,
+            caught: Caught::EMPTY,
+            active: Set::EMPTY,
+            is_piece: false,
+            has_moved: false,
+            is_committed: false,
+            error: None,
+        }
+    }
 
     /// From here on the call must run to its end, or else the machine is interrupted.
     #[inline(always)]
@@ -187,7 +202,7 @@ where
     /// Takes over from a call that has done nothing yet.
     #[inline(always)]
     pub fn go_on(machine: &'m mut M) -> Self {
-        Self { machine, step: Step::NEW }
+        Self { machine, step: Step::new() }
     }
 }
 

@@ -235,3 +235,25 @@ fn a_raise_that_does_not_fit_names_the_attribute() {
             .contains("#[fsm(queue = N)]")
     );
 }
+
+#[test]
+fn a_choice_whose_guard_has_failed_is_not_asked_again() {
+    fn fail(calls: &mut u32) -> Result<bool, ()> {
+        *calls += 1;
+        Err(())
+    }
+    fsm! {
+        #[fsm(allow(all))]
+        machine Chooser(calls: &mut u32) -> Result<(), ()> {
+            states { parallel Both { Left { A, B }, Right { X, Y } } }
+            transitions {
+                A if fail(calls)? => best { 1.0 => Left, 1.0 => Y };
+                else              => B;
+                X + error(_)      => Y;
+            }
+        }
+    }
+    let mut calls = 0;
+    assert!(Chooser::start(&mut calls).is_ok_and(|chooser| chooser.is_in(ChooserId::Y)));
+    assert_eq!(calls, 1);
+}

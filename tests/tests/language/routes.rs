@@ -112,3 +112,22 @@ fn stopped_machines_are_equal_whatever_their_last_leaves() {
     assert_eq!(low, high);
     assert_eq!(low.handle(DialEvent::Turn, &mut 0), Outcome::Ignored);
 }
+
+#[test]
+fn a_start_is_const_whatever_the_fields_hold() {
+    fsm! {
+        #[fsm(allow(all))]
+        machine Shelf<T> {
+            states { Empty { A, B, C, D, E, F, G, H, I }, Full { item: T } }
+            events { Put(T), Wipe }
+            transitions {
+                A | B | C | D | E | F | G | H | I + Put(item) => Full { item };
+                A | B | C | D | E | F | G | H | I + Wipe      => A;
+            }
+        }
+    }
+    type Item = std::sync::Mutex<String>;
+    let empty = const { Shelf::<Item>::start() };
+    let full = const { Shelf::start_in(ShelfState::Full { item: Item::new(String::new()) }) };
+    assert_eq!([empty.leaf(), full.leaf()], [ShelfId::A, ShelfId::Full]);
+}

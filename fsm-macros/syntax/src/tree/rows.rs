@@ -171,6 +171,11 @@ impl Row {
         code
     }
 
+    /// Whether its guard has a `let`, and so may take something.
+    pub fn has_let(&self) -> bool {
+        self.guard.as_ref().is_some_and(|guard| guard.has_let)
+    }
+
     /// The timer that triggers it. An `else` row shares that of the row above.
     pub fn timer(&self) -> Option<&Timer> {
         match &self.trigger {

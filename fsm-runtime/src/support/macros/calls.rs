@@ -129,68 +129,10 @@ macro_rules! __calls {
             $crate::__calls! { @each $vis $Event, [$($event_generics)*] [$($event_turbofish)*] [$($event_bounds)*] [$($packed)?] }
         } }
 
-        /// Lets `dt` pass: runs the `update` hooks, polls the conditions and fires the timers.
-        $(#[doc = $crate::__calls!(@errors $Error)])?
-        #[inline]
-        $vis $($async)? fn update $($generics)* (
-            &mut self,
-            dt: $crate::__calls!(@time $($tick)?),
-            $($name: $Type),*
-        ) -> $crate::__output!($crate::Outcome $(, $Error)?)
-        $($bounds)* {
-            $crate::__to_output!(self.__pass_time $($turbofish)* (dt, false, $($name),*) $(.$await)? $(, $Error)?)
+        $crate::__time_calls! {
+            $vis [$($name: $Type),*] [$($async $await)?] [$($Error)?]
+            [$($generics)*] [$($turbofish)*] [$($bounds)*] [$($tick)?] [$($update)?] [$($clocks)?]
         }
-
-        /// `update`, for a whole frame or for a piece of an outer machine's.
-        #[inline(always)]
-        $($async)? fn __pass_time $($generics)* (
-            &mut self,
-            dt: $crate::__calls!(@time $($tick)?),
-            is_piece: bool,
-            $($name: $Type),*
-        ) -> $crate::__calls!(@result $($Error)?)
-        $($bounds)* {
-            $crate::__recorded!([$($await)?] "update", $crate::__calls!(@duration dt $($tick)?), self, {
-                $crate::__either! { [$($update)?] {
-                    let mut call = $crate::__calls!(@begin self $($async)?);
-                    if $crate::Machine::__has_finished(call.machine) {
-                        return $crate::__private::Ok($crate::Outcome::Ignored);
-                    }
-                    $crate::__either! { [$($clocks)?] {
-                        let length = $crate::__calls!(@duration dt $($tick)?);
-                        if !call.machine $(.$clocks)? .is_quiet(dt) || $crate::Machine::__inner_may_be_due(call.machine, length) {
-                            return call.machine.__pass_deadlines $($turbofish)* (dt, is_piece, $($name),*) $(.$await)?;
-                        }
-                    } {} }
-                    $(call.machine.$clocks.pass_quietly(dt);)?
-                    call.step.is_piece = is_piece;
-                    call.machine.__update $($turbofish)* (dt, &mut call.step, $($name),*) $(.$await)?;
-                    call.step.end(call.step.outcome)
-                } {
-                    let _ = ($crate::Machine::is_stopped(self), dt, is_piece, $(&$name),*);
-                    $crate::__private::Ok($crate::Outcome::Ignored)
-                } }
-            })
-        }
-
-        $crate::__either! { [$($clocks)?] {
-            /// Few frames have a deadline in them. This has a step of its own, so that the others can
-            /// keep theirs in registers.
-            #[cold]
-            #[inline]
-            $($async)? fn __pass_deadlines $($generics)* (
-                &mut self,
-                dt: $crate::__calls!(@time $($tick)?),
-                is_piece: bool,
-                $($name: $Type),*
-            ) -> $crate::__calls!(@result $($Error)?)
-            $($bounds)* {
-                let mut call = $crate::__private::Call::go_on(self);
-                call.step.is_piece = is_piece;
-                call.machine.__update_in_pieces $($turbofish)* (dt, &mut call.step, $($name),*) $(.$await)?;
-                call.step.end(call.step.outcome)
-            }
-        } {} }
 
         /// Runs the `exit` hooks of the active and the paused states. Dropping a machine runs none.
         $(#[doc = $crate::__calls!(@errors $Error)])?
@@ -230,73 +172,10 @@ macro_rules! __calls {
             }
         } {} }
 
-        /// Serves an outer machine, or [`Run`]($crate::Run). The request is known where it is made,
-        /// so an optimised build keeps only its arm.
-        #[doc(hidden)]
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        #[cfg_attr(debug_assertions, inline)]
-        $vis $($async)? fn __serve $($event_generics)* (
-            request: $crate::__private::Request<'_, Self, $Event>,
-            ($($name),*): ($($Type),*),
-        ) -> $crate::__calls!(@result $($Error)?)
-        $($event_bounds)* {
-            match request {
-                $crate::__private::Request::Start(place) => $crate::__either!([$($takes_values)?] { {
-                    let _ = place;
-                    $crate::__private::missing()
-                } } { $crate::__either!([$($Error)?] { {
-                    let step = &mut { $crate::__private::Step::NEW };
-                    *place = $crate::__private::Some(Self::__start $($turbofish)* (step, $($name),*) $(.$await)?);
-                    step.end($crate::Outcome::Ignored)
-                } } { {
-                    *place = $crate::__private::Some(Self::start $($turbofish)* ($($name),*) $(.$await)?);
-                    $crate::__private::Ok($crate::Outcome::Ignored)
-                } }) }),
-                $crate::__private::Request::Handle(machine, event) => {
-                    $crate::__to_result!(machine.handle $($event_turbofish)* (event, $($name),*) $(.$await)? $(, $Error)?)
-                }
-                $crate::__private::Request::Offer(machine, place) => {
-                    let $crate::__private::Some(event) = place.take() else {
-                        return $crate::__private::Ok($crate::Outcome::Ignored);
-                    };
-                    $crate::__recorded!([$($await)?] "handle", ::core::time::Duration::ZERO, machine, {
-                        let mut call = $crate::__calls!(@begin machine $($async)?);
-                        let sender = $crate::__private::Sender::Outer(place);
-                        let outcome = call.machine.__handle $($event_turbofish)* (event, sender, &mut call.step, $($name),*) $(.$await)?;
-                        call.step.end(outcome)
-                    })
-                }
-                $crate::__private::Request::Update { machine, dt, is_piece } => {
-                    $(let dt = $crate::__private::whole_ticks(dt, $tick);)?
-                    machine.__pass_time $($turbofish)* (dt, is_piece, $($name),*) $(.$await)?
-                }
-                $crate::__private::Request::Stop(machine) => {
-                    let result = $crate::__to_result!(machine.stop_mut $($turbofish)* ($($name),*) $(.$await)? $(, $Error)?);
-                    result.map(|()| $crate::Outcome::Ignored)
-                }
-                request => {
-                    $crate::__either! { [$($notify)?] {
-                        if let $crate::__private::Request::Notify(machine, notice) = request {
-                            return $crate::__recorded!([$($await)?] "notify", ::core::time::Duration::ZERO, machine, {
-                                let mut call = $crate::__calls!(@begin machine $($async)?);
-                                call.machine.__notify $($turbofish)* (notice, &mut call.step, $($name),*) $(.$await)?;
-                                call.step.end(call.step.outcome)
-                            });
-                        }
-                    } {} }
-                    $crate::__either! { [$($can)?] {
-                        if let $crate::__private::Request::Can(machine, place) = request
-                            && let $crate::__private::Some(event) = place.take()
-                        {
-                            let sender = $crate::__private::Sender::Outer(place);
-                            let can = machine.__can $($event_turbofish)* (event, sender, $($name),*) $(.$await)?;
-                            let outcome = |can| if can { $crate::Outcome::Handled } else { $crate::Outcome::Ignored };
-                            return $crate::__to_result!(can $(, $Error)?).map(outcome);
-                        }
-                    } { let _ = request; } }
-                    $crate::__private::Ok($crate::Outcome::Ignored)
-                }
-            }
+        $crate::__serve! {
+            $vis [$($name: $Type),*] $Event, [$($async $await)?] [$($Error)?]
+            [$($turbofish)*] [$($event_generics)*] [$($event_turbofish)*] [$($event_bounds)*]
+            [$($tick)?] [$($notify)?] [$($can)?] [$($takes_values)?]
         }
     };
 

@@ -8,6 +8,8 @@ mod id;
 mod queries;
 mod recorded;
 mod run;
+mod serve;
+mod time;
 
 /// The first tokens if the flag in brackets is given, and otherwise the second.
 #[doc(hidden)]

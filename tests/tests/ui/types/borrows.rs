@@ -36,4 +36,14 @@ fsm! {
     }
 }
 
+// `can` would throw the job away.
+fsm! {
+    #[fsm(can)]
+    machine Asked(jobs: &mut Vec<u32>) {
+        states { A }
+        events { Go }
+        transitions { A + Go if let Some(_job) = jobs.pop(); }
+    }
+}
+
 fn main() {}

@@ -191,7 +191,7 @@ fn lacking_defaults(plan: &Plan) -> Vec<StateId> {
 
 fn new_step(plan: &Plan) -> TokenStream {
     let ty = plan.step_type();
-    quote!(let step = &mut { <#ty>::NEW };)
+    quote!(let step = &mut <#ty>::new();)
 }
 
 impl Starter<'_> {

@@ -8,8 +8,9 @@ use std::rc::Rc;
 
 use fsm_model::{ROOT, Slot, StateId, insert_sorted};
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use quote::quote;
 
+use super::{Loans, Test};
 use crate::emit::plan::{Plan, generated};
 use crate::emit::{ident, when};
 use crate::resolve::FieldId;
@@ -50,14 +51,6 @@ pub enum Access {
 /// How generated code has used a part so far, if at all.
 pub type Usage = Rc<Cell<Option<Access>>>;
 
-/// Whether a state is active.
-pub enum Test {
-    Yes,
-    No,
-    /// This expression tells.
-    If(TokenStream),
-}
-
 #[derive(Clone)]
 pub struct Frame<'p> {
     pub plan: &'p Plan<'p>,
@@ -71,16 +64,6 @@ pub struct Frame<'p> {
     pub awaits: Rc<Cell<bool>>,
     /// The parts at hand. A later entry hides an earlier one.
     parts: Vec<(Part, Location, Usage)>,
-}
-
-/// Patterns that bind borrowed parts, each with the value that it matches.
-#[derive(Default)]
-pub struct Loans(Vec<Loan>);
-
-struct Loan {
-    pattern: TokenStream,
-    value: TokenStream,
-    is_refutable: bool,
 }
 
 impl<'p> Frame<'p> {
@@ -293,11 +276,7 @@ impl<'p> Frame<'p> {
             let own = members.iter().filter(|(owner, ..)| *owner == state);
             own.map(|(_, member, binding)| (member.clone(), binding.clone())).collect()
         });
-        Loans(vec![Loan {
-            pattern: location.wrap(pattern),
-            value: location.place(access),
-            is_refutable: true,
-        }])
+        Loans::reaching(location.wrap(pattern), location.place(access))
     }
 }
 
@@ -321,101 +300,5 @@ impl Location {
     /// A pattern or a value for the part, as one for its [`place`](Self::place).
     pub fn wrap(&self, contents: TokenStream) -> TokenStream {
         if matches!(self, Self::Life(_)) { quote!(__fsm::Running(#contents)) } else { contents }
-    }
-}
-
-impl Test {
-    pub fn and(self, other: Self) -> Self {
-        match (self, other) {
-            (Self::No, _) | (_, Self::No) => Self::No,
-            (Self::Yes, only) | (only, Self::Yes) => only,
-            (Self::If(a), Self::If(b)) => Self::If(quote!((#a && #b))),
-        }
-    }
-
-    pub fn or(self, other: Self) -> Self {
-        match (self, other) {
-            (Self::Yes, _) | (_, Self::Yes) => Self::Yes,
-            (Self::No, only) | (only, Self::No) => only,
-            (Self::If(a), Self::If(b)) => Self::If(quote!((#a || #b))),
-        }
-    }
-
-    pub fn not(self) -> Self {
-        match self {
-            Self::Yes => Self::No,
-            Self::No => Self::Yes,
-            Self::If(test) => Self::If(quote!(!#test)),
-        }
-    }
-
-    /// One of two lists of statements.
-    pub fn choose(
-        self,
-        yes: impl FnOnce() -> TokenStream,
-        no: impl FnOnce() -> TokenStream,
-    ) -> TokenStream {
-        let test = match self {
-            Self::Yes => return yes(),
-            Self::No => return no(),
-            Self::If(test) => test,
-        };
-        let (yes, no) = (yes(), no());
-        match (yes.is_empty(), no.is_empty()) {
-            (true, true) => TokenStream::new(),
-            (false, true) => quote!(if #test { #yes }),
-            (true, false) => quote!(if !#test { #no }),
-            (false, false) => quote!(if #test { #yes } else { #no }),
-        }
-    }
-
-    /// The statements, run only if this holds.
-    pub fn then(self, statements: impl FnOnce() -> TokenStream) -> TokenStream {
-        self.choose(statements, TokenStream::new)
-    }
-}
-
-impl ToTokens for Test {
-    fn to_tokens(&self, output: &mut TokenStream) {
-        match self {
-            Self::Yes => true.to_tokens(output),
-            Self::No => false.to_tokens(output),
-            Self::If(test) => test.to_tokens(output),
-        }
-    }
-}
-
-impl Loans {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// Adds `let name = value`.
-    pub fn bind(&mut self, name: &Ident, value: TokenStream) {
-        self.0.push(Loan { pattern: quote!(#name), value, is_refutable: false });
-    }
-
-    pub fn append(&mut self, mut others: Self) {
-        self.0.append(&mut others.0);
-    }
-
-    pub fn statements(&self) -> TokenStream {
-        let mut statements = TokenStream::new();
-        for Loan { pattern, value, is_refutable } in &self.0 {
-            let otherwise = when(*is_refutable, || quote!(else { __fsm::interrupted() }));
-            statements.extend(quote!(let #pattern = #value #otherwise;));
-        }
-        statements
-    }
-
-    /// The statements or the expression, in a block with these loans if there are any.
-    pub fn around(&self, code: TokenStream) -> TokenStream {
-        let statements = self.statements();
-        if self.is_empty() { code } else { quote!({ #statements #code }) }
-    }
-
-    /// Links for a chain of conditions.
-    pub fn links(&self) -> impl Iterator<Item = TokenStream> {
-        self.0.iter().map(|Loan { pattern, value, .. }| quote!(let #pattern = #value))
     }
 }

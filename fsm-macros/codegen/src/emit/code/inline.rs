@@ -6,8 +6,9 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 
 use super::builtins::{Role, Site, expand};
-use super::frame::{Access, Frame, Loans, Location, Part};
+use super::frame::{Access, Frame, Location, Part};
 use super::hints::{may_diverge, offers};
+use super::loans::Loans;
 use crate::emit::plan::Plan;
 use crate::emit::{at, when};
 use crate::resolve::FieldId;

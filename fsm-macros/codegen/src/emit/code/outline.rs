@@ -65,18 +65,18 @@ impl Outlined {
 /// put more parts in its frame. There is no function if the body is empty.
 pub fn outline<'p>(
     plan: &'p Plan<'p>,
-    name: Ident,
+    name: String,
     state: StateId,
     write: impl FnOnce(&mut Frame<'p>) -> Function,
 ) -> Option<Rc<Callee>> {
-    let key = name.to_string();
-    if let Some(known) = plan.outlined.known.borrow().get(&key) {
+    if let Some(known) = plan.outlined.known.borrow().get(&name) {
         return known.clone();
     }
     let mut frame = full_frame(plan, state);
     let function = write(&mut frame);
-    let callee = (!function.body.is_empty()).then(|| Rc::new(define(&frame, name, function)));
-    plan.outlined.known.borrow_mut().insert(key, callee.clone());
+    let callee =
+        (!function.body.is_empty()).then(|| Rc::new(define(&frame, ident(&name), function)));
+    plan.outlined.known.borrow_mut().insert(name, callee.clone());
     callee
 }
 

@@ -12,7 +12,7 @@ use super::frame::{Access, Frame};
 use super::inline::{Lending, block, block_type, lend, run_block};
 use super::outline::{Callee, Function, outline};
 use crate::emit::plan::Plan;
-use crate::emit::{at, ident, when};
+use crate::emit::{at, when};
 use crate::resolve::FieldId;
 
 /// The definitions of all outlined functions. Code that nothing calls is among them, so that rustc
@@ -51,12 +51,12 @@ fn run(frame: &Frame, callee: Option<Rc<Callee>>, arguments: TokenStream) -> Tok
 }
 
 fn hook_function<'p>(plan: &'p Plan<'p>, state: StateId, hook: &Hook) -> Option<Rc<Callee>> {
-    let name = plan.names.about(&format!("__{}", hook.name), state);
+    let name = plan.names.function(&format!("__{}", hook.name), state);
     outline(plan, name, state, |frame| block_function(frame, hook, quote!(__fsm::Duration)))
 }
 
 fn observer_function<'p>(plan: &'p Plan<'p>, observer: &Hook) -> Option<Rc<Callee>> {
-    outline(plan, ident(&format!("__observe_{}", observer.name)), ROOT, |frame| {
+    outline(plan, format!("__observe_{}", observer.name), ROOT, |frame| {
         let event = plan.event_type();
         let (ty, takes_event) = match observer.name.to_string().as_str() {
             "ignored" => (event, true),
@@ -134,7 +134,7 @@ pub fn default(frame: &Frame, field: FieldId) -> TokenStream {
 
 fn default_function<'p>(plan: &'p Plan<'p>, field: FieldId, code: &Code) -> Option<Rc<Callee>> {
     let name =
-        plan.names.about(&plan.names.owned_field("__default", field).to_string(), field.owner);
+        plan.names.function(&plan.names.owned_field("__default", field).to_string(), field.owner);
     outline(plan, name, field.owner, |frame| {
         // A default sees the fields that were made before its own.
         let earlier = plan.chart.visible_fields(field.owner).filter(|other| *other < field);
@@ -153,7 +153,7 @@ pub fn length(frame: &Frame, id: RowId) -> TokenStream {
     };
     let position =
         chart.rows_of(source).filter(|(other, row)| *other < id && row.timer().is_some());
-    let name = plan.names.about(&format!("__length_{}", position.count()), source);
+    let name = plan.names.function(&format!("__length_{}", position.count()), source);
     let callee = outline(plan, name, source, |frame| {
         let fields = chart.visible_fields(source).collect();
         let wrap = |value| as_length(value, timer.length.span);

@@ -168,9 +168,14 @@ impl Names {
         self.about("__paused_in", parent)
     }
 
-    /// A local or a private function about a state, such as `__enter_idle`.
+    /// A local about a state, such as `in_alert`.
     pub fn about(&self, prefix: &str, state: StateId) -> Ident {
-        ident(&format!("{prefix}_{}", self.states[state.index()].stem))
+        ident(&self.function(prefix, state))
+    }
+
+    /// A private function about a state, such as `__enter_idle`.
+    pub fn function(&self, prefix: &str, state: StateId) -> String {
+        format!("{prefix}_{}", self.states[state.index()].stem)
     }
 
     /// The local that borrows what stands in a slot.

@@ -9,6 +9,8 @@ use crate::emit::step::{is_one_variant, takes_events};
 
 /// Past this many states times events, the table only finds the state.
 const MAX_CELLS: usize = 1 << 16;
+/// So it does past this many rows, where an arm for each would make every edit slow to check.
+const MAX_ROWS: usize = 512;
 
 /// Rows of one state, which are all that it has for these kinds of event.
 pub struct Route {
@@ -39,7 +41,15 @@ impl Plan<'_> {
     /// How many kinds of event the table tells apart. Those of an outside type are all one.
     pub fn event_kinds(&self) -> usize {
         let events = self.chart.events.len();
-        if (1..=MAX_CELLS / self.chart.states.len()).contains(&events) { events } else { 1 }
+        let fits = (1..=MAX_CELLS / self.chart.states.len()).contains(&events);
+        if fits && self.chart.rows.len() <= MAX_ROWS { events } else { 1 }
+    }
+
+    /// Whether events go by routes. They do not for an editor, which needs each trigger's own tokens,
+    /// nor where the table would only find a top-level state.
+    pub fn uses_routes(&self) -> bool {
+        let spares_a_jump = self.layout.keeps_leaf || self.event_kinds() > 1;
+        self.layout.has_routes && spares_a_jump && !self.options.for_editor
     }
 
     /// Every route, in the order of the states.

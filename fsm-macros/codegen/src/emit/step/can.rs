@@ -40,7 +40,9 @@ fn try_state(frame: &Frame) -> TokenStream {
     {
         let mut links = Vec::new();
         require(&mut links, is_possible(frame, id));
-        links.extend(deciding_links(frame, id, false));
+        // What a `let` took would be thrown away, so such a guard can only look.
+        let has_let = plan.chart.row(id).syntax.has_let();
+        links.extend(deciding_links(frame, id, has_let));
         let mut verdict = quote!(true);
         // An event that finds the queue full is ignored, unless another region takes it.
         if row.defers() && plan.layout.defers {

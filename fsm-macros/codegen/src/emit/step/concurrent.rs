@@ -84,7 +84,7 @@ pub fn close(plan: &Plan, state: StateId) -> TokenStream {
 /// has won its states. There is none if the guard still decides whether another row gets its turn.
 pub fn can_win(plan: &Plan, id: RowId) -> Option<TokenStream> {
     let (chart, row) = (plan.chart, &plan.chart[id]);
-    let has_let = chart.row(id).syntax.guard.as_ref().is_some_and(|guard| guard.has_let);
+    let has_let = chart.row(id).syntax.has_let();
     if !row.is_concurrent || !has_let {
         return None;
     }

@@ -60,7 +60,7 @@ pub fn links(frame: &Frame, id: RowId) -> Vec<TokenStream> {
 
     // What a guard binds may have been taken from somewhere, so such a guard runs last. If it must
     // run first all the same, it can only look.
-    let has_let = plan.chart.row(id).syntax.guard.as_ref().is_some_and(|guard| guard.has_let);
+    let has_let = plan.chart.row(id).syntax.has_let();
     let is_hidden = is_hidden(frame, own);
     let goes_last = has_let && !row.chooses() && !own.has_else;
     links.extend(is_hidden.iter().filter(|_| goes_last).map(|is_hidden| quote!(!#is_hidden)));

@@ -66,12 +66,10 @@ pub fn functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
 pub fn dispatch<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let frame = &Frame::method(plan, Access::Write);
     let heard = observers::event(frame);
-    // An editor needs each trigger's own tokens.
-    let picking =
-        is_heeded(frame).then(|| match plan.layout.has_routes && !plan.options.for_editor {
-            true => routes::pick(plan),
-            false => pick(plan, Subject::Event),
-        });
+    let picking = is_heeded(frame).then(|| match plan.uses_routes() {
+        true => routes::pick(plan),
+        false => pick(plan, Subject::Event),
+    });
     let unheeded = observers::ignored(frame);
     let ignored = plan.ok(quote!(__fsm::Outcome::Ignored));
     quote!(#heard #picking #unheeded #ignored)

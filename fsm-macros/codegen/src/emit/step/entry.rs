@@ -62,7 +62,7 @@ pub fn build_shared(frame: &Frame, entry: &Entry, places: &[Place], given: &[Fie
     }
     let locals: Vec<_> = given.iter().map(|&field| plan.names.owned_field("new", field)).collect();
     let number = plan.outlined.number_of(format!("{:?} {places:?} {given:?}", entry.state));
-    let name = plan.names.about(&format!("__entry_{number}_of"), entry.state);
+    let name = plan.names.function(&format!("__entry_{number}_of"), entry.state);
     let callee = outline(plan, name, chart[entry.state].parent, |inside| {
         let types = given.iter().map(|&field| &chart.field(field).ty);
         let Built { statements, value } = build(inside, entry, how);

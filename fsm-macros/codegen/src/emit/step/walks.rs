@@ -58,7 +58,7 @@ impl Walk {
     /// the rows plus the states, and not with their product.
     fn call(self, frame: &Frame, parent: StateId) -> TokenStream {
         let plan = frame.plan;
-        let name = plan.names.about(&format!("__{}_children_of", self.passage.name()), parent);
+        let name = plan.names.function(&format!("__{}_children_of", self.passage.name()), parent);
         let callee = outline(plan, name, parent, |inside| {
             inside.take_slot(Slot::Child(parent));
             // rustc refuses futures that nest as deep as states may.

@@ -15,9 +15,9 @@ fsm_runtime::fsm! {
         }
         events { Press }
         transitions {
-            _ + Press => Bright;
+            _      + Press      => Bright;
             Bright + after(30s) => Dim;
-            Dim + after(5s) => Off;
+            Dim    + after(5s)  => Off;
         }
     }
 }

@@ -13,8 +13,8 @@ fsm_runtime::fsm! {
         events { Receive(Packet), Sleep }
         transitions {
             Asleep + Receive(packet) => Awake do { raise!(Receive(packet)); };
-            Awake + Receive(packet) do { output(packet[input() as usize % 64]); };
-            Awake + Sleep => Asleep;
+            Awake  + Receive(packet) do { output(packet[input() as usize % 64]); };
+            Awake  + Sleep           => Asleep;
         }
     }
 }

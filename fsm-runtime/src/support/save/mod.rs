@@ -6,6 +6,7 @@
 mod clocks;
 mod configuration;
 mod fields;
+mod keys;
 mod load;
 mod names;
 mod refusal;

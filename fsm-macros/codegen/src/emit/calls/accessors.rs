@@ -124,7 +124,9 @@ fn accessor<'p>(
 }
 
 fn time_left(plan: &Plan) -> TokenStream {
-    let (vis, timer, clocks) = (&plan.machine.vis, &plan.names.timer, &plan.names.clocks);
+    let vis = &plan.machine.vis;
+    let timer = &plan.names.timer;
+    let clocks = &plan.names.clocks;
     let mut arms = TokenStream::new();
     for &(id, slot) in &plan.layout.timers {
         let row = &plan.chart[id];
@@ -150,7 +152,8 @@ fn time_left(plan: &Plan) -> TokenStream {
 }
 
 fn next_tick(plan: &Plan) -> TokenStream {
-    let (vis, clocks) = (&plan.machine.vis, &plan.names.clocks);
+    let vis = &plan.machine.vis;
+    let clocks = &plan.names.clocks;
     let deadline = match (plan.layout.holders.is_empty(), plan.layout.has_clocks()) {
         (false, _) => quote!(self.#clocks.next_tick(__fsm::Machine::__inner_deadline(self))),
         (true, true) => quote!(self.#clocks.next_tick(__fsm::NEVER)),

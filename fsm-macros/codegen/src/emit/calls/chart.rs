@@ -14,7 +14,8 @@ use crate::emit::{number, option, when};
 const FEW_ROWS: usize = 32;
 
 pub fn chart_const(plan: &Plan) -> TokenStream {
-    let (id, name) = (&plan.names.id, plain(&plan.machine.name));
+    let id = &plan.names.id;
+    let name = plain(&plan.machine.name);
     let states = plan.chart.ids().map(|state| state_data(plan, state));
     let alias = when(plan.has_hints || plan.chart.rows.len() > FEW_ROWS, || quote!(type S = #id;));
     let mut rows = rows_data(plan);
@@ -56,20 +57,23 @@ fn rows_data(plan: &Plan) -> TokenStream {
     if chart.rows.len() <= FEW_ROWS {
         let rows = chart.row_ids().map(|row| match plain_row(plan, row) {
             Some((text, source, event, target)) => {
-                let (source, target) = (position(plan, source), position(plan, target));
+                let source = position(plan, source);
+                let target = position(plan, target);
                 quote!(c::plain(#text, #source, #event, #target))
             }
             None => row_data(plan, row),
         });
         return quote!([#(#rows),*]);
     }
-    let (mut short, mut others) = (TokenStream::new(), TokenStream::new());
+    let mut short = TokenStream::new();
+    let mut others = TokenStream::new();
     for row in chart.row_ids() {
         if let Some((text, source, event, target)) = plain_row(plan, row) {
             short.extend(quote!((#text, S::#source, #event, S::#target),));
         } else {
-            let (position, data, any) =
-                (number(row.index()), row_data(plan, row), plan.names.of(StateId::new(1)));
+            let position = number(row.index());
+            let data = row_data(plan, row);
+            let any = plan.names.of(StateId::new(1));
             short.extend(quote!(("", S::#any, "", S::#any),));
             others.extend(quote!(__rows[#position] = #data;));
         }
@@ -90,7 +94,8 @@ fn rows_data(plan: &Plan) -> TokenStream {
 
 /// The text, source, event and target of a row that has nothing more.
 fn plain_row<'p>(plan: &Plan<'p>, id: RowId) -> Option<(String, &'p Ident, String, &'p Ident)> {
-    let (row, tokens) = (&plan.chart[id], plan.chart.row(id));
+    let row = &plan.chart[id];
+    let tokens = plan.chart.row(id);
     let (Trigger::Event(pattern), Target::To(places)) =
         (&tokens.syntax.trigger, &tokens.syntax.target)
     else {
@@ -148,8 +153,10 @@ fn state_data(plan: &Plan, state: StateId) -> TokenStream {
 }
 
 fn row_data(plan: &Plan, id: RowId) -> TokenStream {
-    let (row, tokens) = (&plan.chart[id], plan.chart.row(id));
-    let (syntax, source) = (tokens.syntax, tokens.source_name);
+    let row = &plan.chart[id];
+    let tokens = plan.chart.row(id);
+    let syntax = tokens.syntax;
+    let source = tokens.source_name;
     let written = syntax.text(source);
     let source = option((row.source != ROOT).then(|| position(plan, source)));
     let (trigger, detail) = match &syntax.trigger {
@@ -175,7 +182,8 @@ fn row_data(plan: &Plan, id: RowId) -> TokenStream {
 }
 
 fn target_data(plan: &Plan, id: RowId) -> TokenStream {
-    let (row, syntax) = (&plan.chart[id], plan.chart.row(id).syntax);
+    let row = &plan.chart[id];
+    let syntax = plan.chart.row(id).syntax;
     let places = syntax.destinations().into_iter().map(|places| destination_data(plan, places));
     match (&syntax.target, row.transitions.first().map(|transition| transition.kind)) {
         (Target::Defer(_), _) => quote!(Defer),

@@ -1,6 +1,6 @@
 //! `Enumerable` for a machine with fields, regions or timers. The runtime has the arithmetic.
 
-use fsm_model::{Kind, ROOT, StateId};
+use fsm_model::{Kind, ROOT, Slot, StateId};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -8,7 +8,7 @@ use super::machine_value;
 use crate::emit::code::{Access, Frame, Location, Part, default};
 use crate::emit::plan::{Members, Plan, clause, generated, plain};
 use crate::emit::step::start_timer;
-use crate::emit::{number, when};
+use crate::emit::{number, option, when};
 
 pub fn enumerable_impl<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let chart = plan.chart;
@@ -24,7 +24,8 @@ pub fn enumerable_impl<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let types = fields.iter().map(|field| &field.ty);
     let finite = types.map(|ty| quote!(for<'finite> #ty: __fsm::Finite));
     let own = &plan.generics.machine;
-    let (params, ty) = (plan.generics.declare(own), plan.machine_type());
+    let params = plan.generics.declare(own);
+    let ty = plan.machine_type();
     let bounds = clause(plan.generics.predicates(own).chain(finite));
 
     let values = chart.ids().chain([ROOT]).map(|state| {
@@ -40,13 +41,15 @@ pub fn enumerable_impl<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let mut members = Members::new();
     let fields = take_fields(plan, ROOT, &mut members);
     let machine = machine_value(plan, members, child_at(plan, ROOT));
-    let (state, clocks) = (&plan.names.state, &plan.names.clocks);
+    let state = &plan.names.state;
+    let clocks = &plan.names.clocks;
     let stopped = when(plan.layout.has_clocks(), || quote!(let clocks = __fsm::Empty::EMPTY;));
     let set_timer = when(
         plan.layout.has_clocks(),
         || quote!(fn __set_timer(&mut self, slot: usize, left: __fsm::Option<__fsm::Duration>) { self.#clocks.set(slot, left); }),
     );
-    let (timers, visit) = (start_timers(plan), visit_fields(frame));
+    let timers = start_timers(plan);
+    let visit = visit_fields(frame);
     quote! {
         impl #params __fsm::numbering::Numbered for #ty #bounds {
             const NUMBERS: &'static [__fsm::numbering::Numbers] = &__fsm::numbering::numbers(Self::CHART, [#(#values),*]);
@@ -94,16 +97,19 @@ fn numbers(plan: &Plan, state: StateId) -> TokenStream {
 
 /// The number of the frame's state among those of that state alone.
 fn index_of(frame: &Frame) -> TokenStream {
-    let (plan, node) = (frame.plan, &frame.plan.chart[frame.state]);
+    let plan = frame.plan;
+    let node = &frame.plan.chart[frame.state];
     let mut index = quote!(0);
     if node.kind == Kind::Compound {
         index = frame.match_child(&mut |child| {
-            let (numbers, inner) = (numbers(plan, child.state), index_of(child));
+            let numbers = numbers(plan, child.state);
+            let inner = index_of(child);
             quote!(__fsm::numbering::join_digit(#numbers.first, 1, #inner))
         });
     }
     for &region in node.children.iter().rev().filter(|_| node.kind == Kind::Parallel) {
-        let (numbers, digit) = (numbers(plan, region), frame.in_region(region, &mut index_of));
+        let numbers = numbers(plan, region);
+        let digit = frame.in_region(region, &mut index_of);
         index = quote!(__fsm::numbering::join_digit(#digit, #numbers.count, #index));
     }
     for field in plan.chart.fields_of(frame.state).rev() {
@@ -133,7 +139,8 @@ fn state_at(plan: &Plan, state: StateId) -> TokenStream {
     for slot in plan.chart.slots_of(state) {
         let first = plan.chart.within(slot).start;
         let value = if plan.chart.is_region(first) {
-            let (numbers, region) = (numbers(plan, first), state_at(plan, first));
+            let numbers = numbers(plan, first);
+            let region = state_at(plan, first);
             quote!({ let mut index = __fsm::numbering::take_digit(&mut index, #numbers.count); #region })
         } else {
             child_at(plan, state)
@@ -147,7 +154,8 @@ fn state_at(plan: &Plan, state: StateId) -> TokenStream {
 fn child_at(plan: &Plan, parent: StateId) -> TokenStream {
     let mut branches = TokenStream::new();
     for (position, &child) in plan.chart[parent].children.iter().enumerate().rev() {
-        let (numbers, value) = (numbers(plan, child), state_at(plan, child));
+        let numbers = numbers(plan, child);
+        let value = state_at(plan, child);
         let has_digits =
             !plan.chart.slots_of(child).is_empty() || !plan.chart.state(child).fields.is_empty();
         let rest = when(has_digits && position > 0, || quote!(index -= #numbers.first;));
@@ -159,9 +167,10 @@ fn child_at(plan: &Plan, parent: StateId) -> TokenStream {
 
 /// Starts the timers of `machine`'s active states, as far as that needs no context.
 fn start_timers<'p>(plan: &'p Plan<'p>) -> TokenStream {
-    let (state, clocks) = (&plan.names.state, &plan.names.clocks);
+    let state = &plan.names.state;
+    let clocks = &plan.names.clocks;
     let mut frame = Frame::empty(plan, ROOT, Access::Read);
-    frame.put(Part::Slot(fsm_model::Slot::Child(ROOT)), Location::Life(quote!(machine.#state)));
+    frame.put(Part::Slot(Slot::Child(ROOT)), Location::Life(quote!(machine.#state)));
     frame.put(Part::Clocks, Location::Place(quote!(machine.#clocks)));
     frame.if_running(&mut |frame| {
         frame.for_active(&mut |frame| {
@@ -183,7 +192,8 @@ fn start_timers<'p>(plan: &'p Plan<'p>) -> TokenStream {
 }
 
 fn visit_fields(frame: &Frame) -> TokenStream {
-    let (plan, chart) = (frame.plan, frame.plan.chart);
+    let plan = frame.plan;
+    let chart = frame.plan.chart;
     let visits = frame.if_running(&mut |frame| {
         frame.for_active(&mut |frame| {
             let mut statements = TokenStream::new();
@@ -199,7 +209,7 @@ fn visit_fields(frame: &Frame) -> TokenStream {
                         && code.builtins.iter().all(is_time)
                         && !names.iter().any(|name| code.mentions(name))
                 };
-                let default = crate::emit::option(
+                let default = option(
                     declared.default.as_ref().filter(stands_alone).map(|_| default(frame, field)),
                 );
                 let value = frame

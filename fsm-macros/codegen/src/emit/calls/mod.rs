@@ -21,7 +21,9 @@ pub use table::table_step;
 
 /// The rest of the machine's inherent impl. Most of it comes from the runtime's macros.
 pub fn calls<'p>(plan: &'p Plan<'p>) -> TokenStream {
-    let (vis, id, member) = (&plan.machine.vis, &plan.names.id, &plan.names.state);
+    let vis = &plan.machine.vis;
+    let id = &plan.names.id;
+    let member = &plan.names.state;
     let state = plan.slot_type(Slot::Child(ROOT));
     let captured = plan.generics.arguments(&plan.generics.machine);
     let captured = when(!plan.generics.machine.is_empty(), || quote!(, use<#(#captured),*>));
@@ -42,9 +44,11 @@ pub fn calls<'p>(plan: &'p Plan<'p>) -> TokenStream {
 
 /// The optional lines of `calls!`.
 fn options<'p>(plan: &'p Plan<'p>) -> TokenStream {
-    let (machine, generics) = (plan.machine, &plan.generics);
+    let machine = plan.machine;
+    let generics = &plan.generics;
     let signature = |chosen: &Chosen| {
-        let (declared, turbofish) = (generics.declare(chosen), generics.turbofish(chosen));
+        let declared = generics.declare(chosen);
+        let turbofish = generics.turbofish(chosen);
         let bounds = clause(generics.method_predicates(chosen));
         quote!([#declared] [#turbofish] [#bounds])
     };
@@ -54,7 +58,8 @@ fn options<'p>(plan: &'p Plan<'p>) -> TokenStream {
         options.extend(quote!(error #error;));
     }
     if !generics.event_call.is_empty() {
-        let (plain, with_event) = (signature(&generics.call), signature(&generics.event_call));
+        let plain = signature(&generics.call);
+        let with_event = signature(&generics.event_call);
         options.extend(quote!(generics #plain #with_event;));
     }
     options.extend(plan.tick().map(|tick| quote!(tick #tick;)));
@@ -76,7 +81,9 @@ fn options<'p>(plan: &'p Plan<'p>) -> TokenStream {
 /// The impls of the runtime's traits.
 pub fn traits<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let machine = queries::machine_impl(plan);
-    let (vis, id, name) = (&plan.machine.vis, &plan.names.id, plain(&plan.machine.name));
+    let vis = &plan.machine.vis;
+    let id = &plan.names.id;
+    let name = plain(&plan.machine.name);
     let variants = plan.chart.ids().map(|state| plan.names.of(state));
     let names = plan.chart.ids().map(|state| plain(plan.names.of(state)));
     let leaves = when(plan.layout.lists_leaves(), || leaves(plan));
@@ -111,11 +118,13 @@ fn leaves(plan: &Plan) -> TokenStream {
     let numbered = is_listed_with_numbers(plan);
     let mut list = TokenStream::new();
     for (position, leaf) in plan.leaves().enumerate() {
-        let (position, name) = (number(position), plan.names.of(leaf));
+        let position = number(position);
+        let name = plan.names.of(leaf);
         let value = plan.pattern(Slot::Child(ROOT), leaf);
         list.extend(quote!(#position #name [#value];));
     }
-    let (id, state) = (&plan.names.id, plan.names.children_enum(ROOT));
+    let id = &plan.names.id;
+    let state = plan.names.children_enum(ROOT);
     let numbered = when(numbered, || quote!(numbered));
     // Deferred events can make even such a machine generic.
     let params = plan.generics.declare(&plan.generics.machine);

@@ -8,7 +8,7 @@ use super::chart::chart_const;
 use crate::emit::code::{Access, Frame, Location, Part, Test};
 use crate::emit::plan::Plan;
 use crate::emit::step::{for_each_inner, is_busy};
-use crate::emit::when;
+use crate::emit::{ident, number, when};
 
 /// A frame with the top-level state behind the local `state`.
 fn reading<'p>(plan: &'p Plan<'p>) -> Frame<'p> {
@@ -30,13 +30,15 @@ pub fn leaf_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
             _ => frame.match_child(&mut leaf),
         }
     }
-    let (id, state) = (&plan.names.id, plan.slot_type(Slot::Child(ROOT)));
+    let id = &plan.names.id;
+    let state = plan.slot_type(Slot::Child(ROOT));
     let leaf = leaf(&reading(plan));
     quote!(#[inline] const fn __leaf_of(state: &#state) -> #id { #leaf })
 }
 
 pub fn machine_impl<'p>(plan: &'p Plan<'p>) -> TokenStream {
-    let (id, state) = (&plan.names.id, &plan.names.state);
+    let id = &plan.names.id;
+    let state = &plan.names.state;
     let header = plan.impl_header(Some(quote!(__fsm::Machine)));
     let tick = plan.tick().map(|tick| quote!(const TICK: __fsm::Option<__fsm::Duration> = __fsm::Some(__fsm::Duration::from_nanos(#tick));));
     let starts_alone = when(!plan.chart.start_params().is_empty(), || {
@@ -75,19 +77,23 @@ fn question(plan: &Plan, head: TokenStream, answer: TokenStream) -> TokenStream 
 }
 
 fn configuration<'p>(plan: &'p Plan<'p>) -> TokenStream {
-    let (chart, id, frame) = (plan.chart, &plan.names.id, &reading(plan));
+    let chart = plan.chart;
+    let id = &plan.names.id;
+    let frame = &reading(plan);
     let is_flat = chart[ROOT].children.len() == chart.ids().len();
     let mut methods = when(!is_flat, || {
-        let (mut arms, has_regions) = (TokenStream::new(), plan.layout.has_regions);
+        let mut arms = TokenStream::new();
+        let has_regions = plan.layout.has_regions;
         for state in chart.ids().filter(|&state| has_regions || !chart[state].children.is_empty()) {
-            let (id, test) = (plan.id(state), frame.is_active(state));
+            let id = plan.id(state);
+            let test = frame.is_active(state);
             arms.extend(quote!(#id => #test,));
         }
         arms.extend(when(!has_regions, || quote!(_ => __fsm::Machine::leaf(self) == id,)));
         question(plan, quote!(is_in(&self, id: #id)), quote!(match id { #arms }))
     });
-    let (is_accepting, has_finished) =
-        (accepts(frame, ROOT), Frame::method(plan, Access::Read).is_finished());
+    let is_accepting = accepts(frame, ROOT);
+    let has_finished = Frame::method(plan, Access::Read).is_finished();
     methods.extend(when(!matches!(is_accepting, Test::No), || {
         question(plan, quote!(is_accepting(&self)), quote!(#is_accepting))
     }));
@@ -97,7 +103,8 @@ fn configuration<'p>(plan: &'p Plan<'p>) -> TokenStream {
     ));
     // Without regions the active states follow from the leaf, but a step that asks wants them at once.
     methods.extend(when(plan.layout.has_regions || plan.layout.has_marks, || {
-        let (state, visits) = (&plan.names.state, frame.for_children(&mut visit_active));
+        let state = &plan.names.state;
+        let visits = frame.for_children(&mut visit_active);
         quote! {
             #[inline]
             fn __visit_active(&self, mut visit: impl ::core::ops::FnMut(#id)) {
@@ -131,11 +138,13 @@ fn paused<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let mut walks = TokenStream::new();
     for &parent in &plan.layout.stacks {
         let mut frame = Frame::empty(plan, parent, Access::Read);
-        frame.put(Part::Slot(Slot::Child(parent)), Location::Behind(crate::emit::ident("child")));
-        let (stack, visits) = (plan.names.stack(parent), frame.for_children(&mut visit_active));
+        frame.put(Part::Slot(Slot::Child(parent)), Location::Behind(ident("child")));
+        let stack = plan.names.stack(parent);
+        let visits = frame.for_children(&mut visit_active);
         walks.extend(quote!(for (child, _) in self.#stack.layers() { #visits }));
     }
-    let (id, words) = (&plan.names.id, crate::emit::number(plan.state_words()));
+    let id = &plan.names.id;
+    let words = number(plan.state_words());
     when(!walks.is_empty(), || {
         quote! {
             fn paused(&self) -> impl __fsm::Iterator<Item = #id> {
@@ -149,7 +158,8 @@ fn paused<'p>(plan: &'p Plan<'p>) -> TokenStream {
 }
 
 fn time<'p>(plan: &'p Plan<'p>) -> TokenStream {
-    let (layout, clocks) = (&plan.layout, &plan.names.clocks);
+    let layout = &plan.layout;
+    let clocks = &plan.names.clocks;
     let busy = Frame::method(plan, Access::Read).if_running(&mut busy);
     let mut methods =
         when(!busy.is_empty(), || quote!(#[inline] fn __is_busy(&self) -> bool { #busy false }));

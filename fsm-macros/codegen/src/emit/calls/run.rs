@@ -8,7 +8,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::{GenericArgument, PathArguments, Type};
 
-use crate::emit::plan::{Chosen, Plan};
+use crate::emit::plan::{Chosen, Plan, angled};
 use crate::emit::when;
 
 /// Types that are known to hide no lifetime.
@@ -30,7 +30,8 @@ struct Header<'p> {
 
 /// There is none for an async machine, or one whose generic parameters the header cannot name.
 pub fn run_impl<'p>(plan: &'p Plan<'p>) -> Option<TokenStream> {
-    let (machine, generics) = (plan.machine, &plan.generics);
+    let machine = plan.machine;
+    let generics = &plan.generics;
     if machine.is_async {
         return None;
     }
@@ -66,10 +67,11 @@ pub fn run_impl<'p>(plan: &'p Plan<'p>) -> Option<TokenStream> {
 
     let tuple =
         |types: &[TokenStream]| if let [one] = types { one.clone() } else { quote!((#(#types),*)) };
-    let (context, written) =
-        (if context.is_empty() { quote!(_) } else { tuple(&context) }, tuple(&written));
+    let context = if context.is_empty() { quote!(_) } else { tuple(&context) };
+    let written = tuple(&written);
     let time = when(plan.tick().is_some(), || quote!(, u32));
-    let (ty, written_event) = (plan.machine_type(), plan.event_type());
+    let ty = plan.machine_type();
+    let written_event = plan.event_type();
     let output = machine.output.iter();
     let Header { params, bounds, .. } = header;
     let turbofish = generics.turbofish(&generics.event_call);
@@ -155,9 +157,9 @@ impl Header<'_> {
                 });
             }
         }
-        let (colon, names) =
-            (&path.leading_colon, path.segments.iter().map(|segment| &segment.ident));
-        let arguments = crate::emit::plan::angled(arguments.into_iter());
+        let colon = &path.leading_colon;
+        let names = path.segments.iter().map(|segment| &segment.ident);
+        let arguments = angled(arguments.into_iter());
         hides_none.then(|| quote!(#colon #(#names)::* #arguments))
     }
 }

@@ -25,7 +25,9 @@ struct Starter<'s> {
 }
 
 pub fn starts<'p>(plan: &'p Plan<'p>) -> TokenStream {
-    let (start, start_in, start_at) = (start(plan), start_in(plan), start_at(plan));
+    let start = start(plan);
+    let start_in = start_in(plan);
+    let start_at = start_at(plan);
     quote! {
         /// Enters the initial states, and settles.
         #start
@@ -85,7 +87,8 @@ fn start<'p>(plan: &'p Plan<'p>) -> TokenStream {
 }
 
 fn start_in<'p>(plan: &'p Plan<'p>) -> TokenStream {
-    let (chart, given) = (plan.chart, own_values(plan));
+    let chart = plan.chart;
+    let given = own_values(plan);
     let has_no_clocks = |state| {
         plan.layout.timer_slots.of(state).len() + plan.layout.watch_slots.of(state).len() == 0
     };
@@ -233,7 +236,9 @@ impl Starter<'_> {
             let function = plan.public(self.name, quote!(#first #values), value, body);
             return quote!(#must_use #function);
         }
-        let (vis, context, uses) = (&plan.machine.vis, plan.context_params(), plan.use_context());
+        let vis = &plan.machine.vis;
+        let context = plan.context_params();
+        let uses = plan.use_context();
         let head = plan.function(
             &ident(self.name),
             &plan.generics.call,
@@ -283,7 +288,8 @@ fn made<'p>(
 /// The machine with these fields and in this state. Its `clocks` and `history` come from locals,
 /// and nothing is deferred or paused.
 pub fn machine_value(plan: &Plan, mut members: Members, state: TokenStream) -> TokenStream {
-    let (names, layout) = (&plan.names, &plan.layout);
+    let names = &plan.names;
+    let layout = &plan.layout;
     let (binding, state) = match layout.keeps_leaf {
         true => (quote!(let state = #state;), quote!(state)),
         false => (quote!(), state),

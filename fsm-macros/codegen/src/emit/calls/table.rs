@@ -7,6 +7,7 @@ use quote::quote;
 use syn::{Fields, Pat};
 
 use super::is_listed_with_numbers;
+use crate::emit::code::use_bindings;
 use crate::emit::plan::{Plan, generated};
 use crate::emit::{number, when};
 
@@ -26,7 +27,8 @@ struct Table {
 impl Table {
     /// The machine's table, if it can have one.
     fn of(plan: &Plan) -> Option<Self> {
-        let (chart, machine) = (plan.chart, plan.machine);
+        let chart = plan.chart;
+        let machine = plan.machine;
         let is_bare = is_listed_with_numbers(plan)
             && plan.layout.runs_no_code
             && !(plan.options.traces
@@ -99,7 +101,8 @@ pub fn table_step(plan: &Plan) -> Option<TokenStream> {
 
 /// `__column`: the place of an event in the table.
 pub fn column_function(plan: &Plan) -> TokenStream {
-    let (owner, events) = (&plan.names.event, &plan.chart.events);
+    let owner = &plan.names.event;
+    let events = &plan.chart.events;
     when(Table::of(plan).is_some(), || {
         let names = events.iter().map(|event| generated(&event.ident));
         let numbers = (0..events.len()).map(number);
@@ -117,7 +120,8 @@ pub fn table_items(plan: &Plan) -> TokenStream {
     let Some(table) = Table::of(plan) else {
         return TokenStream::new();
     };
-    let (states, events) = (number(table.leaves.len()), number(table.events));
+    let states = number(table.leaves.len());
+    let events = number(table.events);
     let steps = if plan.chart.declares_events() {
         declared_steps(plan, &table)
     } else {
@@ -160,8 +164,9 @@ fn byte_steps(plan: &Plan, table: &Table) -> TokenStream {
     let cells = table.leaves.iter().map(|&leaf| {
         let arms = chart.rows_tried(leaf).into_iter().filter_map(|row| {
             let syntax = chart.row(row).syntax;
-            let (attrs, pattern) = (syntax.attrs.except(&["doc"]), syntax.pattern()?);
-            let uses = crate::emit::code::use_bindings(plan, &syntax.trigger_bindings());
+            let attrs = syntax.attrs.except(&["doc"]);
+            let pattern = syntax.pattern()?;
+            let uses = use_bindings(plan, &syntax.trigger_bindings());
             let cell = table.cell(chart.leaf_after_row(leaf, row));
             // With a guard, rustc does not call a pattern that an earlier one covers unreachable.
             let guard = plan.hint(|| quote!(if true));
@@ -169,7 +174,8 @@ fn byte_steps(plan: &Plan, table: &Table) -> TokenStream {
         });
         quote!(match event { #(#arms)* _ => __IGNORED })
     });
-    let (states, bytes) = (number(table.leaves.len()), number(BYTES));
+    let states = number(table.leaves.len());
+    let bytes = number(BYTES);
     quote! {
         let mut steps = [[0; #states]; #bytes];
         let mut byte = 0;

@@ -132,7 +132,8 @@ fn timer_call(
     match row.and_then(|row| plan.layout.timer(row)) {
         Some((_, slot)) if access == Access::Read || site.role != Role::Deciding => {
             let clocks = site.frame.receiver(Part::Clocks, access);
-            let (method, slot) = (Ident::new(method, at(span)), number(slot));
+            let method = Ident::new(method, at(span));
+            let slot = number(slot);
             quote_spanned!(at(span)=> #clocks.#method(#slot #more))
         }
         // The mistake has been reported.

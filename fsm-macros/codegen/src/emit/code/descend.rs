@@ -141,7 +141,8 @@ impl<'p> Frame<'p> {
     }
 
     fn arm(&self, state: StateId, visit: Visit<'_, 'p>) -> Arm {
-        let (plan, chart) = (self.plan, self.plan.chart);
+        let plan = self.plan;
+        let chart = self.plan.chart;
         let mut inside = self.at(state);
         let mut members: Vec<(_, _, Usage)> = Vec::new();
         for field in chart.fields_of(state) {

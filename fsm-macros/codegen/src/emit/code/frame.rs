@@ -248,7 +248,8 @@ impl<'p> Frame<'p> {
 
     /// Binds each name to a reference to a part that is not at hand, with one pattern.
     pub fn reach(&self, wanted: &[(Part, Access, Ident)]) -> Loans {
-        let (plan, chart) = (self.plan, self.plan.chart);
+        let plan = self.plan;
+        let chart = self.plan.chart;
         let mut members = Vec::new();
         // The state that has the innermost part, and a state that a holder of that part contains.
         let mut innermost = None;

@@ -40,7 +40,8 @@ pub struct Lent<'p> {
 
 /// Binds the fields and the context parameters that code mentions.
 pub fn lend<'p>(frame: &Frame<'p>, lending: &Lending) -> Lent<'p> {
-    let (plan, chart) = (frame.plan, frame.plan.chart);
+    let plan = frame.plan;
+    let chart = frame.plan.chart;
     let is_wanted = |name: &Ident| {
         lending.code.iter().any(|code| code.mentions(name)) && !lending.bound.contains(name)
     };
@@ -52,7 +53,8 @@ pub fn lend<'p>(frame: &Frame<'p>, lending: &Lending) -> Lent<'p> {
     };
     let mut unreached = Vec::new();
     for &field in lending.fields.iter().filter(|&&field| is_wanted(&chart.field(field).name)) {
-        let (name, access) = (&chart.field(field).name, lending.fields_access);
+        let name = &chart.field(field).name;
+        let access = lending.fields_access;
         match frame.locate(Part::Field(field), access) {
             Some(Location::Behind(local))
                 if local == name && access == frame.access && !lending.goes_on => {}
@@ -88,7 +90,8 @@ pub fn lend<'p>(frame: &Frame<'p>, lending: &Lending) -> Lent<'p> {
 impl Lent<'_> {
     /// The bindings as statements.
     pub fn bindings(&self) -> TokenStream {
-        let (loans, names) = (self.loans.statements(), &self.names);
+        let loans = self.loans.statements();
+        let names = &self.names;
         let uses =
             when(!loans.is_empty(), || self.frame.plan.hint(|| quote!(#(let _ = &#names;)*)));
         quote!(#loans #uses)

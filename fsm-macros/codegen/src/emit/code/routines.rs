@@ -70,7 +70,8 @@ fn observer_function<'p>(plan: &'p Plan<'p>, observer: &Hook) -> Option<Rc<Calle
 
 /// A hook or an observer, whose own parameters all have one type.
 fn block_function(frame: &Frame, hook: &Hook, param_type: TokenStream) -> Function {
-    let (plan, chart) = (frame.plan, frame.plan.chart);
+    let plan = frame.plan;
+    let chart = frame.plan.chart;
     // An inner machine starts after the `enter` hook.
     let unstarted = chart.inner_machine(frame.state).filter(|_| hook.name == "enter");
     let code = [&hook.body];
@@ -146,7 +147,8 @@ fn default_function<'p>(plan: &'p Plan<'p>, field: FieldId, code: &Code) -> Opti
 
 /// The length of a timer that is not a literal, as an `Option<Duration>`.
 pub fn length(frame: &Frame, id: RowId) -> TokenStream {
-    let (plan, chart) = (frame.plan, frame.plan.chart);
+    let plan = frame.plan;
+    let chart = frame.plan.chart;
     let source = chart[id].source;
     let Some(timer) = chart.row(id).syntax.timer() else {
         return quote!(__fsm::None);

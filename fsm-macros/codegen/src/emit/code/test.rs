@@ -47,7 +47,8 @@ impl Test {
             Self::No => return no(),
             Self::If(test) => test,
         };
-        let (yes, no) = (yes(), no());
+        let yes = yes();
+        let no = no();
         match (yes.is_empty(), no.is_empty()) {
             (true, true) => TokenStream::new(),
             (false, true) => quote!(if #test { #yes }),

@@ -122,7 +122,8 @@ impl Generics {
     fn add_each(&mut self, subject: &dyn ToTokens, bounds: impl IntoIterator<Item: ToTokens>) {
         for bound in bounds {
             let tokens = quote!(#subject: #bound);
-            let (subject, mentions) = (self.named_in(subject), self.named_in(&tokens));
+            let subject = self.named_in(subject);
+            let mentions = self.named_in(&tokens);
             self.bounds.push(Bound { subject, mentions, tokens });
         }
     }

@@ -60,7 +60,8 @@ impl Layout {
         let count = chart.states.len();
         let mut is_watched = vec![false; count];
         let mut is_marked = vec![false; count];
-        let (mut raises, mut has_instant_timers) = (false, false);
+        let mut raises = false;
+        let mut has_instant_timers = false;
         for (state, code) in chart.deciding_code() {
             is_watched[state.index()] |= code.reads_clock();
         }

@@ -60,7 +60,8 @@ impl Names {
             bound.extend(row.bindings().iter().map(|binding| plain(&binding.name)));
         }
         // A guard with `let` keeps its shared loans in scope for the rest of its row.
-        let (mut is_read, mut is_polled) = (HashSet::new(), HashSet::new());
+        let mut is_read = HashSet::new();
+        let mut is_polled = HashSet::new();
         for id in chart.row_ids() {
             for guard in chart.row(id).syntax.guard.iter().filter(|guard| guard.has_let) {
                 is_read.extend(guard.code.names().map(str::to_owned));

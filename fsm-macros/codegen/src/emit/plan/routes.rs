@@ -66,7 +66,8 @@ impl Plan<'_> {
 
     /// Rows share a route if one event can meet both.
     fn routes_of(&self, state: StateId) -> Vec<Route> {
-        let (chart, count) = (self.chart, self.event_kinds());
+        let chart = self.chart;
+        let count = self.event_kinds();
         let mut routes = Vec::new();
         if takes_events(self, state) {
             let name = ident(&format!("{}Machine", plain(self.names.of(state))));

@@ -1,6 +1,7 @@
 //! The heads of generated functions and the calls to them: the one place that knows whether a
 //! machine is generic, fallible or async.
 
+use fsm_model::{Kind, ROOT};
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 
@@ -223,7 +224,8 @@ impl Plan<'_> {
     /// signals, and it sends at most one. An inner machine may finish just before a row, but a row
     /// that sends a `done` of its own has then left that machine's state.
     fn has_lone_signals(&self) -> bool {
-        let (chart, layout) = (self.chart, &self.layout);
+        let chart = self.chart;
+        let layout = &self.layout;
         if layout.has_regions || layout.has_conditions || layout.catches {
             return false;
         }
@@ -243,12 +245,12 @@ impl Plan<'_> {
     fn most_errors(&self) -> usize {
         let chart = self.chart;
         let mut most = vec![0; chart.states.len()];
-        for state in chart.subtree(fsm_model::ROOT).iter().rev() {
+        for state in chart.subtree(ROOT).iter().rev() {
             let inside = chart[state].children.iter().map(|child| most[child.index()]);
             let are_all_active =
-                chart[state].kind == fsm_model::Kind::Parallel || self.layout.has_stack(state);
+                chart[state].kind == Kind::Parallel || self.layout.has_stack(state);
             let inside = if are_all_active { inside.sum() } else { inside.max().unwrap_or(0) };
-            let action = usize::from(state == fsm_model::ROOT || chart.is_region(state));
+            let action = usize::from(state == ROOT || chart.is_region(state));
             let own = chart.state(state).hooks.len() + usize::from(chart[state].has_machine);
             most[state.index()] = inside + action + own + self.machine.observers.len();
         }

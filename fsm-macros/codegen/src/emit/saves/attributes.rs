@@ -105,7 +105,8 @@ impl<'p> Adapters<'p> {
     fn add(&mut self, rest: TokenStream) -> String {
         let name = format_ident!("__adapter{}", self.functions.len());
         self.functions.push(quote!(fn #name #rest));
-        let (owner, turbofish) = (self.owner, self.plan.generics.turbofish(self.generics));
+        let owner = self.owner;
+        let turbofish = self.plan.generics.turbofish(self.generics);
         quote!(#owner #turbofish::#name).to_string()
     }
 

@@ -5,15 +5,15 @@
 
 use fsm_model::{EventId, ROOT};
 use fsm_syntax::{Events, mentioned_names, text};
-use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
 use syn::{Fields, Variant};
 
 use super::Side;
 use super::attributes::{Adapters, inferred_bound};
 use super::options::SerdeOptions;
-use crate::emit::plan::{Chosen, Plan, angled, generated, plain};
-use crate::emit::types::deferred_type;
+use crate::emit::plan::{Plan, angled, generated, plain};
+use crate::emit::types::events::{conversions, deferred_generics, deferred_type, payload};
 use crate::emit::{ident, when};
 use crate::resolve::Resolved;
 
@@ -86,11 +86,6 @@ fn has_own_enums(plan: &Plan) -> bool {
     plan.layout.defers && plan.chart.declares_events()
 }
 
-fn generics(plan: &Plan) -> Chosen {
-    let kept = plan.layout.queued_events.iter();
-    plan.generics.named_by(kept.map(|event| &plan.chart.events[event.index()].fields))
-}
-
 fn is_tagged(plan: &Plan) -> bool {
     SerdeOptions::new(&plan.machine.attrs.plain).has(&TAGGING)
 }
@@ -100,7 +95,7 @@ pub fn needs(plan: &Plan, side: Side) -> Vec<TokenStream> {
     let bound = side.bound();
     let is_generic = plan.layout.defers
         && !if has_own_enums(plan) {
-            generics(plan).is_empty()
+            deferred_generics(plan).is_empty()
         } else {
             plan.generics.event.is_empty()
         };
@@ -115,7 +110,8 @@ pub fn needs(plan: &Plan, side: Side) -> Vec<TokenStream> {
 }
 
 fn enum_type(plan: &Plan, name: &str, side: Side) -> TokenStream {
-    let (name, generics) = (ident(name), generics(plan));
+    let name = ident(name);
+    let generics = deferred_generics(plan);
     let arguments = angled(side.loan().into_iter().chain(plan.generics.arguments(&generics)));
     quote!(#name #arguments)
 }
@@ -132,7 +128,7 @@ pub fn writer(plan: &Plan) -> (TokenStream, TokenStream) {
     let all = (0..plan.chart.events.len()).map(EventId::new);
     let definition = event_enum(plan, "__Event", Side::Serialize, all.collect(), &SPELLING);
     let arms = conversions(plan, &plan.names.deferred_event, &ident("__Event"));
-    let turbofish = plan.generics.turbofish(&generics(plan));
+    let turbofish = plan.generics.turbofish(&deferred_generics(plan));
     let ty = quote!(__Event #turbofish);
     (definition, quote!(|| __fsm::Iterator::map(#events, |event| -> #ty { match event { #arms } })))
 }
@@ -164,8 +160,10 @@ pub fn readers(plan: &Plan) -> TokenStream {
     let mut items = event_enum(plan, "__Event", side, all, &SPELLING);
     items.extend(event_enum(plan, "__OldEvent", side, old, &[&SPELLING[..], &TAGGING].concat()));
     if is_tagged(plan) {
-        let (attributes, generics) = (side.derive_attributes(), generics(plan));
-        let (params, bounds) = (plan.generics.declare(&generics), plan.generics.bounds(&generics));
+        let attributes = side.derive_attributes();
+        let generics = deferred_generics(plan);
+        let params = plan.generics.declare(&generics);
+        let bounds = plan.generics.bounds(&generics);
         let [old, new, _] = read_types(plan);
         let needs =
             quote!(#old: __fsm::serde::Deserialize<'de>, #new: __fsm::serde::Deserialize<'de>);
@@ -195,17 +193,20 @@ fn event_enum(
     events: Vec<EventId>,
     shared_options: &[&str],
 ) -> TokenStream {
-    let (owner, generics) = (ident(name), generics(plan));
+    let owner = ident(name);
+    let generics = deferred_generics(plan);
     let mut adapters = Adapters::new(plan, &owner, &generics);
-    let (mut variants, mut arms) = (TokenStream::new(), TokenStream::new());
+    let mut variants = TokenStream::new();
+    let mut arms = TokenStream::new();
     for id in events {
         let event = plan.chart.events[id.index()];
-        let (variant, options) = (generated(&event.ident), SerdeOptions::new(&event.attrs));
+        let variant = generated(&event.ident);
+        let options = SerdeOptions::new(&event.attrs);
         let is_kept = plan.layout.queued_events.contains(&id);
         // serde would leave a skipped variant out of its numbering as it reads, but not as it writes.
         if side == Side::Deserialize && (!is_kept || options.skips(side)) {
-            let (names, refuse) =
-                (options.only(&["rename", "alias"]), adapters.refusing(&plain(&variant)));
+            let names = options.only(&["rename", "alias"]);
+            let refuse = adapters.refusing(&plain(&variant));
             variants.extend(quote!(#names #variant(#refuse __fsm::Infallible),));
             arms.extend(quote!(#owner::#variant(never) => match never {},));
         } else if is_kept {
@@ -244,7 +245,8 @@ fn kept_variant(
 ) -> TokenStream {
     let mut fields = Vec::new();
     for field in &event.fields {
-        let (name, ty) = (field.ident.iter().map(generated), &field.ty);
+        let name = field.ident.iter().map(generated);
+        let ty = &field.ty;
         let mut own = SerdeOptions::new(&field.attrs);
         if matches!(&event.fields, Fields::Unnamed(all) if all.unnamed.len() == 1) {
             options.move_to(&mut own, &["with", "serialize_with", "deserialize_with", "bound"]);
@@ -258,7 +260,8 @@ fn kept_variant(
         let loan = side.loan().into_iter();
         fields.push(quote!(#attrs #bound #(#name:)* #(&#loan)* #ty));
     }
-    let (attrs, name) = (options.except(&[]), generated(&event.ident));
+    let attrs = options.except(&[]);
+    let name = generated(&event.ident);
     match event.fields {
         Fields::Unit => quote!(#attrs #name,),
         Fields::Unnamed(_) => quote!(#attrs #name(#(#fields),*),),
@@ -268,33 +271,14 @@ fn kept_variant(
 
 /// `impl From<__Event> for __MachineDeferred`
 fn conversion(plan: &Plan, name: &str, arms: TokenStream) -> TokenStream {
-    let generics = generics(plan);
-    let (params, bounds) = (plan.generics.declare(&generics), plan.generics.bounds(&generics));
-    let (from, to) = (enum_type(plan, name, Side::Deserialize), deferred_type(plan));
+    let generics = deferred_generics(plan);
+    let params = plan.generics.declare(&generics);
+    let bounds = plan.generics.bounds(&generics);
+    let from = enum_type(plan, name, Side::Deserialize);
+    let to = deferred_type(plan);
     quote! {
         impl #params ::core::convert::From<#from> for #to #bounds {
             fn from(event: #from) -> Self { match event { #arms } }
         }
-    }
-}
-
-/// The arms that turn each event of the queue from one enum into another.
-fn conversions(plan: &Plan, from: &Ident, to: &Ident) -> TokenStream {
-    let mut arms = TokenStream::new();
-    for event in plan.layout.queued_events.iter().map(|event| plan.chart.events[event.index()]) {
-        let (name, payload) = (generated(&event.ident), payload(event));
-        arms.extend(quote!(#from::#name #payload => #to::#name #payload,));
-    }
-    arms
-}
-
-/// An event's payload as a pattern or an expression: `(value0, value1)`.
-fn payload(event: &Variant) -> TokenStream {
-    let values = (0..event.fields.len()).map(|position| format_ident!("value{position}"));
-    let members = event.fields.iter().filter_map(|field| field.ident.as_ref()).map(generated);
-    match event.fields {
-        Fields::Unit => TokenStream::new(),
-        Fields::Unnamed(_) => quote!((#(#values),*)),
-        Fields::Named(_) => quote!({ #(#members: #values),* }),
     }
 }

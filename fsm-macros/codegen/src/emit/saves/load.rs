@@ -57,11 +57,13 @@ pub fn load(plan: &Plan, records: &[Record]) -> TokenStream {
 
 /// The statements that end in the loaded machine.
 fn machine(plan: &Plan, records: &[Record]) -> TokenStream {
-    let (names, layout) = (&plan.names, &plan.layout);
+    let names = &plan.names;
+    let layout = &plan.layout;
     let (own_fields, mut members) = fields(plan, records, ROOT);
     let mut stacks = TokenStream::new();
     for &parent in &layout.stacks {
-        let (stack, ty) = (names.stack(parent), plan.stack_type(&quote!(__fsm), parent));
+        let stack = names.stack(parent);
+        let ty = plan.stack_type(&quote!(__fsm), parent);
         stacks.extend(quote!(let mut #stack: #ty = __fsm::Stack::EMPTY;));
         members.push((stack.clone(), quote!(#stack)));
     }
@@ -102,11 +104,13 @@ fn child(plan: &Plan, records: &[Record], parent: StateId) -> TokenStream {
         let value = state(plan, records, child);
         quote!(#pattern => #value,)
     });
-    let (id, owner) = (&plan.names.id, schema::owner(plan, parent));
+    let id = &plan.names.id;
+    let owner = schema::owner(plan, parent);
     if !plan.layout.has_stack(parent) {
         return quote!(match snapshot.child::<#id>(#owner) { #(#arms)* });
     }
-    let (stack, slots) = (plan.names.stack(parent), schema::stack_slots(plan, parent));
+    let stack = plan.names.stack(parent);
+    let slots = schema::stack_slots(plan, parent);
     quote!({
         let mut build = |child: #id| __fsm::Ok::<_, __D::Error>(match child { #(#arms)* });
         for (child, group) in snapshot.paused(#owner) {
@@ -139,13 +143,15 @@ fn local(plan: &Plan, field: FieldId) -> Ident {
 
 /// The statements that put a state's fields in locals, and those as members.
 fn fields(plan: &Plan, records: &[Record], state: StateId) -> (TokenStream, Members) {
-    let (mut statements, mut members) = (TokenStream::new(), Members::new());
+    let mut statements = TokenStream::new();
+    let mut members = Members::new();
     let Some(record) = records::find(records, state) else {
         return (statements, members);
     };
     for member in &record.members {
-        let (name, ty, local) =
-            (generated(&member.field.name), &member.field.ty, local(plan, member.id));
+        let name = generated(&member.field.name);
+        let ty = &member.field.ty;
+        let local = local(plan, member.id);
         let holder = record.holder();
         let unset = member.optional.map(number).zip(unset_value(member));
         let unset = unset.map(|(at, value)| quote!(__fsm::None if loaded.unset[#at] => #value,));
@@ -197,7 +203,8 @@ fn table_default(plan: &Plan, member: &Member, default: &Code) -> TokenStream {
     }
     let mut loans = TokenStream::new();
     for earlier in chart.visible_fields(member.id.owner).filter(|other| *other < member.id) {
-        let (name, local) = (&chart.field(earlier).name, local(plan, earlier));
+        let name = &chart.field(earlier).name;
+        let local = local(plan, earlier);
         loans.extend(when(default.mentions(name), || quote!(let #name = &#local; let _ = #name;)));
     }
     let ty = &member.field.ty;

@@ -82,7 +82,8 @@ fn impl_header(plan: &Plan, side: Side, records: &[Record]) -> TokenStream {
     }
     needs.extend(events::needs(plan, side));
     let params = plan.generics.declare_after(side.input(), own);
-    let (implemented, ty) = (side.bound(), plan.machine_type());
+    let implemented = side.bound();
+    let ty = plan.machine_type();
     let bounds = clause(needs.into_iter());
     quote!(impl #params #implemented for #ty #bounds)
 }

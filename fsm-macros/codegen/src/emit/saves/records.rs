@@ -33,7 +33,8 @@ pub struct Member<'a> {
 /// A record for each state that has fields.
 pub fn records<'a>(plan: &Plan<'a>) -> Vec<Record<'a>> {
     let chart = plan.chart;
-    let (mut records, mut optional_fields) = (Vec::new(), 0..);
+    let mut records = Vec::new();
+    let mut optional_fields = 0..;
     for state in chart.subtree(ROOT).iter() {
         let mut members = Vec::new();
         for id in chart.fields_of(state) {
@@ -103,7 +104,9 @@ impl Record<'_> {
 
     /// What an impl must ask of a generic record.
     pub fn need(&self, plan: &Plan, side: Side) -> Option<TokenStream> {
-        let (loan, ty, bound) = (side.loan().into_iter(), self.ty(plan, side), side.bound());
+        let loan = side.loan().into_iter();
+        let ty = self.ty(plan, side);
+        let bound = side.bound();
         (!self.generics.is_empty()).then(|| quote!(#(for<#loan>)* #ty: #bound))
     }
 
@@ -127,7 +130,8 @@ impl Record<'_> {
         let mut adapters = Adapters::new(plan, &name, &self.generics);
         let mut members = TokenStream::new();
         for Member { field, options, .. } in &self.members {
-            let (name, ty) = (generated(&field.name), &field.ty);
+            let name = generated(&field.name);
+            let ty = &field.ty;
             let bound = inferred_bound(plan, ty, field.machine.is_some(), options, side);
             members.extend(match side {
                 Side::Serialize => {
@@ -169,7 +173,8 @@ pub fn definitions(
     let arguments = angled(side.loan().into_iter().chain(plan.generics.arguments(&chosen)));
     let predicates: Vec<_> = plan.generics.predicates(&chosen).collect();
     let generic = records.iter().filter(|record| !record.generics.is_empty());
-    let (generic, bound) = (generic.map(|record| record.ty(plan, side)), side.bound());
+    let generic = generic.map(|record| record.ty(plan, side));
+    let bound = side.bound();
     let items = quote! {
         #(#structs)*
         struct __Fields #params where #(#predicates,)* { #(#holders: __fsm::Option<#types>,)* }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use fsm_model::{ROOT, RowId, StateId};
+use fsm_model::{ROOT, RowId, Slot, StateId};
 use fsm_syntax::{Row, Target, text};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -72,7 +72,7 @@ pub fn owner(plan: &Plan, state: StateId) -> TokenStream {
 
 /// The first slots of the clocks that the stack of a state holds.
 pub fn stack_slots(plan: &Plan, parent: StateId) -> TokenStream {
-    let slot = fsm_model::Slot::Child(parent);
+    let slot = Slot::Child(parent);
     let timer = number(plan.layout.timer_slots.within(slot).start);
     let watch = number(plan.layout.watch_slots.within(slot).start);
     quote!(__fsm::save::FirstSlots { timer: #timer, watch: #watch })
@@ -104,7 +104,8 @@ fn timers(plan: &Plan, state_names: &[String]) -> Vec<TokenStream> {
     let mut equals: HashMap<String, usize> = HashMap::new();
     let mut timers = Vec::new();
     for &(id, slot) in &plan.layout.timers {
-        let (source, row) = (plan.chart[id].source, plan.chart.row(id).syntax);
+        let source = plan.chart[id].source;
+        let row = plan.chart.row(id).syntax;
         let Some(timer) = row.timer() else { continue };
         let source_name = &state_names[source.index()];
         let mut key = format!("{source_name} + {}({})", timer.keyword(), text(&timer.length));
@@ -118,7 +119,8 @@ fn timers(plan: &Plan, state_names: &[String]) -> Vec<TokenStream> {
         }
         let [guard, target, action] = rest_of(row).map(|part| mark(&part));
         key += &format!(" @{guard:04x}{target:04x}{action:04x}");
-        let (source, slot) = (owner(plan, source), number(slot));
+        let source = owner(plan, source);
+        let slot = number(slot);
         timers.push(quote!(__fsm::save::Timer { key: #key, source: #source, slot: #slot }));
     }
     timers

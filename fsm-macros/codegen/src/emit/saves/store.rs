@@ -25,8 +25,11 @@ pub fn store(plan: &Plan, records: &[Record]) -> TokenStream {
         records::definitions(plan, Side::Serialize, records, implemented, write);
     let (event_enum, events) = events::writer(plan);
 
-    let (names, layout) = (&plan.names, &plan.layout);
-    let (state, clocks, history) = (&names.state, &names.clocks, &names.history);
+    let names = &plan.names;
+    let layout = &plan.layout;
+    let state = &names.state;
+    let clocks = &names.clocks;
+    let history = &names.history;
     let lengths = schema::snapshot_lengths(plan);
     let optional = number(schema::count_optional(records));
     let own_fields = records::find(records, ROOT).map(|record| {
@@ -82,7 +85,8 @@ fn keep_record(plan: &Plan, record: &Record) -> TokenStream {
         let local = local(plan, member);
         statements.extend(quote!(unset[#position] = #is_unset(#local);));
     }
-    let (holder, name) = (record.holder(), record.name());
+    let holder = record.holder();
+    let name = record.name();
     let fields = record.members.iter().map(|member| generated(&member.field.name));
     let locals = record.members.iter().map(|member| local(plan, member));
     quote!(#statements fields.#holder = __fsm::Some(#name { #(#fields: #locals),* });)
@@ -99,7 +103,8 @@ fn walk_children(plan: &Plan, records: &[Record], parent: StateId) -> TokenStrea
     if !plan.layout.has_stack(parent) {
         return visit;
     }
-    let (stack, slots) = (plan.names.stack(parent), schema::stack_slots(plan, parent));
+    let stack = plan.names.stack(parent);
+    let slots = schema::stack_slots(plan, parent);
     quote! {
         for (#child, paused_clocks) in __fsm::save::layers(#child, &self.#stack) {
             let group = if paused_clocks.is_some() { snapshot.open_group() } else { group };
@@ -113,7 +118,8 @@ fn walk_children(plan: &Plan, records: &[Record], parent: StateId) -> TokenStrea
 
 /// The pattern that takes a state apart, and the statements that visit the parts.
 fn walk(plan: &Plan, records: &[Record], state: StateId) -> (TokenStream, TokenStream) {
-    let (mut members, mut body) = (Members::new(), TokenStream::new());
+    let mut members = Members::new();
+    let mut body = TokenStream::new();
     if let Some(record) = records::find(records, state) {
         for member in &record.members {
             let local = local(plan, member);

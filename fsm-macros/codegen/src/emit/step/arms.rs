@@ -49,7 +49,8 @@ pub fn is_possible(frame: &Frame, id: RowId) -> Test {
         }
         // The only child that can be pushed is never paused.
         (TransitionKind::Push, Some(entry)) if plan.chart.stack_depth(parent) > 1 => {
-            let (stack, pattern) = (stack(), plan.pattern(transition.slot, entry.state));
+            let stack = stack();
+            let pattern = plan.pattern(transition.slot, entry.state);
             Test::If(quote!(!#stack.any(|paused| __fsm::matches!(paused, #pattern))))
         }
         _ => Test::Yes,
@@ -102,7 +103,8 @@ pub fn guard_links(frame: &Frame, id: RowId, is_shared: bool) -> Vec<TokenStream
 
 /// The links of a row's guard and of its choice, which binds `choice`.
 pub fn deciding_links(frame: &Frame, id: RowId, is_shared: bool) -> Vec<TokenStream> {
-    let (plan, syntax) = (frame.plan, frame.plan.chart.row(id).syntax);
+    let plan = frame.plan;
+    let syntax = frame.plan.chart.row(id).syntax;
     let mut links = guard_links(frame, id, is_shared);
     let fsm_syntax::Target::Choice { roll, options } = &syntax.target else {
         return links;
@@ -113,7 +115,8 @@ pub fn deciding_links(frame: &Frame, id: RowId, is_shared: bool) -> Vec<TokenStr
     let scores = options.iter().map(|(score, _)| write(score));
     let winner = match roll {
         Some(roll) => {
-            let (span, roll) = (at(roll.span), write(roll));
+            let span = at(roll.span);
+            let roll = write(roll);
             quote_spanned!(span=> __fsm::weighted(#roll, &[#(#scores),*]))
         }
         None => quote!(__fsm::best(&[#(#scores),*])),

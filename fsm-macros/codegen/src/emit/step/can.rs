@@ -17,7 +17,8 @@ pub fn function<'p>(plan: &'p Plan<'p>) -> TokenStream {
     }
     let frame = Frame::method(plan, Access::Read);
     let trying = is_heeded(&frame).then(|| frame.if_running(&mut try_state));
-    let (event, context) = (plan.event_type(), plan.context_params());
+    let event = plan.event_type();
+    let context = plan.context_params();
     let params = quote!(&self, mut event: #event, sender: __fsm::Sender<'_, #event>, #context);
     let head = plan.function(
         &ident("__can"),
@@ -25,7 +26,9 @@ pub fn function<'p>(plan: &'p Plan<'p>) -> TokenStream {
         params,
         plan.result(quote!(bool)),
     );
-    let (asyncness, uses, no) = (plan.asyncness(), plan.use_context(), plan.ok(quote!(false)));
+    let asyncness = plan.asyncness();
+    let uses = plan.use_context();
+    let no = plan.ok(quote!(false));
     let state = &plan.names.state;
     quote!(#[inline] #asyncness #head { #uses self.#state.running(); #trying sender.give_back(event); #no })
 }
@@ -51,8 +54,8 @@ fn try_state(frame: &Frame) -> TokenStream {
                 _ => links.push(deferral::has_room(plan)),
             }
         }
-        let (uses, verdict) =
-            (use_bindings(plan, &plan.chart.row(id).syntax.bindings()), plan.ok(verdict));
+        let uses = use_bindings(plan, &plan.chart.row(id).syntax.bindings());
+        let verdict = plan.ok(verdict);
         arms.push(Arm { row: id, links, body: quote!(#uses return #verdict;) });
     }
     statements.extend(try_in_order(frame, &arms));

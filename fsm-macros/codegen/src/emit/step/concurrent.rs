@@ -83,7 +83,8 @@ pub fn close(plan: &Plan, state: StateId) -> TokenStream {
 /// The link that spares a row's `let` guard, which may take something, if an earlier region's row
 /// has won its states. There is none if the guard still decides whether another row gets its turn.
 pub fn can_win(plan: &Plan, id: RowId) -> Option<TokenStream> {
-    let (chart, row) = (plan.chart, &plan.chart[id]);
+    let chart = plan.chart;
+    let row = &plan.chart[id];
     let has_let = chart.row(id).syntax.has_let();
     if !row.is_concurrent || !has_let {
         return None;
@@ -124,8 +125,9 @@ pub fn note<'p>(plan: &'p Plan<'p>, id: RowId) -> TokenStream {
         values.push(if is_from_guard(plan, id, &name) { quote!(#name) } else { copy });
     }
     let win = |pick: Pick| {
-        let (winner, name, bindings) =
-            (winner(plan, id), pick.name(plan), pick.carrier(plan, "bindings"));
+        let winner = winner(plan, id);
+        let name = pick.name(plan);
+        let bindings = pick.carrier(plan, "bindings");
         let carry = when(!values.is_empty(), || quote!(#bindings = __fsm::Some((#(#values,)*));));
         let fired = conditions::note_fired(plan, id);
         quote!(#winner = __fsm::Some(__Pick::#name); #carry #fired)
@@ -136,7 +138,8 @@ pub fn note<'p>(plan: &'p Plan<'p>, id: RowId) -> TokenStream {
     }
     let resolve = for_choice(plan, id, &mut |way| {
         let exited = plan.chart.within(way.transition.slot);
-        let (first, last) = (plan.id(exited.start), plan.id(StateId::new(exited.end.index() - 1)));
+        let first = plan.id(exited.start);
+        let last = plan.id(StateId::new(exited.end.index() - 1));
         let win = win(Pick { row: id, way: Some(way) });
         quote!(if picks.leave(#first, #last) { #win })
     });
@@ -173,7 +176,8 @@ pub fn around(frame: &Frame, rows: &[RowId], has_inner: bool, picking: TokenStre
     let defer = when(
         plan.layout.defers && rows.iter().any(|&row| plan.chart[row].defers()),
         || {
-            let (has_room, defer) = (deferral::has_room(plan), deferral::defer(plan));
+            let has_room = deferral::has_room(plan);
+            let defer = deferral::defer(plan);
             quote!(if __fsm::matches!(picks.outcome, __fsm::Outcome::Deferred) && #has_room { #defer })
         },
     );
@@ -215,7 +219,8 @@ fn phases<'p>(frame: &Frame<'p>, picks: &[Pick<'p>], regions: &[&[Pick<'p>]]) ->
     for picks in regions {
         statements.extend(phase(plan, picks, |pick| {
             let Some(way) = pick.way else { return TokenStream::new() };
-            let (locals, values) = (way.value_locals(plan), pick.carrier(plan, "values"));
+            let locals = way.value_locals(plan);
+            let values = pick.carrier(plan, "values");
             let take = when(
                 !locals.is_empty(),
                 || quote!(let (#(#locals,)*) = __fsm::present(#values.take());),
@@ -238,7 +243,8 @@ fn phase<'p>(
 ) -> TokenStream {
     let mut arms = TokenStream::new();
     for &pick in picks {
-        let (name, body) = (pick.name(plan), write(pick));
+        let name = pick.name(plan);
+        let body = write(pick);
         let attrs = plan.chart.row(pick.row).syntax.attrs.except(&["doc"]);
         arms.extend(when(
             !body.is_empty(),
@@ -257,7 +263,8 @@ fn act(frame: &Frame, pick: Pick) -> TokenStream {
         let names = carried.iter().map(
             |Binding { name, is_mut }| if *is_mut { quote!(mut #name) } else { quote!(#name) },
         );
-        let (bindings, uses) = (pick.carrier(plan, "bindings"), use_bindings(plan, &carried));
+        let bindings = pick.carrier(plan, "bindings");
+        let uses = use_bindings(plan, &carried);
         quote!(let (#(#names,)*) = __fsm::present(#bindings.take()); #uses)
     });
     let Some(way) = pick.way else {
@@ -273,7 +280,8 @@ fn act(frame: &Frame, pick: Pick) -> TokenStream {
             quote!(__fsm::present(#local.take()))
         }));
     }
-    let (locals, values) = (way.value_locals(plan), pick.carrier(plan, "values"));
+    let locals = way.value_locals(plan);
+    let values = pick.carrier(plan, "values");
     statements.extend(when(!locals.is_empty(), || quote!(#values = __fsm::Some((#(#locals,)*));)));
     statements
 }

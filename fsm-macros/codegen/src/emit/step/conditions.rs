@@ -44,7 +44,8 @@ fn arrivals(frame: &Frame, id: RowId) -> Vec<Test> {
 
 /// All that decides whether a condition fires.
 pub fn links(frame: &Frame, id: RowId) -> Vec<TokenStream> {
-    let (plan, row) = (frame.plan, &frame.plan.chart[id]);
+    let plan = frame.plan;
+    let row = &frame.plan.chart[id];
     let mut links = Vec::new();
     let Some(own) = plan.conditions.get(id) else {
         return links;
@@ -170,8 +171,8 @@ pub fn test_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let mut arms = TokenStream::new();
     for (id, own) in plan.conditions.tested() {
         let row = &plan.chart[id];
-        let (first, last) =
-            (number(own.number), number(own.number + row.transitions.len().max(1) - 1));
+        let first = number(own.number);
+        let last = number(own.number + row.transitions.len().max(1) - 1);
         let pattern =
             if row.transitions.len() > 1 { quote!(#first..=#last) } else { quote!(#first) };
         let Some(guard) = &plan.chart.row(id).syntax.guard else {
@@ -193,7 +194,8 @@ pub fn test_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
     if arms.is_empty() {
         return arms;
     }
-    let (words, conditions) = (words(plan), param(plan));
+    let words = words(plan);
+    let conditions = param(plan);
     let names: Vec<_> = tested_context(plan).map(|param| &plan.names.context[param]).collect();
     let types = tested_context(plan).map(|param| &plan.machine.params[param].ty);
     let params = quote!(&self, among: __fsm::Set<#words>, #conditions #(#names: #types),*);
@@ -206,7 +208,8 @@ pub fn test_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let asyncness = when(is_test_async(plan), || quote!(async));
     let uses = plan.hint(|| quote!(#(let _ = &#names;)*));
     let begin = when(plan.layout.catches, || quote!(conditions.begin_guard(condition);));
-    let (yes, no) = (plan.ok(quote!(conditions.confirm(condition))), plan.ok(quote!(false)));
+    let yes = plan.ok(quote!(conditions.confirm(condition)));
+    let no = plan.ok(quote!(false));
     quote! {
         #[inline]
         #asyncness #head {

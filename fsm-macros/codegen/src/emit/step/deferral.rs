@@ -17,14 +17,16 @@ pub fn has_room(plan: &Plan) -> TokenStream {
 
 /// Keeps `event`, and returns.
 pub fn defer(plan: &Plan) -> TokenStream {
-    let (queue, event) = (&plan.names.deferred, to_deferred(plan));
+    let queue = &plan.names.deferred;
+    let event = to_deferred(plan);
     let deferred = plan.ok(quote!(__fsm::Outcome::Deferred));
     quote!(step.offers.defer(&mut self.#queue, #event, &sender); return #deferred;)
 }
 
 /// In the loop that settles: runs `offer` with `event`, if a deferred one is to be offered again.
 pub fn offer_next(plan: &Plan, offer: TokenStream) -> TokenStream {
-    let (queue, event) = (&plan.names.deferred, from_deferred(plan));
+    let queue = &plan.names.deferred;
+    let event = from_deferred(plan);
     let would_defer_all =
         if sure_to_defer(plan).is_empty() { quote!(false) } else { quote!(self.__defers_all()) };
     let begin_chain = when(plan.layout.has_signals(), || quote!(step.signals.begin_chain();));

@@ -47,7 +47,8 @@ pub fn functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
             plan.private(name, &plan.generics.call, quote!(&mut self, #params), output, body);
         quote!(#[inline] #function)
     };
-    let (id, error) = (&plan.names.id, plan.error_type());
+    let id = &plan.names.id;
+    let error = plan.error_type();
     let poll = when(layout.has_conditions, || {
         function("__poll", conditions::param(plan), Subject::Condition, quote!())
     });
@@ -114,7 +115,8 @@ fn pick<'p>(plan: &'p Plan<'p>, subject: Subject) -> TokenStream {
     let is_unbound = subject == Subject::Condition && plan.conditions.tested().next().is_some();
     let descent = &mut Descent { subject, is_unbound, may_be_closed: false };
     let mut matching = if is_unbound {
-        let (state, matching) = (&plan.names.state, descent.state(&frame));
+        let state = &plan.names.state;
+        let matching = descent.state(&frame);
         quote!(if let __fsm::Running(_) = self.#state { #matching })
     } else {
         frame.if_running(&mut |frame| descent.state(frame))
@@ -202,7 +204,8 @@ fn row_arms(
     mut links: Vec<TokenStream>,
     may_be_closed: bool,
 ) -> Vec<Arm> {
-    let (plan, row) = (frame.plan, &frame.plan.chart[id]);
+    let plan = frame.plan;
+    let row = &frame.plan.chart[id];
     let syntax = plan.chart.row(id).syntax;
     let is_noted = is_noted(plan, id);
     // Leaving an arm would move what its pattern binds, and later states still need the event.
@@ -226,7 +229,8 @@ fn row_arms(
         let outcome =
             if row.transitions.is_empty() { quote!(Handled) } else { quote!(Transitioned) };
         let outcome = plan.ok(quote!(__fsm::Outcome::#outcome));
-        let (fired, run) = (conditions::note_fired(plan, id), run_row(frame, id));
+        let fired = conditions::note_fired(plan, id);
+        let run = run_row(frame, id);
         quote!(#fired #run return #outcome;)
     };
     if stays_in_guard {
@@ -242,7 +246,8 @@ fn row_arms(
 
     let mut arms = vec![Arm { row: id, links, body }];
     if syntax.guard.is_some() && !row.is_condition() && plan.is_observed("refused") {
-        let (mut links, refused) = (before_guard, observers::row(frame, "refused", id));
+        let mut links = before_guard;
+        let refused = observers::row(frame, "refused", id);
         links.push(quote!({ #refused false }));
         let uses = use_bindings(plan, &syntax.trigger_bindings());
         arms.push(Arm { row: id, links, body: quote!(#uses __fsm::interrupted()) });

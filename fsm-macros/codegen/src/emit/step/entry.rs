@@ -55,7 +55,8 @@ pub fn runs_code_on_entry(plan: &Plan, state: StateId, given: &[FieldId]) -> boo
 
 /// [`build`] for a row, through a shared function if the entry is large.
 pub fn build_shared(frame: &Frame, entry: &Entry, places: &[Place], given: &[FieldId]) -> Built {
-    let (plan, chart) = (frame.plan, frame.plan.chart);
+    let plan = frame.plan;
+    let chart = frame.plan.chart;
     let how = EntryPlan { given, chooser: Chooser::History(places) };
     if entry.entries().len() <= FEW_STATES {
         return build(frame, entry, how);
@@ -85,12 +86,14 @@ pub fn build_shared(frame: &Frame, entry: &Entry, places: &[Place], given: &[Fie
 /// … SentryAlertState::Suspect { doubt: new_doubt }
 /// ```
 pub fn build(frame: &Frame, entry: &Entry, how: EntryPlan) -> Built {
-    let (plan, state) = (frame.plan, entry.state);
+    let plan = frame.plan;
+    let state = entry.state;
     make_fields(frame, state, how.given, &mut |frame, members| {
         let mut frame = frame.clone();
         let mut statements = arrive(&frame);
         if let Some(field) = plan.chart.inner_machine(state) {
-            let (local, start) = (plan.names.owned_field("new", field), inner::start(&frame));
+            let local = plan.names.owned_field("new", field);
+            let start = inner::start(&frame);
             statements.extend(quote!(let mut #local = #start;));
             frame.put(Part::Field(field), Location::Place(quote!(#local)));
             members.push((generated(&plan.chart.field(field).name), quote!(#local)));
@@ -121,7 +124,8 @@ pub fn make_fields<'p>(
     given: &[FieldId],
     go_on: &mut dyn FnMut(&Frame<'p>, &mut Members) -> Built,
 ) -> Built {
-    let (plan, chart) = (frame.plan, frame.plan.chart);
+    let plan = frame.plan;
+    let chart = frame.plan.chart;
     let mut frame = frame.at(state);
     let mut members = Members::new();
     let mut made = Vec::new();
@@ -148,7 +152,8 @@ pub fn make_fields<'p>(
 
 /// `match history[slot] { Some(Id::Spin) => …, _ => the initial child }`
 fn choose_child(frame: &Frame, entry: &Entry, how: EntryPlan) -> TokenStream {
-    let (plan, parent) = (frame.plan, entry.state);
+    let plan = frame.plan;
+    let parent = entry.state;
     let mut arms = TokenStream::new();
     let mut otherwise = quote!(__fsm::interrupted());
     for child in &entry.children {
@@ -203,7 +208,8 @@ fn forget_if_finished(frame: &mut Frame, entry: &Entry, chooser: Chooser) -> Tok
 
 /// Whether history remembers a `final` child, or one in every region; `None` if it never can.
 fn had_finished(frame: &Frame, entry: &Entry) -> Option<TokenStream> {
-    let (plan, chart) = (frame.plan, frame.plan.chart);
+    let plan = frame.plan;
+    let chart = frame.plan.chart;
     if chart[entry.state].kind == Kind::Parallel {
         let regions = entry.children.iter().map(|region| had_finished(frame, region));
         return regions.collect::<Option<Vec<_>>>().map(|regions| quote!(#(#regions)&&*));

@@ -47,7 +47,8 @@ impl<'p> Opened<'p> {
     /// Takes the states out of the machine, and opens the active ones.
     pub fn open(&self) -> TokenStream {
         let plan = self.frame.plan;
-        let (member, root) = (&plan.names.state, slot_local(plan, Slot::Child(ROOT)));
+        let member = &plan.names.state;
+        let root = slot_local(plan, Slot::Child(ROOT));
         let mut statements = quote! {
             let __fsm::Running(state) = self.#member.take() else { __fsm::interrupted() };
             let mut #root = __fsm::Some(state);
@@ -59,8 +60,8 @@ impl<'p> Opened<'p> {
                 state,
                 members.iter().map(|(_, name, local)| (name.clone(), quote!(#local))).collect(),
             );
-            let (is_open, holder) =
-                (self.is_open(state), slot_local(plan, plan.chart.slot_of(state)));
+            let is_open = self.is_open(state);
+            let holder = slot_local(plan, plan.chart.slot_of(state));
             let nones = locals.iter().map(|_| quote!(__fsm::None));
             statements.extend(quote! {
                 let (mut #is_open, #(mut #locals,)*) = match #holder.take() {
@@ -84,8 +85,8 @@ impl<'p> Opened<'p> {
                 .map(|(_, name, local)| (name, quote!(__fsm::present(#local.take()))))
                 .collect();
             let whole = plan.shape(state, pieces);
-            let (is_open, holder) =
-                (self.is_open(state), slot_local(plan, plan.chart.slot_of(state)));
+            let is_open = self.is_open(state);
+            let holder = slot_local(plan, plan.chart.slot_of(state));
             statements.extend(
                 quote!(if __fsm::replace(&mut #is_open, false) { #holder = __fsm::Some(#whole); }),
             );
@@ -96,14 +97,16 @@ impl<'p> Opened<'p> {
     /// Puts the machine together again.
     pub fn put_back(&self) -> TokenStream {
         let plan = self.frame.plan;
-        let (member, root) = (&plan.names.state, slot_local(plan, Slot::Child(ROOT)));
+        let member = &plan.names.state;
+        let root = slot_local(plan, Slot::Child(ROOT));
         let close = self.close(Slot::Child(ROOT));
         quote!(#close self.#member = __fsm::Running(__fsm::present(#root));)
     }
 
     /// Puts a row's new states in its slot.
     pub fn enter(&self, way: Way) -> TokenStream {
-        let (plan, slot) = (self.frame.plan, way.transition.slot);
+        let plan = self.frame.plan;
+        let slot = way.transition.slot;
         let holder = slot_local(plan, slot);
         let mut frame = self.frame.at(plan.chart[way.row].source);
         frame.forget(slot);

@@ -121,7 +121,8 @@ pub fn complete(frame: &Frame) -> TokenStream {
 
 /// Queues the `done` of a state that is complete, and of each parallel state that this completes.
 pub fn send_done(frame: &Frame, completed: StateId) -> TokenStream {
-    let (plan, chart) = (frame.plan, frame.plan.chart);
+    let plan = frame.plan;
+    let chart = frame.plan.chart;
     let mut statements = TokenStream::new();
     if let Some(finished) = finished_mark(plan, completed) {
         let step = frame.step();
@@ -133,7 +134,8 @@ pub fn send_done(frame: &Frame, completed: StateId) -> TokenStream {
         if state == ROOT || !plan.layout.sends_done[state.index()] {
             continue;
         }
-        let (step, id) = (frame.step(), plan.id(state));
+        let step = frame.step();
+        let id = plan.id(state);
         let send = quote!(#step.complete(#id););
         let is_done = (state != completed).then(|| is_done(plan, state));
         statements.extend(is_done.map_or(send.clone(), |is_done| quote!(if #is_done { #send })));

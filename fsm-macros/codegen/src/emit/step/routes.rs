@@ -41,7 +41,8 @@ pub fn pick<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let routes = plan.routes();
     let mut cells = TokenStream::new();
     for Route { name, state, kinds, .. } in &routes {
-        let (line, kinds) = (line(plan, *state), kinds.iter().map(|&kind| number(kind)));
+        let line = line(plan, *state);
+        let kinds = kinds.iter().map(|&kind| number(kind));
         cells.extend(quote!((__Route::#name, #line, &[#(#kinds),*]),));
     }
     let last_stage = routes.iter().map(|route| route.stage).max().unwrap_or(0);
@@ -62,7 +63,8 @@ pub fn pick<'p>(plan: &'p Plan<'p>) -> TokenStream {
         statements
     });
     let names = routes.iter().map(|route| &route.name);
-    let (lines, kinds) = (number(plan.chart.states.len()), number(plan.event_kinds()));
+    let lines = number(plan.chart.states.len());
+    let kinds = number(plan.event_kinds());
     let kind = kind(plan);
     quote! {
         #[derive(::core::clone::Clone, ::core::marker::Copy)]
@@ -109,7 +111,8 @@ pub fn note_leaf(plan: &Plan, way: Way) -> TokenStream {
     when(plan.layout.keeps_leaf, || {
         let entries = way.transition.entries();
         let is_fixed = way.transition.kind != TransitionKind::Pop && !way.transition.uses_history();
-        let (member, state) = (&plan.names.leaf, &plan.names.state);
+        let member = &plan.names.leaf;
+        let state = &plan.names.state;
         let leaf = match entries.iter().map(|entry| entry.state).max().filter(|_| is_fixed) {
             Some(leaf) => plan.id(leaf),
             None => quote!(Self::__leaf_of(self.#state.state())),

@@ -73,7 +73,8 @@ pub fn handle_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
 }
 
 pub fn settle_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
-    let (layout, generics) = (&plan.layout, &plan.generics);
+    let layout = &plan.layout;
+    let generics = &plan.generics;
     if !layout.settles() {
         return TokenStream::new();
     }

@@ -30,7 +30,8 @@ pub struct Taken<'p> {
 /// Whether the order in which a transition drops fields could show, so that it must drop them
 /// itself: innermost first, and before any new state is made.
 pub fn must_vacate(frame: &Frame, way: Way) -> bool {
-    let (plan, chart) = (frame.plan, frame.plan.chart);
+    let plan = frame.plan;
+    let chart = frame.plan.chart;
     let exited = chart.within(way.transition.slot);
     if !plan.layout.has_data[chart.owner_of(way.transition.slot).index()] {
         return false;
@@ -118,7 +119,8 @@ impl<'p> Taken<'p> {
 
     /// Drops what the row has exited, makes the new states, and puts the machine together again.
     pub fn enter(&self, way: Way) -> TokenStream {
-        let (plan, chart) = (self.frame.plan, self.frame.plan.chart);
+        let plan = self.frame.plan;
+        let chart = self.frame.plan.chart;
         let slot = way.transition.slot;
         let exited = chart.within(slot);
         let is_moved = |field| chart.row(way.row).moved.iter().any(|(moved, _)| *moved == field);

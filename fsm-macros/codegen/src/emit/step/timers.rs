@@ -8,7 +8,7 @@ use quote::quote;
 use super::arms::try_in_order;
 use super::dispatch::open_arms;
 use crate::emit::code::{Access, Frame, Part, duration, length};
-use crate::emit::plan::Plan;
+use crate::emit::plan::{MAX_TICKS, Plan};
 use crate::emit::{number, when};
 
 /// With more timers than this, their order is looked up instead of being proved at compile time.
@@ -34,7 +34,7 @@ pub fn start_timer(frame: &Frame, id: RowId) -> TokenStream {
     match (plan.chart[id].timer().and_then(|timer| timer.length), plan.machine.attrs.tick) {
         (Some(length), Some(tick)) => {
             let ticks = length.as_nanos().div_ceil(tick.as_nanos().max(1));
-            let ticks = Literal::u128_unsuffixed(ticks.min(crate::emit::plan::MAX_TICKS));
+            let ticks = Literal::u128_unsuffixed(ticks.min(MAX_TICKS));
             quote!(#clocks.start_count(#slot, #ticks);)
         }
         (Some(length), None) => {
@@ -84,7 +84,8 @@ pub fn start_all(frame: &Frame) -> TokenStream {
 }
 
 fn start_if_postponed(frame: &Frame, id: RowId, slot: Literal) -> TokenStream {
-    let (clocks, start) = (clocks(frame), start_timer(frame, id));
+    let clocks = clocks(frame);
+    let start = start_timer(frame, id);
     quote!(if #clocks.is_postponed(#slot) { #start })
 }
 
@@ -127,7 +128,8 @@ pub fn rewind(plan: &Plan) -> TokenStream {
 /// Frees the clocks of the states in a slot.
 pub fn clear(frame: &Frame, slot: Slot) -> TokenStream {
     let layout = &frame.plan.layout;
-    let (timers, watches) = (layout.timer_slots.within(slot), layout.watch_slots.within(slot));
+    let timers = layout.timer_slots.within(slot);
+    let watches = layout.watch_slots.within(slot);
     when(frame.plan.has_clocks_in(slot), || {
         let [first_timer, timers_end, first_watch, watches_end] =
             [timers.start, timers.end, watches.start, watches.end].map(number);
@@ -148,14 +150,16 @@ pub fn pause(frame: &Frame, slot: Slot) -> TokenStream {
     if !frame.plan.has_clocks_in(slot) {
         return quote!(());
     }
-    let (clocks, first) = (clocks(frame), first_clocks(frame.plan, slot));
+    let clocks = clocks(frame);
+    let first = first_clocks(frame.plan, slot);
     quote!(#clocks.pause(#first))
 }
 
 /// Exchanges the clocks of a slot with `paused_clocks`.
 pub fn swap_paused(frame: &Frame, slot: Slot) -> TokenStream {
     when(frame.plan.has_clocks_in(slot), || {
-        let (clocks, first) = (clocks(frame), first_clocks(frame.plan, slot));
+        let clocks = clocks(frame);
+        let first = first_clocks(frame.plan, slot);
         quote!(#clocks.swap(#first, &mut paused_clocks);)
     })
 }
@@ -195,9 +199,11 @@ pub fn functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
 
 /// Whether trying children first, and regions in their order, meets due timers in table order.
 fn descent_is_in_table_order(plan: &Plan) -> bool {
-    let (chart, timers) = (plan.chart, &plan.layout.timers);
+    let chart = plan.chart;
+    let timers = &plan.layout.timers;
     let is_met_first = |a: RowId, b: RowId| {
-        let (a, b) = (chart[a].source, chart[b].source);
+        let a = chart[a].source;
+        let b = chart[b].source;
         !chart.can_coexist(a, b) || chart.contains(b, a) || a < b && !chart.contains(a, b)
     };
     let has_no_rivals = plan.layout.timer_slots.total() == 1;
@@ -230,7 +236,9 @@ fn fire_in(frame: &Frame, is_in_order: bool) -> TokenStream {
         let (Some(timer), Some((rank, slot))) = (row.timer(), plan.layout.timer(id)) else {
             continue;
         };
-        let (rank, slot, clocks) = (number(rank), number(slot), clocks(frame));
+        let rank = number(rank);
+        let slot = number(slot);
+        let clocks = clocks(frame);
         let is_first =
             if is_in_order { quote!(#clocks.is_due(#slot)) } else { quote!(first_due == #rank) };
         let park = when(

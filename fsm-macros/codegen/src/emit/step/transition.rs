@@ -1,6 +1,6 @@
 //! The Run phase of one row: exits, the action, the target's values, and entries.
 
-use fsm_model::{RowId, Slot, Transition, TransitionKind};
+use fsm_model::{ROOT, RowId, Slot, StateId, Transition, TransitionKind};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
@@ -101,7 +101,7 @@ pub fn run_row(frame: &Frame, id: RowId) -> TokenStream {
     let enters_with_code = Way::all(plan, id).any(|way| way.runs_code_on_entry(plan));
     let early = when(!exits.is_empty(), || commit.clone());
     // Dropping a field may panic too, before the leaf is noted.
-    let may_lose_leaf = plan.layout.keeps_leaf && plan.layout.has_data[fsm_model::ROOT.index()];
+    let may_lose_leaf = plan.layout.keeps_leaf && plan.layout.has_data[ROOT.index()];
     let late = when(exits.is_empty() && (enters_with_code || may_lose_leaf), || commit);
     quote!(#early #exits #action #late #entries)
 }
@@ -131,7 +131,7 @@ pub fn for_choice<'p>(
 }
 
 /// The parent of the outermost parallel state with many regions that a row exits from inside.
-fn widest_exit(frame: &Frame, slot: Slot) -> Option<fsm_model::StateId> {
+fn widest_exit(frame: &Frame, slot: Slot) -> Option<StateId> {
     let chart = frame.plan.chart;
     let exited = chart.lineage(frame.state).filter(|&state| chart.within(slot).contains(state));
     let wide = exited.filter(|&state| chart.slots_of(state).len() > FEW_REGIONS).last()?;
@@ -252,7 +252,8 @@ pub fn push(frame: &Frame, way: Way) -> TokenStream {
 
 fn store(frame: &Frame, slot: Slot, value: TokenStream) -> TokenStream {
     if let Some(location) = frame.locate(Part::Slot(slot), Access::Write) {
-        let (place, value) = (location.place(Access::Write), location.wrap(value));
+        let place = location.place(Access::Write);
+        let value = location.wrap(value);
         return quote!(#place = #value;);
     }
     let (loans, references) = frame.borrow(&[(Part::Slot(slot), Access::Write)]);

@@ -53,7 +53,8 @@ pub fn functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
     };
     let in_pieces = when(layout.cuts_time(), || in_pieces(plan, run_piece, may_be_due));
     let fire_due = when(may_be_due, || {
-        let (fired, body) = (timers::fired_param(plan), fire_due(plan));
+        let fired = timers::fired_param(plan);
+        let body = fire_due(plan);
         plan.private(
             "__fire_due_timers",
             &plan.generics.call,
@@ -117,18 +118,21 @@ fn fire_due<'p>(plan: &'p Plan<'p>) -> TokenStream {
         // A timer that is only parked is no event, so conditions may not fire again after it.
         fire = quote!(let fired_before = *fired; #fire if *fired == fired_before { continue; });
     }
-    let (begin, rewind, settle) =
-        (begin_step(plan), timers::rewind(plan), settle(plan, quote!(self)));
+    let begin = begin_step(plan);
+    let rewind = timers::rewind(plan);
+    let settle = settle(plan, quote!(self));
     quote!(while self.#clocks.any_due() { #stop #begin #fire #rewind #settle })
 }
 
 /// `update` for a frame with a deadline in it, which runs `piece` for each `dt` between two.
 fn in_pieces<'p>(plan: &'p Plan<'p>, piece: TokenStream, has_fire_function: bool) -> TokenStream {
-    let (layout, clocks) = (&plan.layout, &plan.names.clocks);
+    let layout = &plan.layout;
+    let clocks = &plan.names.clocks;
     let is_zero = |time: TokenStream| {
         if plan.tick().is_some() { quote!(#time == 0) } else { quote!(#time.is_zero()) }
     };
-    let (is_empty, is_over) = (is_zero(quote!(dt)), is_zero(quote!(left)));
+    let is_empty = is_zero(quote!(dt));
+    let is_over = is_zero(quote!(left));
 
     let mut locals = quote!(let mut left = dt;);
     let mut cut = quote!(let dt = self.#clocks.cut(&mut left););
@@ -155,8 +159,10 @@ fn in_pieces<'p>(plan: &'p Plan<'p>, piece: TokenStream, has_fire_function: bool
     };
     let is_finished = Frame::method(plan, Access::Read).is_finished();
     let ends = Test::If(is_over).or(is_finished);
-    let (marks, late) = (marks(plan), timers::start_late(plan));
-    let (begin, unpark) = (begin_step(plan), unpark(plan));
+    let marks = marks(plan);
+    let late = timers::start_late(plan);
+    let begin = begin_step(plan);
+    let unpark = unpark(plan);
     let pieces = quote!(loop { #cut #piece #fire if #ends { break; } #begin });
     let body = quote!(step.commit(); #marks #late #locals #pieces #unpark);
     let function = timed(plan, "__update_in_pieces", body);

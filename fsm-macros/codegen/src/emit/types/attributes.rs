@@ -49,7 +49,8 @@ pub fn derives<'d>(
     let mut names = Vec::new();
     let mut paths = Vec::new();
     for (name, module, _) in STANDARD.into_iter().filter(|(.., least)| contents >= *least) {
-        let (derive, module) = (ident(name), ident(module));
+        let derive = ident(name);
+        let module = ident(module);
         // The full path only guards against a name of the user's own.
         paths.push(if plan.has_hints { quote!(::core::#module::#derive) } else { quote!(#derive) });
         names.push(name.to_owned());

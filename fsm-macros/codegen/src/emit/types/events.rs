@@ -1,7 +1,6 @@
 //! The event enum, the enum of deferred events, and patterns over them.
 
-use fsm_model::EventId;
-use fsm_model::insert_sorted;
+use fsm_model::{EventId, insert_sorted};
 use fsm_syntax::{Derive, Events, binds, constants, is_named};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
@@ -24,12 +23,14 @@ pub fn event_enums(plan: &Plan) -> TokenStream {
     let Events::Declared(declared) = &plan.machine.events else {
         return TokenStream::new();
     };
-    let (machine, events) = (plan.machine, &plan.chart.events);
+    let machine = plan.machine;
+    let events = &plan.chart.events;
     let has_data = events.iter().any(|event| !event.fields.is_empty());
     let derives = derives(plan, &declared.attrs.derives, Contents::of(has_data));
     let doc = format!(" The events of `{}`.", plain(&machine.name));
     let doc = when(declared.attrs.named(&["doc"]).next().is_none(), || quote!(#[doc = #doc]));
-    let (attrs, shared) = (&declared.attrs.plain, machine.attrs.named(&["allow"]));
+    let attrs = &declared.attrs.plain;
+    let shared = machine.attrs.named(&["allow"]);
     let head = keyword(&machine.vis, "enum", declared.keyword.unwrap_or(machine.keyword));
     let name = &plan.names.event;
     let params = plan.generics.declare_type(&plan.generics.event);
@@ -83,7 +84,8 @@ fn deferred_events<'p>(plan: &'p Plan) -> impl Iterator<Item = &'p Variant> {
     plan.layout.queued_events.iter().map(|event| plan.chart.events[event.index()])
 }
 
-fn deferred_generics(plan: &Plan) -> Chosen {
+/// The generic parameters that the queue's events name.
+pub fn deferred_generics(plan: &Plan) -> Chosen {
     plan.generics.named_by(deferred_events(plan).map(|event| &event.fields))
 }
 
@@ -101,8 +103,10 @@ fn deferred_enum(plan: &Plan) -> TokenStream {
     let inherited = inherited(plan).filter(|derive| !derive.is_any_of(&SERDE));
     let derives = derives(plan, inherited.chain(own_derives), Contents::of(defers_user_data(plan)));
     let shared = plan.machine.attrs.named(&["allow"]);
-    let (name, generics) = (&plan.names.deferred_event, deferred_generics(plan));
-    let (params, bounds) = (plan.generics.declare(&generics), plan.generics.bounds(&generics));
+    let name = &plan.names.deferred_event;
+    let generics = deferred_generics(plan);
+    let params = plan.generics.declare(&generics);
+    let bounds = plan.generics.bounds(&generics);
     quote!(#derives #(#shared)* enum #name #params #bounds { #(#variants,)* })
 }
 
@@ -144,18 +148,30 @@ fn convert(plan: &Plan, from: &Ident, to: &Ident) -> TokenStream {
     if !plan.chart.declares_events() {
         return quote!(event);
     }
-    let arms = deferred_events(plan).map(|event| {
+    let arms = conversions(plan, from, to);
+    quote!(match event { #arms _ => __fsm::interrupted() })
+}
+
+/// The arms that turn each event of the queue from one enum into another.
+pub fn conversions(plan: &Plan, from: &Ident, to: &Ident) -> TokenStream {
+    let mut arms = TokenStream::new();
+    for event in deferred_events(plan) {
         let name = generated(&event.ident);
-        let members = event.fields.iter().filter_map(|field| field.ident.as_ref()).map(generated);
-        let values = (0..event.fields.len()).map(|position| format_ident!("value{position}"));
-        let payload = match event.fields {
-            Fields::Unit => TokenStream::new(),
-            Fields::Unnamed(_) => quote!((#(#values),*)),
-            Fields::Named(_) => quote!({ #(#members: #values),* }),
-        };
-        quote!(#from::#name #payload => #to::#name #payload,)
-    });
-    quote!(match event { #(#arms)* _ => __fsm::interrupted() })
+        let payload = payload(event);
+        arms.extend(quote!(#from::#name #payload => #to::#name #payload,));
+    }
+    arms
+}
+
+/// An event's payload with a local for each field, as a pattern or a value.
+pub fn payload(event: &Variant) -> TokenStream {
+    let members = event.fields.iter().filter_map(|field| field.ident.as_ref()).map(generated);
+    let values = (0..event.fields.len()).map(|position| format_ident!("value{position}"));
+    match event.fields {
+        Fields::Unit => TokenStream::new(),
+        Fields::Unnamed(_) => quote!((#(#values),*)),
+        Fields::Named(_) => quote!({ #(#members: #values),* }),
+    }
 }
 
 /// A trigger with the enum's name before each declared event.

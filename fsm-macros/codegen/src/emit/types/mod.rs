@@ -1,7 +1,7 @@
 //! The machine's struct, and the enums that mirror its chart.
 
 mod attributes;
-mod events;
+pub mod events;
 mod states;
 mod table_doc;
 mod typestate;
@@ -14,8 +14,6 @@ use quote::quote;
 use super::plan::{Plan, plain};
 use super::{ident, when};
 pub use attributes::{Contents, SERDE, declared_name, derives, doc_if_missing, keyword};
-#[cfg(feature = "saves")]
-pub use events::deferred_type;
 pub use events::{
     constant_checks, event_enum_at, from_deferred, qualified, queue_type, to_deferred,
 };
@@ -40,7 +38,9 @@ fn machine_contents(plan: &Plan) -> Contents {
 
 /// `pub struct Sentry { state: Life<SentryState>, clocks: Clocks<1, 0> }`
 fn machine_struct(plan: &Plan) -> TokenStream {
-    let (machine, names, layout) = (plan.machine, &plan.names, &plan.layout);
+    let machine = plan.machine;
+    let names = &plan.names;
+    let layout = &plan.layout;
     let support = &plan.support();
     let mut members = TokenStream::new();
     for field in &plan.chart.state(ROOT).fields {
@@ -99,7 +99,8 @@ fn id_enum(plan: &Plan) -> TokenStream {
     let derives = derives(plan, asked.chain(&machine.attrs.part_derives), Contents::Ordered);
     let shared = machine.attrs.named(&["serde", "allow"]);
     let own = &machine.attrs.id_attributes;
-    let (vis, id) = (&machine.vis, &plan.names.id);
+    let vis = &machine.vis;
+    let id = &plan.names.id;
     quote!(#[doc = #doc] #derives #(#own)* #(#shared)* #vis enum #id { #variants })
 }
 
@@ -129,7 +130,8 @@ fn timer_enum(plan: &Plan) -> TokenStream {
         let docs = variants
             .iter()
             .map(|variant| doc_if_missing(plan, &[], || format!("The timer `{variant}`.")));
-        let (vis, name) = (&plan.machine.vis, &plan.names.timer);
+        let vis = &plan.machine.vis;
+        let name = &plan.names.timer;
         quote!(#[doc = #doc] #derives #vis enum #name { #(#docs #variants,)* })
     })
 }

@@ -85,7 +85,8 @@ fn members(plan: &Plan, state: StateId, vis: Option<&Visibility>) -> TokenStream
             Slot::Child(_) => (&[][..], "The active child."),
         };
         let doc = doc_if_missing(plan, attrs, || text.to_owned());
-        let (name, ty) = (plan.member_of(slot), plan.slot_type(slot));
+        let name = plan.member_of(slot);
+        let ty = plan.slot_type(slot);
         members.extend(quote!(#doc #(#attrs)* #vis #name: #ty,));
     }
     members

@@ -40,20 +40,20 @@ fn marker_module(plan: &Plan) -> Ident {
 
 /// The wrapper, in a state or in the parameter that stands for one.
 fn typed(plan: &Plan, marker: TokenStream) -> TokenStream {
-    let (name, arguments) = (
-        typed_name(plan, "Typed"),
-        angled(plan.generics.arguments(&plan.generics.machine).chain([marker])),
-    );
+    let name = typed_name(plan, "Typed");
+    let arguments = angled(plan.generics.arguments(&plan.generics.machine).chain([marker]));
     quote!(#name #arguments)
 }
 
 fn typed_in(plan: &Plan, state: StateId) -> TokenStream {
-    let (module, name) = (marker_module(plan), plan.names.of(state));
+    let module = marker_module(plan);
+    let name = plan.names.of(state);
     typed(plan, quote!(#module::#name))
 }
 
 fn any_type(plan: &Plan) -> TokenStream {
-    let (name, arguments) = (typed_name(plan, "Any"), plan.generics.apply(&plan.generics.machine));
+    let name = typed_name(plan, "Any");
+    let arguments = plan.generics.apply(&plan.generics.machine);
     quote!(#name #arguments)
 }
 
@@ -66,12 +66,17 @@ pub fn typestate_types(plan: &Plan) -> TokenStream {
     if plan.machine.attrs.typestate.is_none() {
         return TokenStream::new();
     }
-    let (machine, own) = (plan.machine, &plan.generics.machine);
-    let (vis, inner, name) = (&machine.vis, plan.machine_type(), plain(&machine.name));
-    let (typed, any, module) =
-        (typed_name(plan, "Typed"), typed_name(plan, "Any"), marker_module(plan));
-    let (params, typed_params, bounds) =
-        (plan.generics.declare(own), typed_params(plan), plan.generics.bounds(own));
+    let machine = plan.machine;
+    let own = &plan.generics.machine;
+    let vis = &machine.vis;
+    let inner = plan.machine_type();
+    let name = plain(&machine.name);
+    let typed = typed_name(plan, "Typed");
+    let any = typed_name(plan, "Any");
+    let module = marker_module(plan);
+    let params = plan.generics.declare(own);
+    let typed_params = typed_params(plan);
+    let bounds = plan.generics.bounds(own);
     let shared = machine.attrs.named(&["allow"]);
     let shared = quote!(#(#shared)*);
     let asked = machine
@@ -79,8 +84,8 @@ pub fn typestate_types(plan: &Plan) -> TokenStream {
         .derives
         .iter()
         .filter(|derive| derive.is_any_of(&["Clone", "Debug", "PartialEq", "Eq", "Hash"]));
-    let (derived, marker_derives) =
-        (derives(plan, asked, machine_contents(plan)), derives(plan, [], Contents::Plain));
+    let derived = derives(plan, asked, machine_contents(plan));
+    let marker_derives = derives(plan, [], Contents::Plain);
     let states: Vec<_> = plan.chart.ids().map(|state| plan.names.of(state)).collect();
     let state_docs: Vec<_> = states
         .iter()
@@ -113,11 +118,15 @@ pub fn typestate_types(plan: &Plan) -> TokenStream {
 }
 
 fn typed_impls(plan: &Plan) -> TokenStream {
-    let (vis, own, inner) = (&plan.machine.vis, &plan.generics.machine, plan.machine_type());
-    let (params, typed_params, bounds) =
-        (plan.generics.declare(own), typed_params(plan), plan.generics.bounds(own));
-    let (typed, any, header) =
-        (typed(plan, quote!(InState)), any_type(plan), plan.impl_header(None));
+    let vis = &plan.machine.vis;
+    let own = &plan.generics.machine;
+    let inner = plan.machine_type();
+    let params = plan.generics.declare(own);
+    let typed_params = typed_params(plan);
+    let bounds = plan.generics.bounds(own);
+    let typed = typed(plan, quote!(InState));
+    let any = any_type(plan);
+    let header = plan.impl_header(None);
     let arms = plan.chart.ids().map(|state| {
         let (id, name, (_, wrapped)) =
             (plan.id(state), plan.names.of(state), wrapped_in(plan, Some(state)));
@@ -126,7 +135,8 @@ fn typed_impls(plan: &Plan) -> TokenStream {
     let (output, wrapped) = wrapped_in(plan, plan.chart.typestate_start());
     let (values, locals) = start_values(plan, &plan.chart.start_params());
     let start = plan.call_public(quote!(Self::start), &plan.generics.call, quote!(#(#locals,)*));
-    let (or_fail, started) = (when(plan.is_fallible(), || quote!(?)), plan.ok(wrapped));
+    let or_fail = when(plan.is_fallible(), || quote!(?));
+    let started = plan.ok(wrapped);
     let start_typed =
         plan.public("start_typed", values, output, quote!(let inner = #start #or_fail; #started));
     quote! {
@@ -168,8 +178,10 @@ fn typed_methods(
     names: &[Ident],
     targets: Vec<(EventId, Option<StateId>)>,
 ) -> TokenStream {
-    let (own, typed) = (&plan.generics.machine, typed_in(plan, state));
-    let (params, bounds) = (plan.generics.declare(own), plan.generics.bounds(own));
+    let own = &plan.generics.machine;
+    let typed = typed_in(plan, state);
+    let params = plan.generics.declare(own);
+    let bounds = plan.generics.bounds(own);
     let methods = targets.into_iter().map(|(event, target)| {
         typed_method(plan, &names[event.index()], plan.chart.events[event.index()], target)
     });
@@ -182,25 +194,30 @@ fn typed_method(
     event: &syn::Variant,
     target: Option<StateId>,
 ) -> TokenStream {
-    let (vis, generics, owner, variant) =
-        (&plan.machine.vis, &plan.generics.event_call, &plan.names.event, generated(&event.ident));
+    let vis = &plan.machine.vis;
+    let generics = &plan.generics.event_call;
+    let owner = &plan.names.event;
+    let variant = generated(&event.ident);
     let values: Vec<_> = (event.fields.iter().enumerate())
         .map(|(position, field)| {
             field.ident.as_ref().map_or_else(|| format_ident!("value{position}"), generated)
         })
         .collect();
-    let (types, members) = (event.fields.iter().map(|field| &field.ty), event.fields.members());
+    let types = event.fields.iter().map(|field| &field.ty);
+    let members = event.fields.members();
     let (mut output, wrapped) = wrapped_in(plan, target);
     let handle = plan.call_public(quote!(inner.handle), generics, quote!(event,));
     let mut body = quote!(#handle; #wrapped);
     let mut doc = format!(" Gives the machine `{}`.", plain(&event.ident));
     if plan.is_fallible() {
-        let (error, inner) = (plan.error_type(), plan.machine_type());
+        let error = plan.error_type();
+        let inner = plan.machine_type();
         output = quote!(__fsm::Result<#output, (#error, #inner)>);
         body = quote!(match #handle { __fsm::Ok(_) => __fsm::Ok(#wrapped), __fsm::Err(error) => __fsm::Err((error, inner)) });
         doc += "\n\n # Errors\n\n The first error of the step, and the machine.";
     }
-    let (asyncness, context) = (plan.asyncness(), plan.context_params());
+    let asyncness = plan.asyncness();
+    let context = plan.context_params();
     let quiet = plan.hint(|| quote!(#[allow(clippy::style, clippy::result_large_err)]));
     let head = plan.function(name, generics, quote!(self, #(#values: #types,)* #context), output);
     quote! {

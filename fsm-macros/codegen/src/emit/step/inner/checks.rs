@@ -18,7 +18,8 @@ pub fn inner_checks(plan: &Plan) -> TokenStream {
         .filter_map(|&state| Inner::of(plan, state))
         .filter(|_| plan.has_hints)
     {
-        let (name, ty) = (&inner.declared.name, &inner.declared.ty);
+        let name = &inner.declared.name;
+        let ty = &inner.declared.ty;
         let machine = quote!(<#ty as __fsm::Machine>);
         let mut require = |test: TokenStream, message: String| {
             checks

@@ -32,8 +32,10 @@ fn offer_call<'p>(frame: &Frame<'p>, inner: &Inner<'p>, offered: TokenStream) ->
             (quote!(&mut __fsm::Option<#ty>), inner.place())
         };
         let local = inner.local(frame);
-        let (step, result) = (frame.step(), inner.serve(frame, quote!(Offer(&mut *#local, place))));
-        let (is_finished, done) = (is_finished(frame), complete(frame));
+        let step = frame.step();
+        let result = inner.serve(frame, quote!(Offer(&mut *#local, place)));
+        let is_finished = is_finished(frame);
+        let done = complete(frame);
         Function {
             params: quote!(offered: #ty,),
             output: quote!(__fsm::Outcome),
@@ -81,8 +83,8 @@ pub fn offer(frame: &Frame) -> TokenStream {
         return TokenStream::new();
     };
     if shares_events(plan, frame.state) {
-        let (is_taken, close) =
-            (plan.names.about("is_taken_in", frame.state), close(plan, frame.state));
+        let is_taken = plan.names.about("is_taken_in", frame.state);
+        let close = close(plan, frame.state);
         return quote!(if #is_taken { #close });
     }
     let call = offer_call(frame, &inner, quote!(offered));
@@ -128,7 +130,8 @@ pub fn can(frame: &Frame) -> TokenStream {
     let (loans, machine) = frame.borrow(&[(Part::Field(inner.field), Access::Read)]);
     let place = inner.place();
     let result = inner.serve(frame, quote!(Can(#(#machine)*, place)));
-    let (error, loans) = (plan.error_type(), loans.statements());
+    let error = plan.error_type();
+    let loans = loans.statements();
     let or_fail = when(plan.is_fallible(), || quote!(?));
     let ask = quote!(#loans #place let result: __fsm::Result<_, #error> = #result; let _ = result #or_fail;);
     let statements = take_back(ask, plan.ok(quote!(true)));

@@ -75,7 +75,8 @@ impl<'p> Inner<'p> {
         let (items, arguments): (Vec<_>, Vec<_>) =
             code.iter().map(|code| expand(code, &site)).unzip();
         let loans = lent.statements(&lending);
-        let (ty, span) = (&self.declared.ty, at(self.declared.name.span()));
+        let ty = &self.declared.ty;
+        let span = at(self.declared.name.span());
         let wait = frame.wait(self.machine.is_async);
         // The request is made first, since an argument may have the name of the inner machine.
         quote_spanned! {span=> {
@@ -106,7 +107,8 @@ pub fn start(frame: &Frame) -> TokenStream {
         return TokenStream::new();
     };
     inner.call(frame, "start", quote!(), |frame| {
-        let (step, result) = (frame.step(), inner.serve(frame, quote!(Start(&mut place))));
+        let step = frame.step();
+        let result = inner.serve(frame, quote!(Start(&mut place)));
         let body = quote!(let mut place = __fsm::None; let result = #result; #step.check(result.map(|_| ())); __fsm::present(place));
         Function { output: inner.declared.ty.to_token_stream(), body, ..Function::default() }
     })
@@ -124,8 +126,8 @@ pub fn notify(frame: &Frame, passage: Passage) -> TokenStream {
     };
     let call = inner.call(frame, "notify", quote!(__fsm::Notice::#notice,), |frame| {
         let local = inner.local(frame);
-        let (step, result) =
-            (frame.step(), inner.serve(frame, quote!(Notify(&mut *#local, notice))));
+        let step = frame.step();
+        let result = inner.serve(frame, quote!(Notify(&mut *#local, notice)));
         let body = quote!(let result = #result; #step.check(result.map(|_| ())););
         Function { params: quote!(notice: __fsm::Notice,), body, ..Function::default() }
     });
@@ -139,11 +141,11 @@ pub fn update(frame: &Frame, dt: &TokenStream) -> TokenStream {
     };
     let call = inner.call(frame, "update", quote!(#dt,), |frame| {
         let local = inner.local(frame);
-        let (step, result) = (
-            frame.step(),
-            inner.serve(frame, quote!(Update { machine: &mut *#local, dt, is_piece: true })),
-        );
-        let (is_finished, done) = (is_finished(frame), complete(frame));
+        let step = frame.step();
+        let result =
+            inner.serve(frame, quote!(Update { machine: &mut *#local, dt, is_piece: true }));
+        let is_finished = is_finished(frame);
+        let done = complete(frame);
         let body =
             quote!(if !#is_finished { let result = #result; #step.record_inner(result); #done });
         Function {

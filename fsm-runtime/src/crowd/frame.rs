@@ -12,7 +12,7 @@ use super::ids::{Group, Place};
 use super::storage::{Agent, Status, nanos};
 use super::wheel::{NEVER, Sleeper};
 use super::{Crowd, OnDrop};
-use crate::{Machine, Wake};
+use crate::Machine;
 
 /// A batch of about this many bytes is still in the cache when its leavers are moved.
 const BATCH_BYTES: usize = 64 << 10;
@@ -234,8 +234,8 @@ fn run_agents<M: Machine, D>(
     for agent in agents {
         let _label = agent.name.label();
         update(&mut agent.machine, &mut agent.data, dt);
-        let unchanged = Status { leaf: agent.leaf, wake: Wake::EveryFrame };
-        if !were_awake || Status::of(&agent.machine) != unchanged {
+        let Status { leaf, is_busy, .. } = Status::of(&agent.machine);
+        if !(were_awake && is_busy && leaf == agent.leaf) {
             progress.leavers.push(*offset);
         }
         *offset += 1;

@@ -9,7 +9,7 @@ use super::capacity::{reserve_one, trim};
 use super::ids::{Group, Place};
 use super::wheel::{NEVER, Sleeper, Wheel};
 use crate::label::AgentName;
-use crate::{Machine, StateId, Wake};
+use crate::{Machine, StateId};
 
 #[derive(Clone)]
 pub(super) struct Agent<M, D> {
@@ -41,7 +41,10 @@ pub(super) struct Leaf<M, D> {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Status {
     pub leaf: u32,
-    pub wake: Wake,
+    /// It has work in every frame.
+    pub is_busy: bool,
+    /// The nanoseconds until it has work, or `NEVER`. A `Wake` would cost a division each way.
+    pub wait: u64,
 }
 
 impl Status {
@@ -52,20 +55,18 @@ impl Status {
             assert!(states <= 1 << 16, "a crowd's machine has at most 65,536 states");
         }
         if !is_running(machine) {
-            return Self { leaf: NO_LEAF, wake: Wake::Never };
+            return Self { leaf: NO_LEAF, is_busy: false, wait: NEVER };
         }
-        Self { leaf: machine.leaf().index() as u32, wake: machine.next_wake() }
+        let leaf = machine.leaf().index() as u32;
+        let is_busy = machine.__is_busy() && !machine.__has_finished();
+        Self { leaf, is_busy, wait: if is_busy { 0 } else { machine.__deadline() } }
     }
 
-    /// When the machine needs an update, if its clocks have reached `since`.
+    /// When the machine needs an update, if its clocks have reached `since`. A wait beyond the
+    /// clock's end is worked out again when the clock is wound back.
     #[inline]
     pub fn due(self, since: u64) -> u64 {
-        match self.wake {
-            Wake::EveryFrame => since,
-            // A wait beyond the clock's end is worked out again when the clock is wound back.
-            Wake::After(wait) => since.saturating_add(nanos(wait)),
-            Wake::Never => NEVER,
-        }
+        since.saturating_add(self.wait)
     }
 }
 
@@ -147,7 +148,7 @@ impl<M: Machine, D> Crowd<M, D> {
     /// sleepers have a time of their own.
     #[inline(always)]
     fn make_room(&mut self, status: Status, since: u64) -> Place {
-        if status.wake == Wake::EveryFrame && since == self.now {
+        if status.is_busy && since == self.now {
             let leaf = status.leaf as u16;
             let agents = self.awake_in(leaf);
             reserve_one(agents);

@@ -21,7 +21,7 @@ const UNTIMED: u16 = 0;
 const SOON: u64 = 32 << TICK_BITS;
 
 /// When a sleeper without a timer is due. The crowd's clock stays below it.
-pub(super) const NEVER: u64 = u64::MAX;
+pub(super) const NEVER: u64 = crate::__private::NEVER;
 
 #[derive(Clone)]
 pub(super) struct Sleeper<M, D> {

@@ -173,7 +173,10 @@ impl<'c> Environment<'c> for Understudy<'c> {
             Effect::Refuse(row) => self.subject = row.index().to_string(),
             Effect::Fire(row, _) => {
                 self.subject = row.index().to_string();
-                self.errors -= usize::from(chart[row].trigger == Trigger::Error);
+                // Rows in several regions may take one error.
+                if chart[row].trigger == Trigger::Error && self.error_in_hand.take().is_some() {
+                    self.errors -= 1;
+                }
             }
             Effect::Update(_) => self.world.pass(self.pieces[chart[ROOT].name.as_str()]),
             Effect::Run(code) => match self.label(chart, code) {

@@ -16,12 +16,13 @@ const MOST_GROWTH: f64 = 4.0;
 type Program = fn(usize) -> String;
 
 fn main() {
-    let kinds: [(&str, Program, usize); 5] = [
+    let kinds: [(&str, Program, usize); 6] = [
         ("history", history, 100),
         ("async", awaiting, 100),
         ("regions", regions, 50),
         ("push", pushing, 100),
         ("saves", saving, 100),
+        ("inner", inner, 4),
     ];
     for (name, program, size) in kinds {
         if !section(&format!("growth/{name}")) {
@@ -99,6 +100,31 @@ fn history(size: usize) -> String {
         )
     });
     program("", &states, &rows, RUN)
+}
+
+/// Four levels of machines, in which each state holds a machine of the level below.
+fn inner(size: usize) -> String {
+    let machine = |name: &str, member: &str| {
+        let states = each(size, |n| format!("S{n} {{ {member} }},"));
+        let rows = each(size, |n| format!("S{n} + after(1s) => S{};", (n + 1) % size));
+        format!(
+            "fsm_runtime::fsm! {{ machine {name}(sum: &mut u32) {{
+                states {{ {states} }} events = (); transitions {{ {rows} }}
+            }} }}"
+        )
+    };
+    let machines = [
+        machine("First", "update(dt) { *sum += dt.subsec_millis(); }"),
+        machine("Second", "machine inner: First(sum)"),
+        machine("Third", "machine inner: Second(sum)"),
+        machine("Fourth", "machine inner: Third(sum)"),
+    ];
+    let body = "let sum = &mut 0;
+        let mut machine = Fourth::start(sum);
+        machine.handle((), sum);
+        machine.update(std::hint::black_box(std::time::Duration::ZERO), sum);
+        fsm_runtime::Machine::try_skip(&mut machine, std::time::Duration::ZERO);";
+    format!("{} fn main() {{ {body} }}", machines.concat())
 }
 
 /// A ring of states, each with a field, a hook and a timer.

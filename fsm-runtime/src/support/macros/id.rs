@@ -58,7 +58,7 @@ macro_rules! __state_id {
 macro_rules! __leaves {
     ([$($Machine:tt)*], $Id:ident, $State:ident; $($_number:literal $Leaf:ident [$($value:tt)*];)*) => {
         impl $($Machine)* {
-            #[inline(always)]
+            #[inline]
             const fn __leaf_of(state: &$State) -> $Id {
                 match state {
                     $($($value)* => $Id::$Leaf,)*

@@ -210,11 +210,12 @@ fn inner<'p>(plan: &'p Plan<'p>) -> TokenStream {
         );
         let skips = each(Access::Write, &|_, inner| quote!(__fsm::Machine::skip(#inner, dt);));
         let unparks = each(Access::Write, &|_, inner| quote!(__fsm::Machine::__unpark(#inner);));
+        let always = when(plan.layout.inlines_inner_calls(), || quote!((always)));
         quote! {
             fn visit_inner(&self, visitor: &mut impl __fsm::InnerVisitor) { #visits }
             #[inline]
             fn __inner_deadline(&self) -> u64 { let mut earliest = __fsm::NEVER; #search earliest }
-            #[inline(always)]
+            #[inline #always]
             fn __inner_may_be_due(&self, dt: __fsm::Duration) -> bool { #tests false }
             #[inline]
             fn __skip_inner(&mut self, dt: __fsm::Duration) { #skips }

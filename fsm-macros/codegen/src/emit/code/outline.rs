@@ -36,8 +36,8 @@ pub struct Function {
     pub body: TokenStream,
     /// It takes an event, and so the generic parameters of the events.
     pub takes_event: bool,
-    /// It only wraps another call, whose result the optimizer should see through.
-    pub is_thin: bool,
+    /// It is inlined always, and not only where the optimizer chooses to.
+    pub is_inlined: bool,
 }
 
 /// How to call an outlined function.
@@ -121,7 +121,7 @@ fn param_type(plan: &Plan, part: Part, access: Access) -> TokenStream {
 
 fn define(frame: &Frame, name: Ident, function: Function) -> Callee {
     let plan = frame.plan;
-    let Function { attrs, mut params, output, body, takes_event, is_thin } = function;
+    let Function { attrs, mut params, output, body, takes_event, is_inlined } = function;
     let parts = frame.used();
     let mut uses = TokenStream::new();
     for &(part, access) in &parts {
@@ -135,7 +135,7 @@ fn define(frame: &Frame, name: Ident, function: Function) -> Callee {
     let is_async = frame.awaits.get();
     let asyncness = when(is_async, || quote!(async));
     let head = plan.function(&name, generics, params, output);
-    let always = when(is_thin, || quote!((always)));
+    let always = when(is_inlined, || quote!((always)));
     let definition = quote!(#attrs #[inline #always] #asyncness #head { #uses #body });
     plan.outlined.definitions.borrow_mut().extend(definition);
     Callee { name, turbofish: plan.generics.turbofish(generics), parts, is_async }

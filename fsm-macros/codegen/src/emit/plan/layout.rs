@@ -197,6 +197,12 @@ impl Layout {
         self.timer_slots.total() + self.watch_slots.total() + self.holders.len() > 0
     }
 
+    /// Whether the calls to inner machines are inlined by force. Their number multiplies with each
+    /// level of nesting, so that is only done for few.
+    pub fn inlines_inner_calls(&self) -> bool {
+        self.holders.len() <= 2
+    }
+
     /// Whether a frame can have a deadline in it.
     pub fn cuts_time(&self) -> bool {
         !(self.timers.is_empty() && self.holders.is_empty())

@@ -49,7 +49,7 @@ fn offer_call<'p>(frame: &Frame<'p>, inner: &Inner<'p>, offered: TokenStream) ->
                 outcome
             },
             takes_event: true,
-            is_thin: true,
+            is_inlined: frame.plan.layout.inlines_inner_calls(),
             ..Function::default()
         }
     })

@@ -151,7 +151,7 @@ pub fn update(frame: &Frame, dt: &TokenStream) -> TokenStream {
         Function {
             params: quote!(dt: __fsm::Duration,),
             body,
-            is_thin: true,
+            is_inlined: frame.plan.layout.inlines_inner_calls(),
             ..Function::default()
         }
     });

@@ -5,6 +5,9 @@ use glam::{BVec3, DVec3, IVec3, Vec3};
 use super::World;
 use crate::{Aabb, BlockId, Bounds, ChunkPos, SectionPos, Shape};
 
+/// A ray always steps through this many missing chunks, before it looks for the next loaded one.
+const MISSING_CHUNKS_WALKED: usize = 64;
+
 /// Where a ray met a block.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -59,7 +62,7 @@ impl World {
     ) -> Option<Hit<f64>> {
         let ray = Ray::new(origin, direction)?;
         let extent = self.extent?;
-        let mut at = ray.enter(extent)?;
+        let (mut at, mut missing_chunks) = (ray.enter(extent)?, 0);
         while at.distance <= reach && extent.contains(at.pos) {
             let block = self.get(at.pos);
             if !block.is_air()
@@ -68,10 +71,18 @@ impl World {
             {
                 return (distance <= reach).then_some(Hit { pos, block, normal, distance });
             }
-            at = ray.leave(
-                if block.is_air() { self.air_around(at.pos) } else { Bounds::new(at.pos, at.pos) },
-                at.pos,
-            );
+            let passed = if block.is_air() {
+                self.air_around(at.pos)
+            } else {
+                Some(Bounds::new(at.pos, at.pos))
+            };
+            missing_chunks += usize::from(passed.is_none());
+            // Looking at every loaded chunk once is now quicker than going on through the void.
+            if passed.is_none() && missing_chunks > self.chunks.len() + MISSING_CHUNKS_WALKED {
+                (at, missing_chunks) = (self.next_loaded_chunk(&ray, at.distance)?, 0);
+            } else {
+                at = ray.leave(passed.unwrap_or_else(|| ChunkPos::of(at.pos).bounds()), at.pos);
+            }
         }
         None
     }
@@ -85,16 +96,23 @@ impl World {
         met.min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
-    /// A box of air around a block of air, as large as is known without a search.
-    fn air_around(&self, pos: IVec3) -> Bounds {
-        let column = ChunkPos::of(pos);
-        match self.chunk(column) {
-            None => column.bounds(),
-            Some(chunk) if chunk.section(pos.y >> 4).is_air() => {
-                Bounds::of_section(SectionPos::of(pos))
-            }
-            Some(_) => Bounds::new(pos, pos),
-        }
+    /// A box of air around a block of air, as large as is known without a search. `None` if its
+    /// whole chunk is missing.
+    fn air_around(&self, pos: IVec3) -> Option<Bounds> {
+        let is_all_air = self.chunk(ChunkPos::of(pos))?.section(pos.y >> 4).is_air();
+        Some(if is_all_air {
+            Bounds::of_section(SectionPos::of(pos))
+        } else {
+            Bounds::new(pos, pos)
+        })
+    }
+
+    /// Where a ray that is in a missing chunk at this distance next enters a loaded one.
+    #[cold]
+    fn next_loaded_chunk(&self, ray: &Ray, distance: f64) -> Option<Crossing> {
+        let entries = self.chunks.keys().filter_map(|pos| ray.enter(pos.bounds()));
+        let ahead = entries.filter(|entry| entry.distance >= distance);
+        ahead.min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Rays, held to a test of every block.
 
-use voxel::{Bounds, IVec3, Registry, Vec3, World, ivec3, vec3};
+use voxel::{Bounds, DVec3, IVec3, Registry, Vec3, World, dvec3, ivec3, vec3};
 
 fn world_with(positions: impl IntoIterator<Item = IVec3>) -> World {
     let mut world = World::new(Registry::new());
@@ -72,4 +72,20 @@ fn a_ray_passes_through_blocks_that_do_not_stop_it() {
     assert_eq!(world.raycast(Vec3::splat(0.5), Vec3::Z, 9.0, solid).unwrap().distance, 4.5);
     assert_eq!(world.top(0, 2, |_| true), Some((0, water)));
     assert_eq!(world.top(0, 2, solid), None);
+}
+
+#[test]
+fn a_ray_crosses_the_void_between_the_ends_of_the_world() {
+    let [west, east] = [Bounds::WORLD.min().x, Bounds::WORLD.max().x];
+    let places = [[west, 0, 0], [-5_000, 9, 0], [70_000, 9, 0], [east, 0, 0]];
+    let world = crate::world_of(places.map(|pos| (pos, "stone")));
+    let cast = |y, along: f64, reach| {
+        let (origin, direction) = (dvec3(0.0, y, 0.5), DVec3::X * along);
+        let hit = world.raycast_f64(origin, direction, reach, |_| true)?;
+        Some((hit.pos.x, hit.normal.x, hit.distance))
+    };
+    assert_eq!(cast(0.5, 1.0, f64::INFINITY), Some((east, -1, east.into())));
+    assert_eq!(cast(0.5, -1.0, f64::INFINITY), Some((west, 1, east.into())));
+    assert_eq!(cast(9.5, 1.0, f64::INFINITY), Some((70_000, -1, 70_000.0)));
+    assert_eq!([cast(9.5, 1.0, 69_999.0), cast(5.5, 1.0, f64::INFINITY)], [None; 2]);
 }

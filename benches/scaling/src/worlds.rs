@@ -7,7 +7,9 @@ use tempfile::{TempDir, tempdir};
 use voxel::store::{Store, Values};
 use voxel::stream::{Streamer, Viewer};
 use voxel::terrain::{Meadow, Terrain};
-use voxel::{BlockId, Bounds, ChunkPos, IVec3, Mesher, Registry, Vec3, World, ivec3};
+use voxel::{
+    Aabb, BlockId, Bounds, ChunkPos, DVec3, Delta, IVec3, Mesher, Registry, Vec3, World, ivec3,
+};
 
 use crate::scale;
 
@@ -82,6 +84,22 @@ fn chunks() {
         dirty.into_iter().filter(|&at| world.snapshot(at).is_ok() && world.remove_chunk(at)).count()
     });
     each("save, check and load", |world, _| saved_and_loaded(world));
+    each("light", |world, _| world.set_lit(true));
+    each("copy, paste and undo", |world, area| {
+        let clipboard = world.copy(area).unwrap();
+        let (_, undo) = world.undoable(|world| world.paste(&clipboard, ivec3(3, 1, 5)).unwrap());
+        world.undo(&undo).unwrap()
+    });
+    each("send to a replica", |world, _| {
+        let bytes = world.replica_feed().read(world).unwrap().unwrap().encode().unwrap();
+        let mut replica = World::replica(Registry::new());
+        replica.apply(&Delta::decode(&bytes, replica.registry()).unwrap()).unwrap();
+        replica
+    });
+    each("a sweep over all", |world, area| {
+        let (body, length) = (Aabb::new([8.0, 120.0, 0.0], [9.0, 122.0, 1.0]), area.max().z);
+        world.sweep(body, DVec3::Z * f64::from(length), 0.0).unwrap()
+    });
 }
 
 fn saved_and_loaded(world: &mut World) -> World {

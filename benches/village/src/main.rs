@@ -67,5 +67,6 @@ fn settled(hamlets: i32, population: Population) -> Village {
         terrain.generate(village.world_mut(), Bounds::new(site, site).grown(63)).unwrap();
         village.found(site, population, SEED + hamlet as u64).unwrap();
     }
+    village.world_mut().set_lit(true);
     village
 }

@@ -2,7 +2,7 @@
 
 use glam::{BVec3, DVec3, IVec3};
 
-use crate::{Aabb, Bounds, Cuboid, Error, Section, Shape, World};
+use crate::{Aabb, Bounds, ChunkPos, Cuboid, Error, Shape, World};
 
 /// A box that is no deeper than this in a block only touches it. That forgives the rounding of a
 /// position that was kept as `f32`, or as a middle and a size.
@@ -188,32 +188,32 @@ impl World {
     #[inline]
     fn obstacles(&self, reach: Aabb, mut visit: impl FnMut(IVec3, Aabb)) {
         let sticks_up = f64::from(Cuboid::BARRED_HEIGHT) / 16.0 - 1.0;
-        let cells =
-            Bounds::new(cell_of(reach.min - DVec3::Y * sticks_up), -cell_of(-reach.max) - 1);
+        let cells = Bounds::new(cell_of(reach.min), -cell_of(-reach.max) - 1);
+        let (min, max) = (cells.min(), cells.max());
+        let lowest = min.y - i32::from(reach.min.y - f64::from(min.y) < sticks_up);
         let cube = |pos| Aabb::from(Bounds::ordered(pos, pos));
-        cells.sections().for_each(|at| {
-            let section = self.chunk(at.chunk()).map(|chunk| chunk.section(at.y));
-            let is_empty = section.map_or_else(|| self.is_void(at.chunk()), Section::is_air);
-            let Some(part) = cells.intersection(Bounds::of_section(at)).filter(|_| !is_empty)
-            else {
-                return;
+        for (x, z) in (min.x..=max.x).flat_map(|x| (min.z..=max.z).map(move |z| (x, z))) {
+            let column = (lowest..=max.y).map(|y| IVec3::new(x, y, z));
+            let at = ChunkPos::new(x >> 4, z >> 4);
+            let Some(chunk) = self.chunk(at) else {
+                if !self.is_void(at) {
+                    column.for_each(|pos| visit(pos, cube(pos)));
+                }
+                continue;
             };
-            part.positions().for_each(|pos| {
-                let Some(block) = section.map(|section| section.get(pos)) else {
-                    return visit(pos, cube(pos));
-                };
+            for (pos, block) in column.map(|pos| (pos, chunk.get(pos))) {
                 if block.is_air() {
-                    return;
+                    continue;
                 }
                 let properties = self.registry().properties(block);
                 match properties.shape {
                     _ if !properties.solid => {}
-                    Shape::Cube if f64::from(pos.y + 1) <= reach.min.y => {}
+                    Shape::Cube if pos.y < min.y => {}
                     Shape::Cube => visit(pos, cube(pos)),
                     _ => self.collision_boxes(pos).for_each(|obstacle| visit(pos, obstacle)),
                 }
-            });
-        });
+            }
+        }
     }
 }
 

@@ -140,6 +140,10 @@ impl Recording {
             Ok(Line::Step(_, _, _, call, _, effects)) => (call, effects),
             _ => (Call::Update, vec![Effect::Omitted]),
         };
+        // An inner machine hands back an event that it has no row for, and records no more.
+        if let ([Effect::Event(_)], Some(_)) = (&effects[..], index.configuration) {
+            effects.push(Effect::Ignored);
+        }
         self.processes[agent.process].renumber(&mut effects);
         let tables = |machine: usize| Some(&self.machines.get(machine)?.table);
         let table = &self.machines[agent.machine].table;

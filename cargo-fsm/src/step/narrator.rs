@@ -136,9 +136,14 @@ impl<'a> Narrator<'a> {
                 self.step.waiting.extend(scope.row("waiting", position));
             }
         }
-        for &(state, number, _) in inner.iter().filter(|(state, ..)| is_active(*state)) {
-            if let Some(table) = (self.tables)(number) {
-                self.configuration(&Scope { depth: 0, ..scope.inside(Some(state), table) });
+        for &(state, number, _) in inner {
+            let Some(table) = (self.tables)(number) else { continue };
+            let (first_active, first_waiting) = (self.step.active.len(), self.step.waiting.len());
+            self.configuration(&Scope { depth: 0, ..scope.inside(Some(state), table) });
+            // An inner machine does not know that its state is paused.
+            if !is_active(state) {
+                self.step.paused.extend(self.step.active.drain(first_active..));
+                self.step.waiting.truncate(first_waiting);
             }
         }
     }
@@ -149,8 +154,10 @@ impl<'a> Narrator<'a> {
             Outcome::Transitioned if !self.arrivals.is_empty() => {
                 format!("→ {}", self.arrivals.join(", "))
             }
-            Outcome::Transitioned if self.step.paused.is_empty() => "stopped".to_owned(),
-            Outcome::Transitioned => "paused".to_owned(),
+            Outcome::Transitioned if self.step.notes.iter().any(|note| note.kind == "pause") => {
+                "paused".to_owned()
+            }
+            Outcome::Transitioned => "stopped".to_owned(),
             other => format!("{other:?}").to_lowercase(),
         }
     }

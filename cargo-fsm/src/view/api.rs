@@ -89,7 +89,8 @@ impl Api {
 
     fn machines(&self) -> Value {
         let mut totals = HashMap::<usize, (usize, usize)>::new();
-        for agent in self.recording().iter().flat_map(|recording| &recording.agents) {
+        let agents = self.recording().into_iter().flat_map(|recording| &recording.agents);
+        for agent in agents.filter(|agent| agent.step_count() > 0) {
             let (agents, steps) = totals.entry(agent.machine).or_default();
             (*agents, *steps) = (*agents + 1, *steps + agent.step_count());
         }

@@ -26,7 +26,7 @@ fn a_machine_is_explored_and_simulated() {
     page.click("[data-state='2'] .toggle", "");
     page.expect(ACTIVE, &["Awake", "Combat", "Swinging"]);
     page.click("#events button", "Stun");
-    page.expect(".state.paused > .name", &["Combat"]);
+    page.expect(".state.paused > .name", &["Combat", "Swinging"]);
     page.click("button.timer", "after(2s)");
     page.expect(ACTIVE, &["Awake", "Combat", "Swinging"]);
     page.click("#undo", "");

@@ -77,6 +77,8 @@ fn a_program_is_recorded_and_its_tests_are_covered() {
     assert_eq!(captain[1].notes[0].text, "Calm + Stimulus::Seen(metres) if metres < 10 => Combat");
     assert_eq!(captain[3].active, ["0", "2", "2.1"]);
     assert_eq!(captain[4].paused, ["2"]);
+    let melee = summaries(&steps(&file.recording, "Melee", "captain"));
+    assert_eq!(melee[1..3], ["0 Stun ignored", "0 its outer state paused"]);
     for agent in ["agent 0", "agent 1"] {
         assert_eq!(summaries(&steps(&file.recording, "Guard", agent)), ["1 if is_tired → Asleep"]);
     }

@@ -31,12 +31,14 @@ impl Labels<'_> {
         });
     }
 
-    /// The label and the time hold until the result is dropped.
-    pub fn enter(&self, entity: Entity) -> (Label, Option<Timestamp>) {
-        let label = match self.names.0.get(&entity) {
+    pub fn timestamp(&self) -> Option<Timestamp> {
+        self.time.as_ref().map(|time| timestamp(|| time.elapsed()))
+    }
+
+    pub fn label(&self, entity: Entity) -> Label {
+        match self.names.0.get(&entity) {
             Some(name) => label(format_args!("{name} ({entity})")),
             None => label(format_args!("entity {entity}")),
-        };
-        (label, self.time.as_ref().map(|time| timestamp(|| time.elapsed())))
+        }
     }
 }

@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
+use fsm_runtime::{Label, Timestamp};
 
 #[derive(SystemParam)]
 pub struct Labels<'w>(PhantomData<&'w ()>);
@@ -12,5 +13,12 @@ impl Labels<'_> {
     pub fn init(_: &mut World) {}
 
     #[inline(always)]
-    pub fn enter(&self, _: Entity) -> impl Sized {}
+    pub fn timestamp(&self) -> Option<Timestamp> {
+        None
+    }
+
+    #[inline(always)]
+    pub fn label(&self, _: Entity) -> Label {
+        fsm_runtime::label("entity")
+    }
 }

@@ -7,7 +7,7 @@ use bevy_ecs::error::Severity;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{QueryEntityError, WorldQuery};
 use bevy_ecs::system::SystemParamValidationError;
-use fsm_runtime::Outcome;
+use fsm_runtime::{Outcome, Timestamp};
 
 use super::labels::Labels;
 use crate::MachineComponent;
@@ -19,6 +19,7 @@ use crate::transitions::Journal;
 /// observers hear of each change before anything that follows from it.
 pub(super) struct Report<'a> {
     labels: &'a Labels<'a>,
+    _timestamp: Option<Timestamp>,
     machine: &'static str,
     journal: Journal,
     changed: Vec<Entity>,
@@ -28,13 +29,20 @@ pub(super) struct Report<'a> {
 impl<'a> Report<'a> {
     pub fn new<M: MachineComponent>(labels: &'a Labels) -> Self {
         let journal = Journal::open();
-        Self { labels, machine: M::CHART.name, journal, changed: Vec::new(), errors: Vec::new() }
+        Self {
+            labels,
+            _timestamp: labels.timestamp(),
+            machine: M::CHART.name,
+            journal,
+            changed: Vec::new(),
+            errors: Vec::new(),
+        }
     }
 
     /// Makes a call of an entity's machine, and says whether its states have changed.
     #[inline(always)]
     pub fn run(&mut self, entity: Entity, call: impl FnOnce() -> Result<Outcome>) -> bool {
-        let _label = self.labels.enter(entity);
+        let _label = self.labels.label(entity);
         let (result, has_entries) = self.journal.watch(entity, call);
         // An inner machine from `fsm_runtime::fsm!` writes no journal, so the outcome counts too.
         let has_changed = has_entries || matches!(result, Ok(Outcome::Transitioned));

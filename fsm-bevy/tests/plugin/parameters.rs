@@ -154,6 +154,26 @@ fn a_single_that_matches_nothing_skips_updates_and_warns_of_events() {
 }
 
 #[test]
+fn an_optional_single_lets_a_machine_run_without_it() {
+    fsm! {
+        #[derive(Component)]
+        machine Mourner(player: &Option<Single<&Player>>) {
+            states { Following, final Alone }
+            transitions { Following if player.is_none() => Alone; }
+        }
+    }
+    let mut app = app();
+    app.add_machine::<Mourner>(Update);
+    let player = app.world_mut().spawn(Player).id();
+    let mourner = app.world_mut().spawn(Start::<Mourner>::default()).id();
+    run(&mut app, 1);
+    assert!(get::<Mourner>(&app, mourner).is_in(MournerId::Following));
+    app.world_mut().despawn(player);
+    run(&mut app, 1);
+    assert!(get::<Mourner>(&app, mourner).is_in(MournerId::Alone));
+}
+
+#[test]
 #[should_panic(
     expected = "`_mine: &mut Position` and `_all: &Query<&Position>` of `Clash` conflict"
 )]

@@ -255,3 +255,23 @@ fn a_machine_that_cannot_be_stateful_is_refused_with_the_reason() {
     }
     assert_eq!(registry.len(), 1);
 }
+
+fsm! {
+    machine Ember {
+        states { Glowing, final Ash }
+        transitions { Glowing + after(1s) => Ash; }
+    }
+}
+
+impl Block for Ember {
+    type Event = ();
+}
+
+#[test]
+fn a_block_needs_no_events() {
+    let (mut world, _) = world();
+    let ember = world.registry().add_stateful("ember", |_: &Ember| Properties::EMPTY).unwrap();
+    world.set(HERE, ember).unwrap();
+    world.update(Duration::from_secs(1));
+    assert_eq!(name_at(&world, HERE), "ember[state=ash]");
+}

@@ -86,7 +86,8 @@ fn chunks() {
     each("save, check and load", |world, _| saved_and_loaded(world));
     each("light", |world, _| world.set_lit(true));
     each("copy, paste and undo", |world, area| {
-        let clipboard = world.copy(area).unwrap();
+        let surface = Bounds::new(area.min().with_y(48), area.max().with_y(79));
+        let clipboard = world.copy(surface).unwrap();
         let (_, undo) = world.undoable(|world| world.paste(&clipboard, ivec3(3, 1, 5)).unwrap());
         world.undo(&undo).unwrap()
     });

@@ -3,6 +3,7 @@
 use core::fmt::{self, Display, Formatter, Write};
 
 use super::picture::{Arrow, Node, escaped, indent};
+use super::states::States;
 use super::{Chart, Kind, Target};
 
 const STYLE: &str = r##"    graph [compound=true, fontname="sans-serif", nodesep=0.4]
@@ -22,7 +23,7 @@ impl Chart {
         let chart = *self;
         fmt::from_fn(move |f| {
             writeln!(f, "digraph \"{}\" {{\n{STYLE}", text(chart.name))?;
-            write_children(f, chart, None, 1)?;
+            write_children(f, chart, &chart.marked(), None, 1)?;
             chart.arrows().try_for_each(|arrow| write_arrow(f, chart, arrow))?;
             writeln!(f, "}}")
         })
@@ -32,6 +33,7 @@ impl Chart {
 fn write_children(
     f: &mut Formatter,
     chart: Chart,
+    marked: &States,
     parent: Option<usize>,
     depth: usize,
 ) -> fmt::Result {
@@ -48,7 +50,7 @@ fn write_children(
                 f,
                 "{pad}    {node} [label=\"{name}\", shape=plaintext, style=\"\", fontname=\"sans-serif bold\"]"
             )?;
-            write_children(f, chart, Some(child), depth + 1)?;
+            write_children(f, chart, marked, Some(child), depth + 1)?;
             writeln!(f, "{pad}}}")?;
         } else {
             write!(f, "{pad}{node} [label=\"{name}")?;
@@ -67,7 +69,7 @@ fn write_children(
             writeln!(f)?;
         }
     }
-    chart.marks(parent).try_for_each(|mark| {
+    chart.marks(marked, parent).try_for_each(|mark| {
         let look = match mark {
             Node::History(_) | Node::DeepHistory(_) => "shape=circle, margin=0, width=0.35",
             Node::Fork { .. } => "style=filled, fillcolor=black, width=0.8, height=0.06",

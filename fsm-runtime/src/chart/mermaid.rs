@@ -3,6 +3,7 @@
 use core::fmt::{self, Display, Formatter, Write};
 
 use super::picture::{Arrow, Node, escaped, indent};
+use super::states::States;
 use super::{Chart, Kind};
 
 impl Chart {
@@ -20,16 +21,35 @@ impl Chart {
         let chart = *self;
         fmt::from_fn(move |f| {
             writeln!(f, "stateDiagram-v2")?;
-            write_children(f, chart, None, 1)?;
+            write_children(f, chart, &Boxes::of(chart), None, 1)?;
             write_arrows(f, chart)?;
             write_accepting(f, chart)
         })
     }
 }
 
+/// The boxes that hold more than states.
+struct Boxes {
+    with_marks: States,
+    with_stand_in: States,
+}
+
+impl Boxes {
+    fn of(chart: Chart) -> Self {
+        let mut with_stand_in = States::EMPTY;
+        for end in chart.arrows().flat_map(|arrow| ends(chart, arrow)) {
+            if let End { node: Node::State(state), is_stand_in: true } = end {
+                with_stand_in.insert(Some(state));
+            }
+        }
+        Self { with_marks: chart.marked(), with_stand_in }
+    }
+}
+
 fn write_children(
     f: &mut Formatter,
     chart: Chart,
+    boxes: &Boxes,
     parent: Option<usize>,
     depth: usize,
 ) -> fmt::Result {
@@ -47,7 +67,7 @@ fn write_children(
         write!(f, "{pad}state \"{}\" as {node}", text(state.name))?;
         if chart.is_box(node) {
             writeln!(f, " {{")?;
-            write_children(f, chart, Some(child), depth + 1)?;
+            write_children(f, chart, boxes, Some(child), depth + 1)?;
             write!(f, "{pad}}}")?;
         }
         writeln!(f)?;
@@ -58,24 +78,24 @@ fn write_children(
             writeln!(f, "{pad}{node} --> [*]")?;
         }
     }
-    write_marks(f, chart, parent, depth)
+    write_marks(f, chart, boxes, parent, depth)
 }
 
 /// What a box holds beside states.
 fn write_marks(
     f: &mut Formatter,
     chart: Chart,
+    boxes: &Boxes,
     parent: Option<usize>,
     depth: usize,
 ) -> fmt::Result {
     let pad = indent(depth);
     let has_stand_in = |&state: &usize| {
-        let stand_in = End { node: Node::State(state), is_stand_in: true };
         chart.states[state].initial && is_out_of_reach(chart, state)
-            || chart.arrows().any(|arrow| ends(chart, arrow).contains(&stand_in))
+            || boxes.with_stand_in.contains(parent)
     };
     let stand_in = parent.filter(has_stand_in).map(Node::State);
-    let mut marks = chart.marks(parent).peekable();
+    let mut marks = chart.marks(&boxes.with_marks, parent).peekable();
     if chart.is_parallel(parent) && (stand_in.is_some() || marks.peek().is_some()) {
         writeln!(f, "{pad}--")?;
     }
@@ -121,11 +141,18 @@ fn is_out_of_reach(chart: Chart, state: usize) -> bool {
 
 /// At the top level, because Mermaid moves a state into any box in which an arrow names it.
 fn write_arrows(f: &mut Formatter, chart: Chart) -> fmt::Result {
+    let state_of = |node| if let Node::State(state) = node { Some(state) } else { None };
+    let (mut loops_once, mut loops_again) = (States::EMPTY, States::EMPTY);
+    for arrow in chart.arrows().filter(|arrow| arrow.tail == arrow.head) {
+        if !loops_once.insert(state_of(arrow.tail)) {
+            loops_again.insert(state_of(arrow.tail));
+        }
+    }
     for (position, arrow) in chart.arrows().enumerate() {
         // Mermaid draws only one loop on a state, so the first has the words of all.
         let is_same_loop = |other: &Arrow| other.tail == arrow.tail && other.head == arrow.tail;
-        let is_loop = is_same_loop(&arrow);
-        if is_loop && chart.arrows().take(position).any(|other| is_same_loop(&other)) {
+        let is_shared = is_same_loop(&arrow) && loops_again.contains(state_of(arrow.tail));
+        if is_shared && chart.arrows().take(position).any(|other| is_same_loop(&other)) {
             continue;
         }
         let [tail, head] = ends(chart, arrow);
@@ -133,7 +160,7 @@ fn write_arrows(f: &mut Formatter, chart: Chart) -> fmt::Result {
         if let Some(label) = arrow.label {
             write!(f, " : {}", text(label))?;
         }
-        if is_loop {
+        if is_shared {
             let others = chart.arrows().skip(position + 1).filter(is_same_loop);
             for label in others.filter_map(|other| other.label) {
                 write!(f, "<br>{}", text(label))?;

@@ -6,6 +6,7 @@
 mod dot;
 mod mermaid;
 mod picture;
+mod states;
 
 /// The table of a machine: `Butler::CHART`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,6 +2,7 @@
 
 use core::fmt::{self, Display, Write};
 
+use super::states::States;
 use super::{Chart, Kind, Place, Row, Target, Trigger};
 
 /// One end of an arrow. It displays as an id, which no state's name can break.
@@ -127,15 +128,31 @@ impl Chart {
         popped.map_or(Some(source), |state| self.states[state].parent)
     }
 
+    /// The boxes that have [`marks`](Self::marks).
+    pub(super) fn marked(self) -> States {
+        let mut marked = States::EMPTY;
+        for node in self.arrows().flat_map(|arrow| [arrow.tail, arrow.head]) {
+            if !matches!(node, Node::State(_)) {
+                marked.insert(self.container(node));
+            }
+        }
+        marked
+    }
+
     /// The nodes in a state's box, or at the top level, that are no states: each once.
-    pub(super) fn marks(self, parent: Option<usize>) -> impl Iterator<Item = Node> {
+    pub(super) fn marks(
+        self,
+        marked: &States,
+        parent: Option<usize>,
+    ) -> impl Iterator<Item = Node> {
         let mut shared = [
             parent.map(Node::History),
             parent.map(Node::DeepHistory),
             Some(Node::Paused(parent)),
             parent.is_none().then_some(Node::Any),
         ];
-        let ends = self.arrows().filter(|arrow| arrow.label.is_some());
+        let arrows = marked.contains(parent).then(|| self.arrows()).into_iter().flatten();
+        let ends = arrows.filter(|arrow| arrow.label.is_some());
         ends.flat_map(|arrow| [arrow.tail, arrow.head]).filter(move |&node| match node {
             Node::Fork { .. } => self.container(node) == parent,
             node => shared.iter_mut().any(|mark| mark.take_if(|mark| *mark == node).is_some()),

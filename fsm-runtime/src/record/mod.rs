@@ -25,6 +25,11 @@ pub(crate) use self::labels::{LabelScope, TimestampScope};
 use self::labels::{agent_name, current_timestamp};
 use crate::{Chart, InnerVisitor, Machine, StateId};
 
+/// Generated code needs one of these traits, and imports both with `*`, so that neither counts as unused.
+pub mod describing {
+    pub use super::event::{IsDebug as _, IsOpaque as _};
+}
+
 /// A step's further effects are left out.
 const MAX_EFFECT_BYTES: usize = 64 << 10;
 const OMITTED: &str = "\"omitted\"";

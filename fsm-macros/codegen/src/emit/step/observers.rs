@@ -74,8 +74,7 @@ pub fn event(frame: &Frame) -> TokenStream {
         let name = event_name(frame.plan);
         let record = when(frame.plan.options.records, || {
             quote!({
-                #[allow(unused_imports)]
-                use __fsm::record::{IsDebug as _, IsOpaque as _};
+                use __fsm::record::describing::*;
                 __fsm::record::event((&__fsm::record::Described(&event)).as_debug(), #name);
             })
         });

@@ -9,8 +9,7 @@ libfuzzer_sys::fuzz_target!(|machine: &str| {
     if let Ok(tokens) = format!("runtime; {machine}").parse::<TokenStream>() {
         // With an open `#[cfg]`, the first call only asks rustc about it.
         compile(tokens.clone(), Options::default());
-        let options =
-            Options { has_alloc: true, traces: true, ..Options::default() };
+        let options = Options { has_alloc: true, traces: true, ..Options::default() };
         compile(fsm_syntax::cfg::assume(tokens, true), options);
     }
     // Otherwise the text of every input would be kept for its spans.

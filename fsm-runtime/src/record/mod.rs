@@ -17,7 +17,7 @@ use std::string::String;
 use std::vec::Vec;
 use std::{format, thread_local};
 
-pub use self::event::{Described, IsDebug, IsOpaque, event};
+pub use self::event::{Described, event};
 use self::file::{is_recording_steps, with_recorder};
 #[cfg(feature = "alloc")]
 pub(crate) use self::labels::unique_label;

@@ -2,6 +2,9 @@
 //!
 //! This crate is a part of the compiler behind `fsm!`. To write machines, depend on `fsm-runtime`.
 
+// `values!` in the emitter takes one step for each token of a template.
+#![recursion_limit = "512"]
+
 pub mod check;
 mod emit;
 mod finite;

@@ -1,7 +1,7 @@
 //! Items that make rustc say what the checks found.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::quote_spanned;
 
 use super::plan::{Plan, generated};
 use super::types::qualified;

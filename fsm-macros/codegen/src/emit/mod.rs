@@ -12,6 +12,9 @@
 //! | `code` | The user's code, with what it borrows |
 //! | `saves` | `Serialize` and `Deserialize` |
 
+#[macro_use]
+mod template;
+
 mod calls;
 mod code;
 mod findings;
@@ -23,7 +26,7 @@ mod step;
 mod types;
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 
 use crate::Options;
 use crate::check::Findings;

@@ -3,7 +3,6 @@
 use fsm_model::{ROOT, Slot};
 use fsm_syntax::{Field, text};
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
 use crate::emit::code::{Access, Frame, Location, Part};
 use crate::emit::plan::{Plan, free_name, plain};

@@ -5,7 +5,7 @@
 use fsm_model::{Kind, ROOT, RowId, StateId, TransitionKind};
 use fsm_syntax::{History, Place, Target, Trigger, text};
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 
 use crate::emit::plan::{Plan, plain};
 use crate::emit::{number, option, when};

@@ -2,7 +2,6 @@
 
 use fsm_model::{Kind, ROOT, Slot, StateId};
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::machine_value;
 use crate::emit::code::{Access, Frame, Location, Part, default};

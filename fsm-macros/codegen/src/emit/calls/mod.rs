@@ -10,7 +10,6 @@ mod table;
 
 use fsm_model::{ROOT, Slot};
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::plan::{Chosen, Plan, clause, plain};
 use super::step::has_notices;

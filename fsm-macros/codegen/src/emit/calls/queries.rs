@@ -2,7 +2,6 @@
 
 use fsm_model::{Kind, ROOT, Slot, StateId};
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::chart::chart_const;
 use crate::emit::code::{Access, Frame, Location, Part, Test};

@@ -5,7 +5,7 @@
 
 use fsm_syntax::{Events, mentioned_names};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident};
 use syn::{GenericArgument, PathArguments, Type};
 
 use crate::emit::plan::{Chosen, Plan, angled};

@@ -2,7 +2,6 @@
 
 use fsm_model::{Entry, Kind, ROOT, Slot, StateId};
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
 use crate::emit::code::{Access, Frame, Location, Part};
 use crate::emit::plan::{Members, Plan};

@@ -3,7 +3,6 @@
 use fsm_model::{EventId, Outcome, ROOT, Slot, StateId};
 use fsm_syntax::{Events, constants, text};
 use proc_macro2::{Literal, TokenStream};
-use quote::quote;
 use syn::{Fields, Pat};
 
 use super::is_listed_with_numbers;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use fsm_syntax::{Builtin, Code};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::quote_spanned;
 
 use super::frame::{Access, Frame, Part};
 use crate::emit::plan::plain;

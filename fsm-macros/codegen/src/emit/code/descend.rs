@@ -2,7 +2,6 @@
 
 use fsm_model::{Kind, ROOT, Slot, StateId};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use quote::quote;
 
 use super::frame::{Access, Frame, Location, Part, Usage};
 use crate::emit::plan::{Members, generated};

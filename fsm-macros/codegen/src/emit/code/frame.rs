@@ -8,7 +8,6 @@ use std::rc::Rc;
 
 use fsm_model::{ROOT, Slot, StateId, insert_sorted};
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
 use super::{Loans, Test};
 use crate::emit::plan::{Plan, generated};

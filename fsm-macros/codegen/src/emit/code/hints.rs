@@ -9,7 +9,7 @@ use fsm_model::ROOT;
 use fsm_syntax::errors::nearest;
 use fsm_syntax::{Binding, mentioned_names};
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 
 use super::frame::{Access, Frame, Part};
 use super::inline::Lending;

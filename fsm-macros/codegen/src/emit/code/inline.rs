@@ -3,7 +3,7 @@
 use fsm_model::RowId;
 use fsm_syntax::{Code, braced};
 use proc_macro2::{Ident, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::quote_spanned;
 
 use super::builtins::{Role, Site, expand};
 use super::frame::{Access, Frame, Location, Part};

@@ -1,7 +1,6 @@
 //! The bindings that must stand before some code, as statements or as links of a guard.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
 use crate::emit::when;
 

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use fsm_model::{Slot, StateId};
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 
 use super::frame::{Access, Frame, Location, Part};
 use crate::emit::plan::Plan;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use fsm_model::{ROOT, RowId, StateId};
 use fsm_syntax::{Code, Hook};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, quote_spanned};
 
 use super::builtins::{Role, Site, expand};
 use super::frame::{Access, Frame};

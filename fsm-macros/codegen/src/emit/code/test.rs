@@ -1,7 +1,7 @@
 //! Conditions in generated code, which are left out where their answer is known already.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 
 /// The answer to a question such as whether a state is active.
 pub enum Test {

@@ -4,7 +4,7 @@
 use fsm_model::{ROOT, StateRange, Trigger};
 use fsm_syntax::{Code, Events, mentioned_names};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 use syn::{GenericParam, WhereClause, WherePredicate};
 
 use super::{Chosen, Layout};

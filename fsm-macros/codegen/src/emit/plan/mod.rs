@@ -12,7 +12,6 @@ mod slots;
 
 use fsm_syntax::Machine;
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::code::Outlined;
 use super::when;

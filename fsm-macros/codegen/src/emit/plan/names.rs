@@ -239,7 +239,7 @@ pub fn free_name(wanted: &str, mut is_taken: impl FnMut(&str) -> bool) -> Ident 
         name.push('_');
     }
     let word = ident(&name);
-    let is_keyword = || name == "gen" || syn::parse2::<Ident>(quote::quote!(#word)).is_err();
+    let is_keyword = || name == "gen" || syn::parse2::<Ident>(quote!(#word)).is_err();
     if name != "child" && is_keyword() { Ident::new_raw(&name, Span::call_site()) } else { word }
 }
 

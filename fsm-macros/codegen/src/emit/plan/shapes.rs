@@ -3,7 +3,7 @@
 use fsm_model::{Kind, ROOT, RowId, Slot, StateId};
 use fsm_syntax::Events;
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 
 use super::{Chosen, Plan, generated, plain};
 use crate::emit::{ident, number, when};

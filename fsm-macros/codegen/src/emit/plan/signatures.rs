@@ -3,7 +3,7 @@
 
 use fsm_model::{Kind, ROOT};
 use proc_macro2::{Ident, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::quote_spanned;
 
 use super::{Chosen, Plan, clause};
 use crate::emit::{ident, number, when};

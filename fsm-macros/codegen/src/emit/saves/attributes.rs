@@ -1,7 +1,7 @@
 //! Makes a field's serde attributes mean on a `&T` or a `Field<T>` what they would on a `T`.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident};
 use syn::Type;
 
 use super::Side;

@@ -6,7 +6,7 @@
 use fsm_model::{EventId, ROOT};
 use fsm_syntax::{Events, mentioned_names, text};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 use syn::{Fields, Variant};
 
 use super::Side;

@@ -3,7 +3,6 @@
 use fsm_model::{Kind, ROOT, Slot, StateId};
 use fsm_syntax::Code;
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
 use super::records::{self, Member, Record};
 use super::{Side, events, impl_header, schema};

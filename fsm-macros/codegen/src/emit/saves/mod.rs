@@ -11,7 +11,6 @@ mod store;
 
 use fsm_syntax::{Derive, Machine};
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::plan::{Plan, clause};
 pub use events::add_loadable_events;

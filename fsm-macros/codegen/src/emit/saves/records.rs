@@ -5,7 +5,7 @@
 use fsm_model::{ROOT, StateId};
 use fsm_syntax::{Builtin, Code, Field};
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 use super::Side;
 use super::attributes::{Adapters, inferred_bound, option_of};

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use fsm_model::{ROOT, RowId, Slot, StateId};
 use fsm_syntax::{Row, Target, text};
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::options::SerdeOptions;
 use super::records::Record;

@@ -3,7 +3,7 @@
 use fsm_model::{RowId, Target, TransitionKind, Trigger};
 use fsm_syntax::{Binding, Code};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, quote_spanned};
 
 use super::transition::Way;
 use crate::emit::code::{

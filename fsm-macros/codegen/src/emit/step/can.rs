@@ -2,7 +2,6 @@
 
 use fsm_model::{ROOT, Trigger};
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::arms::{Arm, deciding_links, is_possible, require, try_in_order};
 use super::dispatch::is_heeded;

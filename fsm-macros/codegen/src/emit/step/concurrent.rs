@@ -6,7 +6,7 @@
 use fsm_model::{ROOT, Row, RowId, StateId, Trigger};
 use fsm_syntax::Binding;
 use proc_macro2::{Ident, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::quote_spanned;
 
 use super::opened::Opened;
 use super::transition::{Way, act_with_moved, announce, enter, exits, for_choice, stay, values};

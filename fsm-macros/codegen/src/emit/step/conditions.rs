@@ -8,7 +8,6 @@ use std::ops::Range;
 use fsm_model::RowId;
 use fsm_syntax::{Builtin, Code};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use quote::quote;
 
 use super::arms::{deciding_links, guard_links, is_possible, require};
 use super::transition::Way;

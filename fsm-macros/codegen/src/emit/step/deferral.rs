@@ -3,7 +3,6 @@
 use fsm_model::{CaseId, EventId, ROOT, RowId, StateId, Trigger};
 use fsm_syntax::text;
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use crate::emit::code::{Access, Frame, Test};
 use crate::emit::plan::Plan;

@@ -5,7 +5,6 @@
 
 use fsm_model::{ROOT, RowId, Trigger};
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::arms::{Arm, deciding_links, is_possible, require, try_in_order};
 use super::transition::run_row;

@@ -2,7 +2,7 @@
 
 use fsm_model::{Entry, Kind, Place, ROOT, Slot, StateId};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 
 use super::passage::{arrive, complete};
 use super::{inner, timers};

@@ -23,7 +23,6 @@ mod update;
 mod walks;
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::plan::Plan;
 pub use arms::is_one_variant;

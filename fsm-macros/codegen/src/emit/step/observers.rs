@@ -3,7 +3,6 @@
 use fsm_model::{ROOT, RowId, Slot, Transition};
 use heck::ToUpperCamelCase;
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use crate::emit::code::{Access, Frame, Part, observer};
 use crate::emit::plan::{Plan, generated, plain};

@@ -5,7 +5,6 @@
 
 use fsm_model::{ROOT, Slot, StateId, TransitionKind, insert_sorted};
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
 use super::entry::Built;
 use super::taken::{members, slot_local};

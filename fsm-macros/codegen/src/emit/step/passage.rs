@@ -2,7 +2,6 @@
 
 use fsm_model::{Kind, ROOT, StateId};
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::{inner, observers, timers};
 use crate::emit::code::{Access, Frame, Part, hook};

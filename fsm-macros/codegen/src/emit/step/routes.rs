@@ -20,7 +20,6 @@
 
 use fsm_model::{ROOT, StateId, TransitionKind};
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::arms::{Arm, is_one_variant, try_in_order};
 use super::dispatch::{open_arms, reborrowing};

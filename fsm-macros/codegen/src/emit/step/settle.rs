@@ -1,7 +1,6 @@
 //! The Settle phase: errors, then conditions, then raised and `done` events, then deferred ones.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::passage::finished_mark;
 use super::{deferral, dispatch, inner, timers};

@@ -10,7 +10,6 @@
 
 use fsm_model::{ROOT, RowId, Slot, StateId};
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
 use super::entry::Built;
 use super::transition::{Way, make};

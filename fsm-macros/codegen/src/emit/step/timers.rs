@@ -3,7 +3,6 @@
 use fsm_model::{RowId, Slot};
 use fsm_syntax::Builtin;
 use proc_macro2::{Literal, TokenStream};
-use quote::quote;
 
 use super::arms::try_in_order;
 use super::dispatch::open_arms;

@@ -2,7 +2,7 @@
 
 use fsm_model::{ROOT, RowId, Slot, StateId, Transition, TransitionKind};
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 
 use super::entry::{Built, build_shared, runs_code_on_entry};
 use super::passage::Passage;

@@ -1,7 +1,6 @@
 //! Lets time pass, in one piece or in several.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::settle::{marks, settle};
 use super::{inner, timers};

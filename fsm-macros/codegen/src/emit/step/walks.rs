@@ -2,7 +2,6 @@
 
 use fsm_model::{Kind, ROOT, Slot, StateId};
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::passage::{Passage, pass};
 use super::{settle, timers};

@@ -2,7 +2,6 @@
 
 use fsm_syntax::{Derive, is_named};
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
 use syn::{Attribute, Visibility};
 
 use crate::emit::plan::{Plan, generated};

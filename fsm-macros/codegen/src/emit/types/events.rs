@@ -3,7 +3,7 @@
 use fsm_model::{EventId, insert_sorted};
 use fsm_syntax::{Derive, Events, binds, constants, is_named};
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote_spanned};
 use syn::{Fields, Pat, Variant};
 
 use super::attributes::{

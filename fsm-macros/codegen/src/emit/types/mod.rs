@@ -9,7 +9,6 @@ mod typestate;
 use fsm_model::{ROOT, Slot};
 use heck::ToUpperCamelCase;
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
 use super::plan::{Plan, plain};
 use super::{ident, when};

@@ -2,7 +2,6 @@
 
 use fsm_model::{Kind, ROOT, Slot, StateId};
 use proc_macro2::TokenStream;
-use quote::quote;
 use syn::Visibility;
 
 use super::attributes::{Contents, declared_name, derives, doc_if_missing, inherited, keyword};

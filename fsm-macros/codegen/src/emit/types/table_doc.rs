@@ -2,7 +2,6 @@
 
 use fsm_syntax::{History, Machine, Place, Row, Target, Trigger, text};
 use proc_macro2::TokenStream;
-use quote::quote;
 
 /// Nobody reads more, and a generated table of thousands should not pay for it.
 const MAX_ROWS: usize = 200;

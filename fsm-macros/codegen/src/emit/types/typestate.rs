@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use fsm_model::{EventId, StateId};
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 use super::attributes::{Contents, derives, doc_if_missing};
 use super::machine_contents;

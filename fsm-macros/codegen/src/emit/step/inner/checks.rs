@@ -1,7 +1,7 @@
 //! What an inner machine must be, as assertions for rustc.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::quote_spanned;
 
 use super::Inner;
 use crate::emit::option;

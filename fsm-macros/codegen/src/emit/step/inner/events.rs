@@ -2,7 +2,7 @@
 
 use fsm_model::{StateId, Trigger};
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::quote_spanned;
 
 use super::{Inner, is_finished};
 use crate::emit::code::{Access, Frame, Function, Part};

@@ -15,7 +15,7 @@ mod events;
 use fsm_model::{RowId, StateId};
 use fsm_syntax::{Code, InnerMachine};
 use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, quote_spanned};
 
 use super::passage::{Passage, complete, send_done};
 use crate::emit::code::{

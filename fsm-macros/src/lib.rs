@@ -13,7 +13,7 @@ pub fn compile(input: TokenStream) -> TokenStream {
         // rust-analyzer sets this for the process in which it runs macros.
         for_editor: std::env::var_os("RUST_ANALYZER_INTERNALS_DO_NOT_USE").is_some(),
     };
-    fsm_codegen::compile(input.into(), options).into()
+    fsm_codegen::compile(input.into(), options, fsm_check::run).into()
 }
 
 /// Implements `Finite` for an enum without fields.

@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|machine: &str| {
         // With an open `#[cfg]`, the first call only asks rustc about it.
         compile(tokens.clone(), Options::default());
         let options = Options { has_alloc: true, traces: true, ..Options::default() };
-        compile(fsm_syntax::cfg::assume(tokens, true), options);
+        compile(fsm_syntax::cfg::assume(tokens, true), options, fsm_check::run);
     }
     // Otherwise the text of every input would be kept for its spans.
     proc_macro2::extra::invalidate_current_thread_spans();

@@ -7,8 +7,8 @@ mod tabulate;
 
 use std::ops::RangeInclusive;
 
-use fsm_codegen::resolve::Resolved;
 use fsm_model::Chart;
+use fsm_resolve::Resolved;
 use fsm_syntax::cfg;
 use fsm_syntax::errors::Errors;
 use proc_macro2::TokenStream;

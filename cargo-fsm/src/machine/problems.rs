@@ -1,8 +1,7 @@
 //! What the compiler would say of a machine, tied to its states and rows.
 
-use fsm_codegen::check;
-use fsm_codegen::resolve::Resolved;
 use fsm_model::{Failure, Level, Subject, Warning};
+use fsm_resolve::Resolved;
 use fsm_syntax::errors::Errors;
 use serde::Serialize;
 
@@ -34,7 +33,7 @@ impl From<&Mistake> for Problem {
 /// Runs the checks, which also complete the chart.
 pub fn find(resolved: &mut Resolved, machine: &Machine) -> Vec<Problem> {
     let mut errors = Errors::default();
-    let report = check::run(resolved, &mut errors).report;
+    let report = fsm_check::run(resolved, &mut errors).report;
     let failures = report.failures.iter().map(|found| failure(found, resolved, machine));
     let warnings = report.warnings.iter().map(|found| warning(found, resolved, machine));
     let mut problems: Vec<_> = failures.chain(warnings).collect();

@@ -1,7 +1,7 @@
 //! Makes the table that `CHART` would hold.
 
-use fsm_codegen::resolve::Resolved;
 use fsm_model::{self as model, RowId, StateId};
+use fsm_resolve::Resolved;
 use fsm_syntax::{self as syntax, text};
 use proc_macro2::Span;
 

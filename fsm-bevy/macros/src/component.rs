@@ -1,6 +1,6 @@
 //! Implements `MachineComponent`.
 
-use fsm_codegen::resolve::Resolved;
+use fsm_resolve::Resolved;
 use fsm_syntax::errors::Errors;
 use fsm_syntax::{Events, Machine, text};
 use proc_macro2::{Ident, Span, TokenStream};

@@ -1,20 +1,18 @@
-//! Turns the tokens of a machine into a chart, and the chart into Rust.
+//! Runs the stages of the compiler on a machine, and writes its chart as Rust.
 //!
 //! This crate is a part of the compiler behind `fsm!`. To write machines, depend on `fsm-runtime`.
 
 // `values!` in the emitter takes one step for each token of a template.
 #![recursion_limit = "512"]
 
-pub mod check;
 mod emit;
 mod finite;
-pub mod resolve;
 
+use fsm_resolve::{Findings, Resolved};
 use fsm_syntax::errors::Errors;
 use proc_macro2::{TokenStream, TokenTree};
 
 pub use finite::derive_finite;
-use resolve::Resolved;
 
 /// What the build that a machine is compiled for has switched on.
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,7 +30,13 @@ pub struct Options {
 /// Turns `runtime ; machine` into items, where `runtime` is the path of `fsm-runtime`.
 ///
 /// The items come even after errors, so that the code that uses them stays quiet.
-pub fn compile(input: TokenStream, options: Options) -> TokenStream {
+///
+/// `check` is `fsm_check::run`. It is passed in so that cargo can build the two crates side by side.
+pub fn compile(
+    input: TokenStream,
+    options: Options,
+    check: fn(&mut Resolved, &mut Errors) -> Findings,
+) -> TokenStream {
     let mut input = input.into_iter();
     let is_path = |token: &TokenTree| !matches!(token, TokenTree::Punct(p) if p.as_char() == ';');
     let runtime: TokenStream = input.by_ref().take_while(is_path).collect();
@@ -46,7 +50,7 @@ pub fn compile(input: TokenStream, options: Options) -> TokenStream {
     if let Some(machine) = fsm_syntax::parse(machine, &mut errors) {
         let mut chart = Resolved::new(&machine, &mut errors);
         emit::check_options(&chart, options, &mut errors);
-        let findings = check::run(&mut chart, &mut errors);
+        let findings = check(&mut chart, &mut errors);
         output = emit::machine(&chart, &findings, &runtime, options);
     }
     // An editor expands again with a word at the cursor, and needs the code at the same offsets.

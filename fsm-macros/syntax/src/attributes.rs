@@ -7,7 +7,7 @@ use std::time::Duration;
 use proc_macro2::{Ident, Span};
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Meta, Path, Token};
+use syn::{Attribute, Meta, Path, Token, parse_quote};
 
 use crate::depth::{self, Piece};
 use crate::errors::Errors;
@@ -81,7 +81,6 @@ pub struct Attributes {
 }
 
 /// One trait in `#[derive(…)]`.
-#[derive(Clone)]
 pub struct Derive {
     /// The trait as it is written.
     pub path: Path,
@@ -157,7 +156,7 @@ impl Attributes {
 
     /// Takes on the lint levels of the section around the part. Its own come later, and so win.
     pub(crate) fn inherit(&mut self, section: &Self) {
-        self.plain.splice(..0, section.except(&["doc"]).cloned());
+        self.plain.splice(..0, section.except(&["doc"]).map(|attr| parse_quote!(#attr)));
         self.lints.splice(..0, section.lints.iter().cloned());
     }
 

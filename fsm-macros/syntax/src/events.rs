@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 
+use std::mem;
+
 use proc_macro2::{TokenStream, TokenTree};
 use syn::parse::ParseStream;
-use syn::{Fields, GenericParam, Generics, Pat, Token, Variant, parse_quote, token};
+use syn::{Fields, GenericParam, Generics, Pat, Token, Type, Variant, parse_quote, token};
 
 use crate::attributes::{Attributes, Site, Unsorted};
 use crate::depth::{self, Piece};
@@ -53,14 +55,14 @@ pub fn section(input: ParseStream, attrs: Unsorted, errors: &mut Errors) -> syn:
         };
         remove_fields_that_are_off(&mut variant.fields);
         for field in &mut variant.fields {
-            field.ty = reveal_type(field.ty.clone());
+            field.ty = reveal_type(mem::replace(&mut field.ty, Type::Verbatim(TokenStream::new())));
             refuse_elided(&mut field.ty, LIFETIME, errors);
         }
         let ends_in_brace = matches!(variant.fields, Fields::Named(_));
-        let attrs = Unsorted::new(std::mem::take(&mut variant.attrs));
+        let attrs = Unsorted::new(mem::take(&mut variant.attrs));
         if !attrs.is_off {
             let attrs = options.push_mut(attrs.sort(Site::Event, errors));
-            variant.attrs = std::mem::take(&mut attrs.plain);
+            variant.attrs = mem::take(&mut attrs.plain);
             variants.push(variant);
         }
         comma(content, ends_in_brace, errors)
@@ -76,7 +78,7 @@ fn remove_fields_that_are_off(fields: &mut Fields) {
     };
     let is_on = |field: &syn::Field| !field.attrs.iter().any(cfg::is_off);
     if !list.iter().all(is_on) {
-        *list = std::mem::take(list).into_iter().filter(is_on).collect();
+        *list = mem::take(list).into_iter().filter(is_on).collect();
     }
 }
 

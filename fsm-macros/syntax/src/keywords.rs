@@ -1,6 +1,10 @@
 //! `error(…)` and `pop`, which are keywords unless the machine declares those names itself.
 
+use std::rc::Rc;
+
+use quote::ToTokens;
 use syn::Pat;
+use syn::parse::Parser;
 
 use crate::errors::Errors;
 use crate::{Events, Machine, Row, Target, Trigger};
@@ -66,9 +70,9 @@ fn error(row: &mut Row, cannot_fail: Option<&str>) -> syn::Result<()> {
         Some(inner) if call.elems.len() == 1 => {
             let inner = match inner {
                 Pat::Rest(rest) => syn::parse_quote_spanned!(rest.dot2_token.spans[0]=> _),
-                inner => inner.clone(),
+                inner => Pat::parse_multi_with_leading_vert.parse2(inner.to_token_stream())?,
             };
-            row.trigger = Trigger::Error(Box::new(inner));
+            row.trigger = Trigger::Error(Rc::new(inner));
             return Ok(());
         }
         _ => "`error` takes one pattern: `error(e)`, or `error(_)` for any",

@@ -1,5 +1,7 @@
 //! What follows `+` in a row.
 
+use std::rc::Rc;
+
 use proc_macro2::{Span, TokenStream};
 use syn::parse::{ParseStream, Parser};
 use syn::{Pat, Token};
@@ -25,7 +27,7 @@ pub fn parse(input: ParseStream, errors: &mut Errors) -> syn::Result<Trigger> {
     } else if let Some(span) = eat_word(input, "done") {
         Ok(Trigger::Done(span))
     } else {
-        event(input, plus).map(|pattern| Trigger::Event(Box::new(pattern)))
+        event(input, plus).map(|pattern| Trigger::Event(Rc::new(pattern)))
     }
 }
 

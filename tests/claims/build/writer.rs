@@ -1,7 +1,7 @@
 //! Writes a random machine. Its code tells the world `w` what it does, and asks it what to decide.
 
 use fastrand::Rng;
-use fsm_codegen::resolve::Resolved;
+use fsm_resolve::Resolved;
 use fsm_syntax::errors::Errors;
 
 use crate::features::Features;

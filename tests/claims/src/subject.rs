@@ -4,8 +4,8 @@ use std::fmt::{self, Debug};
 use std::time::Duration;
 
 use fastrand::Rng;
-use fsm_codegen::resolve::Resolved;
 use fsm_model::Chart;
+use fsm_resolve::Resolved;
 use fsm_runtime::{Machine, Outcome, StateId};
 use fsm_syntax::errors::Errors;
 
@@ -185,7 +185,7 @@ pub fn compile(source: &str) -> Chart {
     let machine = fsm_syntax::parse(source.parse().unwrap(), &mut errors).unwrap();
     let mut resolved = Resolved::new(&machine, &mut errors);
     assert!(errors.is_empty(), "{source}\n{}", errors.into_tokens());
-    fsm_codegen::check::run(&mut resolved, &mut errors);
+    fsm_check::run(&mut resolved, &mut errors);
     resolved.chart
 }
 

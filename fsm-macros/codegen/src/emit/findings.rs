@@ -6,7 +6,8 @@ use quote::quote_spanned;
 use super::plan::{Plan, generated};
 use super::types::qualified;
 use super::{at, ident, when};
-use crate::check::{Coverage, Findings, Warning};
+use fsm_model::Coverage;
+use fsm_resolve::{Findings, Warning};
 
 pub fn findings(plan: &Plan, findings: &Findings) -> TokenStream {
     let mut items = when(!findings.coverages.is_empty(), || coverages(plan, &findings.coverages));

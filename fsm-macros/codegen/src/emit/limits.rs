@@ -1,5 +1,6 @@
 //! Reports what a machine uses but the build or its clocks cannot give.
 
+use fsm_resolve::Resolved;
 use fsm_syntax::Target;
 use fsm_syntax::errors::Errors;
 use syn::spanned::Spanned;
@@ -7,7 +8,6 @@ use syn::spanned::Spanned;
 use super::plan::MAX_TICKS;
 use super::types::SERDE;
 use crate::Options;
-use crate::resolve::Resolved;
 
 /// Adds an error for each Cargo feature that is missing, and each timer that is too long.
 pub fn check_options(chart: &Resolved, options: Options, errors: &mut Errors) {

@@ -29,8 +29,7 @@ use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::ToTokens;
 
 use crate::Options;
-use crate::check::Findings;
-use crate::resolve::Resolved;
+use fsm_resolve::{Findings, Resolved};
 pub use limits::check_options;
 use plan::Plan;
 

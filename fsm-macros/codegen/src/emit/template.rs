@@ -1,7 +1,9 @@
 //! The emitter's `quote!`, which has the notation and the result of the `quote` crate's.
 //!
-//! That crate's macro becomes one call for each token, and those calls were a quarter of the time
-//! that this crate took to build. This one becomes a single call, with the template as text.
+//! That crate's macro becomes one call for each token, which every project would have to compile
+//! before its first machine. This one becomes a single call, with the template as text.
+//!
+//! A template's own literals are strings and whole numbers; interpolate any other kind.
 
 use proc_macro2::{Delimiter, Group, Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, TokenStreamExt};
@@ -58,8 +60,7 @@ impl Reader<'_> {
                 (b'(', _) => self.group(Delimiter::Parenthesis),
                 (b'{', _) => self.group(Delimiter::Brace),
                 (b'[', _) => self.group(Delimiter::Bracket),
-                (b'#', [b'(' | b'a'..=b'z' | b'_', ..]) => {
-                    self.skip_interpolation();
+                (b'#', _) if self.skip_interpolation() => {
                     self.values[0].to_tokens(&mut tokens);
                     self.values = &self.values[1..];
                     continue;
@@ -97,14 +98,31 @@ impl Reader<'_> {
         let text = &self.text[start..];
         let opening = text.find('"').expect("a template has no raw names") + 1;
         let closing = format!("\"{}", text[..opening].trim_matches(['r', '"']));
-        let length = opening + text[opening..].find(&closing).expect("it ends") + closing.len();
+        let mut length = opening;
+        while !text.as_bytes()[length..].starts_with(closing.as_bytes()) {
+            let is_escape = opening == 1 && text.as_bytes()[length] == b'\\';
+            length += if is_escape { 2 } else { 1 };
+        }
+        length += closing.len();
         self.rest = &text.as_bytes()[length..];
         literal(&text[..length])
     }
 
-    /// Reads what follows a `#`: a name, or a repetition up to its `*`.
-    fn skip_interpolation(&mut self) {
-        let [b'(', ..] = self.rest else { return self.skip_word() };
+    /// Reads the name or the repetition after a `#`, and says whether there is one.
+    fn skip_interpolation(&mut self) -> bool {
+        match self.rest {
+            [b'[' | b'!', ..] => return false,
+            [b' ' | b'\n', rest @ ..] => {
+                self.rest = rest;
+                return self.skip_interpolation();
+            }
+            [b'(', ..] => self.skip_repetition(),
+            _ => self.skip_word(),
+        }
+        true
+    }
+
+    fn skip_repetition(&mut self) {
         let mut depth = 0;
         while let [next, rest @ ..] = self.rest {
             self.rest = rest;
@@ -132,9 +150,42 @@ fn spacing(symbol: u8, rest: &[u8]) -> Spacing {
         | (b'|', [b'|', ..])
         | (b'<', [b'<', ..])
         | (b'-' | b'=' | b'>', [b'>', ..])
-        | (b'=' | b'!' | b'<' | b'>' | b'+' | b'-' | b'*' | b'/' | b'%' | b'^' | b'&' | b'|', [b'=', ..]) => {
-            Spacing::Joint
-        }
+        | (
+            b'=' | b'!' | b'<' | b'>' | b'+' | b'-' | b'*' | b'/' | b'%' | b'^' | b'&' | b'|',
+            [b'=', ..],
+        ) => Spacing::Joint,
         _ => Spacing::Alone,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    /// The text of a stream shows which symbols are joined.
+    macro_rules! assert_as_in_quote {
+        ($($token:tt)*) => {
+            assert_eq!(quote!($($token)*).to_string(), quote::quote!($($token)*).to_string())
+        };
+    }
+
+    #[test]
+    fn constant_tokens_are_those_of_the_quote_crate() {
+        assert_as_in_quote!();
+        assert_as_in_quote! {
+            #![no_std]
+            /// A "quoted" word, a \ and a #name.
+            #[doc = "a \"(\" #name \\"]
+            fn run<'a>(rest: &&'a ::core::Vec<Vec<u8>>) -> ! {
+                match &*rest.0 { 0..=1_usize | _ if a != -b || c <= d << 2 => x += 0x1f, [..] => y? }
+            }
+        }
+    }
+
+    #[test]
+    fn values_are_interpolated_in_order() {
+        let (one, none, list) = (quote!(a::b), None::<u8>, ["x", "y"]);
+        assert_as_in_quote!(#one (#none [#one]) {&#one::#one} #[attribute(# one)]);
+        assert_as_in_quote!(f(#(#list),*) * #(#one(*#list);)* #one #((#list))&&* #(#list)::*);
+        let moved = list.iter().map(|item| item.repeat(2));
+        assert_eq!(quote!(#(#moved)|*).to_string(), r#""xx" | "yy""#);
     }
 }

@@ -12,7 +12,7 @@ fn messages(machine: &TokenStream) -> Vec<String> {
     let machine = fsm_syntax::cfg::assume(machine.clone(), true);
     let input = quote!(runtime; #machine);
     let options = Options { has_alloc: true, ..Options::default() };
-    errors_in(fsm_codegen::compile(input, options))
+    errors_in(fsm_codegen::compile(input, options, fsm_check::run))
 }
 
 /// The first error may stand in the brackets of a type.
@@ -39,7 +39,8 @@ fn an_error_is_not_repeated_where_its_code_would_stand() {
             transitions { Lit + after(2sec) => Lit; }
         }
     };
-    let output = fsm_codegen::compile(quote!(runtime; #machine), Options::default());
+    let output =
+        fsm_codegen::compile(quote!(runtime; #machine), Options::default(), fsm_check::run);
     assert_eq!(output.to_string().matches("compile_error").count(), 5);
     assert_eq!(errors_in(output).len(), 5);
 }

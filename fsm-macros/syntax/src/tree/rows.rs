@@ -4,6 +4,8 @@ use std::fmt;
 use std::time::Duration;
 
 use fsm_model::History;
+use std::rc::Rc;
+
 use proc_macro2::{Ident, Span, TokenTree};
 use syn::Pat;
 
@@ -48,13 +50,13 @@ pub enum Trigger {
     /// Nothing: the row is polled.
     Condition,
     /// An event that matches the pattern.
-    Event(Box<Pat>),
+    Event(Rc<Pat>),
     /// `after(…)` or `every(…)`.
     Timer(Timer),
     /// `done`.
     Done(Span),
     /// `error(pattern)`.
-    Error(Box<Pat>),
+    Error(Rc<Pat>),
 }
 
 /// `after(length)` or `every(length)`.

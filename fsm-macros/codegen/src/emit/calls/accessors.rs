@@ -1,6 +1,7 @@
 //! The calls that read public fields of states, named timers and ticks.
 
 use fsm_model::{ROOT, Slot};
+use fsm_resolve::FieldId;
 use fsm_syntax::{Field, text};
 use proc_macro2::{Ident, TokenStream};
 
@@ -8,7 +9,6 @@ use crate::emit::code::{Access, Frame, Location, Part};
 use crate::emit::plan::{Plan, free_name, plain};
 use crate::emit::types::{declared_name, timer_variant, timer_variants};
 use crate::emit::{ident, number, when};
-use crate::resolve::FieldId;
 
 /// The calls of a machine, its traits' among them. A field with such a name gets no accessor.
 const CALLS: [&str; 34] = [

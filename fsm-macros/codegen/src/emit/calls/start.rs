@@ -1,6 +1,7 @@
 //! `start`, `start_in` and `start_at`.
 
 use fsm_model::{Entry, Kind, ROOT, Slot, StateId};
+use fsm_resolve::FieldId;
 use proc_macro2::{Ident, TokenStream};
 
 use crate::emit::code::{Access, Frame, Location, Part};
@@ -10,7 +11,6 @@ use crate::emit::step::{
     pass_slot, recorded_start, runs_code_on_entry, settle, start_timers,
 };
 use crate::emit::{ident, number, when};
-use crate::resolve::FieldId;
 
 /// One way to start a machine.
 struct Starter<'s> {

@@ -7,12 +7,12 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use fsm_model::{ROOT, Slot, StateId, insert_sorted};
+use fsm_resolve::FieldId;
 use proc_macro2::{Ident, TokenStream};
 
 use super::{Loans, Test};
 use crate::emit::plan::{Plan, generated};
 use crate::emit::{ident, when};
-use crate::resolve::FieldId;
 
 /// Something that code can borrow, in the order in which functions take them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

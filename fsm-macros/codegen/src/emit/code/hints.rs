@@ -6,6 +6,7 @@
 use std::collections::HashSet;
 
 use fsm_model::ROOT;
+use fsm_resolve::FieldId;
 use fsm_syntax::errors::nearest;
 use fsm_syntax::{Binding, mentioned_names};
 use proc_macro2::{Ident, TokenStream};
@@ -15,7 +16,6 @@ use super::frame::{Access, Frame, Part};
 use super::inline::Lending;
 use crate::emit::plan::{Plan, plain};
 use crate::emit::when;
-use crate::resolve::FieldId;
 
 /// Offers are repeated for each piece of code, so their number must stay small.
 const MAX_OFFERS: usize = 64;

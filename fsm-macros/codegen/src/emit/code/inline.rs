@@ -1,6 +1,7 @@
 //! Lends the user's code what it names, and wraps actions and targets' values.
 
 use fsm_model::RowId;
+use fsm_resolve::FieldId;
 use fsm_syntax::{Code, braced};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote_spanned;
@@ -11,7 +12,6 @@ use super::hints::{may_diverge, offers};
 use super::loans::Loans;
 use crate::emit::plan::Plan;
 use crate::emit::{at, when};
-use crate::resolve::FieldId;
 
 /// What a piece of code is lent, and how.
 pub struct Lending<'l> {

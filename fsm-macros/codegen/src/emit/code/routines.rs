@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use fsm_model::{ROOT, RowId, StateId};
+use fsm_resolve::FieldId;
 use fsm_syntax::{Code, Hook};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote_spanned};
@@ -13,7 +14,6 @@ use super::inline::{Lending, block, block_type, lend, run_block};
 use super::outline::{Callee, Function, outline};
 use crate::emit::plan::Plan;
 use crate::emit::{at, when};
-use crate::resolve::FieldId;
 
 /// The definitions of all outlined functions. Code that nothing calls is among them, so that rustc
 /// still checks it.

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use fsm_model::{ROOT, Row, RowId, StateId, Transition, TransitionKind};
+use fsm_resolve::Resolved;
 
 use super::Layout;
-use crate::resolve::Resolved;
 
 /// The conditions of a machine, numbered by state. A choice has a number for each option.
 #[derive(Default)]

@@ -2,6 +2,7 @@
 //! methods take the rest.
 
 use fsm_model::{ROOT, StateRange, Trigger};
+use fsm_resolve::Resolved;
 use fsm_syntax::{Code, Events, mentioned_names};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -9,7 +10,6 @@ use syn::{GenericParam, WhereClause, WherePredicate};
 
 use super::{Chosen, Layout};
 use crate::emit::when;
-use crate::resolve::Resolved;
 
 pub struct Generics {
     params: Vec<Param>,

@@ -1,10 +1,10 @@
 //! What a machine needs beside its states, so that it pays for nothing else.
 
 use fsm_model::{EventId, Kind, ROOT, Row, RowId, StateId, Trigger, insert_sorted};
+use fsm_resolve::Resolved;
 use fsm_syntax::Builtin;
 
 use super::slots::Slots;
-use crate::resolve::Resolved;
 
 /// The longest timer of a machine with `tick`. The runtime keeps a few counts for its marks.
 pub const MAX_TICKS: u128 = u32::MAX as u128 - 3;

@@ -10,13 +10,13 @@ mod shapes;
 mod signatures;
 mod slots;
 
+use fsm_resolve::Resolved;
 use fsm_syntax::Machine;
 use proc_macro2::TokenStream;
 
 use super::code::Outlined;
 use super::when;
 use crate::Options;
-use crate::resolve::Resolved;
 pub use chosen::Chosen;
 pub use conditions::{Condition, Conditions};
 pub use generics::{Generics, angled, clause};

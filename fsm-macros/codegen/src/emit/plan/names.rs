@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use fsm_model::{Kind, ROOT, Slot, StateId};
+use fsm_resolve::{FieldId, Resolved};
 use heck::ToSnakeCase;
 use proc_macro2::{Ident, Span};
 
 use crate::emit::ident;
-use crate::resolve::{FieldId, Resolved};
 
 pub struct Names {
     pub id: Ident,

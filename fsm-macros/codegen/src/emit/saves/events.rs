@@ -4,6 +4,7 @@
 //! depend on which rows defer. Format 1 listed only the deferred ones.
 
 use fsm_model::{EventId, ROOT};
+use fsm_resolve::Resolved;
 use fsm_syntax::{Events, mentioned_names, text};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -15,7 +16,6 @@ use super::options::SerdeOptions;
 use crate::emit::plan::{Plan, angled, generated, plain};
 use crate::emit::types::events::{conversions, deferred_generics, deferred_type, payload};
 use crate::emit::{ident, when};
-use crate::resolve::Resolved;
 
 /// The machine's serde options that spell the names of events.
 const SPELLING: [&str; 3] = ["rename_all", "rename_all_fields", "deny_unknown_fields"];

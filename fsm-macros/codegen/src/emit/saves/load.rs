@@ -1,6 +1,7 @@
 //! `Deserialize`: builds a machine from the parts that the runtime has read.
 
 use fsm_model::{Kind, ROOT, Slot, StateId};
+use fsm_resolve::FieldId;
 use fsm_syntax::Code;
 use proc_macro2::{Ident, TokenStream};
 
@@ -10,7 +11,6 @@ use crate::emit::code::{Access, Frame, Role, Site, expand};
 use crate::emit::plan::{Members, Plan, generated, plain};
 use crate::emit::types::queue_type;
 use crate::emit::{number, when};
-use crate::resolve::FieldId;
 
 pub fn load(plan: &Plan, records: &[Record]) -> TokenStream {
     let holders = records.iter().map(Record::holder);

@@ -3,6 +3,7 @@
 //! For writing they hold references, and for reading a `Field<T>`, which may be missing.
 
 use fsm_model::{ROOT, StateId};
+use fsm_resolve::FieldId;
 use fsm_syntax::{Builtin, Code, Field};
 use proc_macro2::{Ident, TokenStream};
 use quote::format_ident;
@@ -11,7 +12,6 @@ use super::Side;
 use super::attributes::{Adapters, inferred_bound, option_of};
 use super::options::SerdeOptions;
 use crate::emit::plan::{Chosen, Plan, angled, generated};
-use crate::resolve::FieldId;
 
 /// The fields of one state, or of the machine itself.
 pub struct Record<'a> {

@@ -1,6 +1,7 @@
 //! Makes new states, entering each before its children are made.
 
 use fsm_model::{Entry, Kind, Place, ROOT, Slot, StateId};
+use fsm_resolve::FieldId;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 
@@ -9,7 +10,6 @@ use super::{inner, timers};
 use crate::emit::code::{Access, Frame, Function, Location, Part, default, outline};
 use crate::emit::plan::{Members, Plan, generated};
 use crate::emit::{ident, number, option, when};
-use crate::resolve::FieldId;
 
 /// An entry of more states than this is a function, which the rows that make it share.
 const FEW_STATES: usize = 12;

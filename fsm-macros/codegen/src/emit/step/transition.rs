@@ -1,6 +1,7 @@
 //! The Run phase of one row: exits, the action, the target's values, and entries.
 
 use fsm_model::{ROOT, RowId, Slot, StateId, Transition, TransitionKind};
+use fsm_resolve::FieldId;
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 
@@ -13,7 +14,6 @@ use super::{inner, observers, timers};
 use crate::emit::code::{Access, Frame, Part, Test, action, value};
 use crate::emit::plan::Plan;
 use crate::emit::{number, when};
-use crate::resolve::FieldId;
 
 /// A row that leaves more regions than this leaves them through one call.
 const FEW_REGIONS: usize = 8;

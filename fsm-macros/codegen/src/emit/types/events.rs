@@ -92,12 +92,7 @@ pub fn deferred_generics(plan: &Plan) -> Chosen {
 /// Only the events that can be deferred are stored, so the others may borrow, and need none of the
 /// machine's derives.
 fn deferred_enum(plan: &Plan) -> TokenStream {
-    let variants = deferred_events(plan).cloned().map(|mut event| {
-        event.attrs.clear();
-        event.fields.iter_mut().for_each(|field| field.attrs.clear());
-        (event.ident, event.discriminant) = (generated(&event.ident), None);
-        event
-    });
+    let variants = deferred_events(plan).map(bare_variant);
     let own_derives =
         plan.machine.attrs.derives.iter().filter(|derive| derive.is_any_of(&["Format"]));
     let inherited = inherited(plan).filter(|derive| !derive.is_any_of(&SERDE));
@@ -108,6 +103,20 @@ fn deferred_enum(plan: &Plan) -> TokenStream {
     let params = plan.generics.declare(&generics);
     let bounds = plan.generics.bounds(&generics);
     quote!(#derives #(#shared)* enum #name #params #bounds { #(#variants,)* })
+}
+
+/// An event's declaration without its attributes and its discriminant.
+fn bare_variant(event: &Variant) -> TokenStream {
+    let name = generated(&event.ident);
+    let mut fields = TokenStream::new();
+    for syn::Field { ident, colon_token, ty, .. } in &event.fields {
+        fields.extend(quote!(#ident #colon_token #ty,));
+    }
+    match event.fields {
+        Fields::Named(_) => quote!(#name { #fields }),
+        Fields::Unnamed(_) => quote!(#name(#fields)),
+        Fields::Unit => quote!(#name),
+    }
 }
 
 pub fn defers_user_data(plan: &Plan) -> bool {

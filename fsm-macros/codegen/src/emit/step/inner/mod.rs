@@ -13,6 +13,7 @@ mod checks;
 mod events;
 
 use fsm_model::{RowId, StateId};
+use fsm_resolve::FieldId;
 use fsm_syntax::{Code, InnerMachine};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote_spanned};
@@ -23,7 +24,6 @@ use crate::emit::code::{
 };
 use crate::emit::plan::Plan;
 use crate::emit::{at, when};
-use crate::resolve::FieldId;
 pub use checks::inner_checks;
 pub use events::{any_shares_events, can, offer, offer_copies, shares_events, takes_events};
 

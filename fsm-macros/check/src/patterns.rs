@@ -1,11 +1,10 @@
 //! A trigger's alternatives, spelt so that two which match the same values compare equal.
 
 use fsm_model::insert_sorted;
+use fsm_resolve::Resolved;
 use fsm_syntax::binds;
 use quote::ToTokens;
 use syn::{Pat, Path};
-
-use crate::resolve::Resolved;
 
 /// The key of a pattern that matches everything.
 pub const ANY: &str = "_";

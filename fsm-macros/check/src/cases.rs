@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use fsm_model::{Case, CaseId, EventId, Facts, Overlap, RowId};
+use fsm_resolve::Resolved;
 use fsm_syntax::{binds, is_disjoint, text};
 use proc_macro2::{TokenStream, TokenTree};
 use syn::Pat;
 use syn::parse::Parser;
 
-use super::patterns::{ANY, Alternative, alternatives};
-use crate::resolve::Resolved;
+use crate::patterns::{ANY, Alternative, alternatives};
 
 /// Comparing each pattern of an event with each other is left to a `checks` block past this many.
 const MAX_PATTERNS_COMPARED: usize = 48;

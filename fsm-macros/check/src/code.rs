@@ -9,8 +9,8 @@ use fsm_model::{
 use fsm_syntax::{Builtin, Code};
 use proc_macro2::{Span, TokenStream, TokenTree};
 
-use super::builtins::{When, calls};
-use super::facts::Gatherer;
+use crate::builtins::{When, calls};
+use crate::facts::Gatherer;
 
 /// What a piece of code is for.
 #[derive(Clone, Copy, PartialEq, Eq)]

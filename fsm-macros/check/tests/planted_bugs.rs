@@ -1,7 +1,6 @@
 //! Plants bugs in the machines of two examples, one at a time, and sees which the checks refuse.
 
-use fsm_codegen::check;
-use fsm_codegen::resolve::Resolved;
+use fsm_resolve::Resolved;
 use fsm_syntax::errors::Errors;
 
 const CLIENT: &str = include_str!("../../../examples/dhcp/client.rs");
@@ -77,7 +76,7 @@ fn findings(machine: &str) -> Vec<String> {
     let mut resolved = Resolved::new(&machine, &mut errors);
     assert!(errors.is_empty(), "{errors:?}");
     // Both machines have `deny(all)`, so every finding is an error.
-    check::run(&mut resolved, &mut errors);
+    fsm_check::run(&mut resolved, &mut errors);
     errors.iter().map(ToString::to_string).collect()
 }
 

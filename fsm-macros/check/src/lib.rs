@@ -1,4 +1,6 @@
 //! Tells the model what the user's code can do, runs its checks, and puts what they find on spans.
+//!
+//! This crate is a part of the compiler behind `fsm!`. To write machines, depend on `fsm-runtime`.
 
 mod builtins;
 mod cases;
@@ -10,35 +12,12 @@ mod patterns;
 mod tests;
 mod typestate;
 
-pub use fsm_model::Coverage;
-use fsm_model::{Level, Lint, Report, Subject, insert_sorted};
+use fsm_model::{Level, Lint, Subject, insert_sorted};
 use fsm_syntax::Trigger;
 use fsm_syntax::errors::Errors;
 use proc_macro2::Span;
 
-use crate::resolve::Resolved;
-
-/// What the checks leave for rustc to say.
-#[derive(Debug, Default)]
-pub struct Findings {
-    /// The lints that are neither allowed nor denied, in the order of the source.
-    pub warnings: Vec<Warning>,
-    /// The sets of patterns that `exhaustive` rests on.
-    pub coverages: Vec<Coverage>,
-    /// All that the checks found, with ids in place of spans, for tools.
-    pub report: Report,
-}
-
-/// What a lint found, at the user's token.
-#[derive(Debug)]
-pub struct Warning {
-    /// The lint's name.
-    pub lint: &'static str,
-    /// The token that it marks.
-    pub span: Span,
-    /// What is wrong, and the fix.
-    pub message: String,
-}
+use fsm_resolve::{Findings, Resolved, Warning};
 
 /// Fills in the chart's facts, and checks it. Denied lints and failed claims become errors.
 pub fn run(chart: &mut Resolved, errors: &mut Errors) -> Findings {

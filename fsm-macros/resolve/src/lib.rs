@@ -1,9 +1,12 @@
 //! Turns the syntax tree into a chart, and keeps the user's tokens beside it.
 //!
 //! The chart is always sound: a part with an error is reported and left out.
+//!
+//! This crate is a part of the compiler behind `fsm!`. To write machines, depend on `fsm-runtime`.
 
 mod code;
 mod events;
+mod findings;
 mod moves;
 mod regions;
 mod rows;
@@ -21,6 +24,8 @@ use fsm_model::{Chart, EventId, Matches, ROOT, RowId, StateId, Timer};
 use fsm_syntax::errors::Errors;
 use fsm_syntax::{self as syntax, Code, Hook};
 use proc_macro2::Ident;
+
+pub use findings::{Findings, Warning};
 
 /// A chart with the tokens that it came from. It dereferences to the chart.
 pub struct Resolved<'a> {

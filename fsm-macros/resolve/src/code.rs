@@ -4,7 +4,7 @@ use fsm_model::{ROOT, StateId};
 use fsm_syntax::errors::Errors;
 use fsm_syntax::{Builtin, Code};
 
-use super::Resolved;
+use crate::Resolved;
 
 impl<'a> Resolved<'a> {
     /// The code that decides whether a row matches, with the row's source.
@@ -57,7 +57,7 @@ impl<'a> Resolved<'a> {
         all
     }
 
-    pub(super) fn check_code(&self, errors: &mut Errors) {
+    pub(crate) fn check_code(&self, errors: &mut Errors) {
         // Rows that were left out for another error are checked too.
         for row in &self.machine.rows {
             for code in row.deciding_code().into_iter().chain(row.running_code()) {

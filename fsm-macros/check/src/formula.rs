@@ -1,11 +1,10 @@
 //! Reads a guard as far as `is_in!`, literals and `bool`s decide it.
 
 use fsm_model::{FlagId, Formula, RowId};
+use fsm_resolve::{FieldId, Resolved};
 use fsm_syntax::Guard;
 use proc_macro2::Ident;
 use syn::{BinOp, Expr, Lit, Type, UnOp};
-
-use crate::resolve::{FieldId, Resolved};
 
 /// A `bool` that no guard can change.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,14 +4,14 @@ use fsm_model::{
     Claim, CodeId, Event, EventId, Facts, Hooks, InnerMachine, Length, Level, Levels, Lint,
     Observers, ROOT, RowFacts, RowId, StateFacts, StateId,
 };
+use fsm_resolve::Resolved;
 use fsm_syntax::errors::Errors;
 use fsm_syntax::{Attributes, ClaimKind, Events, Hook, Trigger, text};
 
-use super::cases::Cases;
-use super::code::Role;
-use super::formula::Flags;
-use super::patterns::is_irrefutable;
-use crate::resolve::Resolved;
+use crate::cases::Cases;
+use crate::code::Role;
+use crate::formula::Flags;
+use crate::patterns::is_irrefutable;
 
 pub struct Gatherer<'c, 'a> {
     pub chart: &'c Resolved<'a>,

@@ -8,11 +8,11 @@ use heck::ToUpperCamelCase;
 use proc_macro2::Ident;
 use syn::ext::IdentExt;
 
-use super::Resolved;
+use crate::Resolved;
 
 impl Resolved<'_> {
     /// Each timer's name gives a variant of an enum, and means one running timer at a time.
-    pub(super) fn check_timers(&self, errors: &mut Errors) {
+    pub(crate) fn check_timers(&self, errors: &mut Errors) {
         let mut positions: HashMap<String, usize> = HashMap::new();
         let mut by_variant: Vec<Vec<(RowId, &Ident)>> = Vec::new();
         for id in self.row_ids() {
@@ -57,7 +57,7 @@ impl Resolved<'_> {
     }
 
     /// Code in `state` names a timer, which must be that of the state or of an ancestor.
-    pub(super) fn check_timer_use(&self, state: StateId, name: &Ident, errors: &mut Errors) {
+    pub(crate) fn check_timer_use(&self, state: StateId, name: &Ident, errors: &mut Errors) {
         if self.find_timer(state, name).is_some() {
             return;
         }

@@ -35,6 +35,13 @@ pub struct Caught<Error, const N: usize> {
     pub is_recovering: bool,
 }
 
+impl<Error, const N: usize> Caught<Error, N> {
+    /// Whether no error waits.
+    pub fn is_empty(&self) -> bool {
+        self.waiting.waiting() == 0
+    }
+}
+
 impl<Error, const N: usize> Empty for Caught<Error, N> {
     const EMPTY: Self = Self { waiting: Ring::EMPTY, is_recovering: false };
 }

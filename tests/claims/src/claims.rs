@@ -49,7 +49,7 @@ impl Verdict {
             && self.search.chart.rows.iter().all(|row| row.timer().is_none())
             && self
                 .failure
-                .is_none_or(|it| it.trace.iter().all(|step| step.input != fsm_model::Input::Pause))
+                .is_none_or(|it| it.trace.iter().all(|step| step.input != fsm_model::Input::Resume))
     }
 
     fn breaks_never(&self, node: &Node) -> Option<bool> {

@@ -112,6 +112,7 @@ fn errors_and_inner_machines_may_go_every_way() {
 #[test]
 fn an_outer_machine_may_pause_and_resume_this_one() {
     assert_verdicts("A { resume { raise!(Tick); } }, B", "never(B)", &[("A + Tick => B;", false)]);
+    assert_verdicts("A { pause { raise!(Tick); } }, B", "never(B)", &[("A + Tick => B;", true)]);
     let states =
         "parallel P { L { Game { pause { raise!(Key(0)); } resume { raise!(Tick); } }, Menu },
         R { Loud, Muted } }";

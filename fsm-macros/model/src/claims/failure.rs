@@ -81,7 +81,7 @@ fn label(chart: &Chart, input: Input) -> String {
             let length = chart.facts[row].length.as_ref().map_or("", |length| &length.text);
             format!("{keyword}({length}) in {}", chart.source_name(row))
         }
-        Input::Pause => "an outer machine's push and pop".to_owned(),
+        Input::Resume => "an outer machine's push and pop".to_owned(),
         Input::Start => "start".to_owned(),
         _ => "update".to_owned(),
     }

@@ -72,7 +72,7 @@ fn never(
 fn can_always_reach(chart: &Chart, graph: &Graph, goals: &[StateId]) -> Option<Counterexample> {
     let is_goal = |node: &Node| goals.iter().any(|&goal| node.state.configuration.is_active(goal));
     let (node, configuration) =
-        nearest_outside(graph, &graph.leading_to(&is_goal, &|_, input| input != Input::Pause))?;
+        nearest_outside(graph, &graph.leading_to(&is_goal, &|_, input| input != Input::Resume))?;
     let leaves = configuration.leaves(chart);
     let fix = match leaves[..] {
         [end] if configuration.is_finished() => {

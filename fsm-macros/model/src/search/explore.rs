@@ -16,24 +16,14 @@ const MAX_OVERFLOWS: usize = 4;
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct SearchState {
     pub configuration: Configuration,
-    pub phase: Phase,
+    /// The step has ended.
+    is_settled: bool,
     /// Signals that multiply would make the queue endless. So once it overflows they are kept here,
     /// and any of them may come, in any order, until the step ends.
     unbounded: Vec<Signal>,
     /// The internal events that are deferred, sorted. Other deferred events are forgotten: when one
     /// comes back the machine has settled, so it does only what it could do from outside.
     deferred: Vec<CaseId>,
-}
-
-/// What a [`SearchState`] does next.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Phase {
-    Settling,
-    Settled,
-    /// It settles after an outer machine has paused it.
-    Pausing,
-    /// It has done that, and can only resume.
-    Paused,
 }
 
 impl Hash for SearchState {
@@ -76,7 +66,7 @@ impl<'e> Explorer<'e> {
     pub fn explore(mut self, starts: &[Entry]) -> Result<Graph, Limit> {
         let unstarted = SearchState {
             configuration: Configuration::new(self.chart),
-            phase: Phase::Settling,
+            is_settled: false,
             unbounded: Vec::new(),
             deferred: Vec::new(),
         };
@@ -155,10 +145,7 @@ impl<'e> Explorer<'e> {
     fn settle(&mut self, from: &SearchState) -> Result<Vec<Edge>, Limit> {
         let mut edges = Vec::new();
         let round = |step: &mut Step, is_settled: &mut bool| {
-            match from.phase {
-                Phase::Paused => _ = step.apply(Input::Resume),
-                _ => *is_settled = !step.settle_once(),
-            }
+            *is_settled = !step.settle_once();
             Outcome::Handled
         };
         self.each_run(from, Input::Update, &mut edges, &round)?;
@@ -190,12 +177,7 @@ impl<'e> Explorer<'e> {
                 step.rest();
                 is_settled = true;
             }
-            to.phase = match (input == Input::Pause || from.phase == Phase::Pausing, is_settled) {
-                (false, false) => Phase::Settling,
-                (false, true) => Phase::Settled,
-                (true, false) => Phase::Pausing,
-                (true, true) => Phase::Paused,
-            };
+            to.is_settled = is_settled;
             // An event that changes nothing only lets the machine settle, as an `update` does.
             if outcome != Outcome::Ignored
                 || self.plan.ignoring_matters
@@ -224,7 +206,7 @@ impl<'e> Explorer<'e> {
                 state.deferred.insert(state.deferred.partition_point(|&it| it < case), case);
             }
         }
-        if matches!(state.phase, Phase::Settled | Phase::Paused) {
+        if state.is_settled {
             state.unbounded.clear();
         } else if !state.unbounded.is_empty() || overflows(&configuration.queue) {
             if state.unbounded.is_empty() && self.graph.overflows.len() < MAX_OVERFLOWS {
@@ -261,7 +243,7 @@ impl<'e> Explorer<'e> {
 
 impl SearchState {
     pub fn is_settled(&self) -> bool {
-        self.phase == Phase::Settled
+        self.is_settled
     }
 
     /// This state as a deferred internal event comes back.

@@ -27,11 +27,12 @@ impl Plan {
         let mut inputs: Vec<_> = facts.case_ids().map(Input::Event).collect();
         inputs.extend(timers.map(Input::Timer));
         inputs.push(Input::Update);
-        // Any machine may be used inside another, which can then pause it.
+        // Any machine may be used inside another, which can then pause and resume it. No row takes
+        // what a `pause` hook raises then.
         let mut hooks =
             facts.states.iter().map(|state| state.hooks).chain([facts.observers.states]);
-        if hooks.any(|hooks| chart.queues(hooks.pause) || chart.queues(hooks.resume)) {
-            inputs.push(Input::Pause);
+        if hooks.any(|hooks| chart.queues(hooks.resume)) {
+            inputs.push(Input::Resume);
         }
 
         let observers = [facts.observers.event, facts.observers.ignored];

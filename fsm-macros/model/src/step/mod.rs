@@ -40,7 +40,7 @@ pub fn step(
     let mut step = Step::new(chart, configuration, oracle);
     let outcome = step.apply(input);
     let has_raised = !step.configuration.queue.is_empty();
-    if input == Input::Stop || matches!(input, Input::Pause | Input::Resume) && !has_raised {
+    if matches!(input, Input::Stop | Input::Pause) || input == Input::Resume && !has_raised {
         step.rest();
         return Ok(outcome);
     }

@@ -117,6 +117,22 @@ fn notices<'p>(plan: &'p Plan<'p>) -> Vec<(Passage, TokenStream)> {
     notices
 }
 
+/// The `resume` hooks, and then a step for the events and errors that they give rise to.
+fn settling_after_resume<'p>(plan: &'p Plan<'p>, hooks: &TokenStream) -> TokenStream {
+    let layout = &plan.layout;
+    // This machine has settled, so nothing completes anew as it resumes.
+    let mute = |is: bool| when(layout.has_signals(), || quote!(step.signals.is_muted = #is;));
+    let (mute, unmute) = (mute(true), mute(false));
+    let signals = layout.has_signals().then(|| quote!(!step.signals.is_empty()));
+    let errors = layout.catches.then(|| quote!(!step.caught.is_empty()));
+    let reasons: Vec<_> = signals.into_iter().chain(errors).collect();
+    let settle = when(!reasons.is_empty(), || {
+        let (marks, settle) = (settle::marks(plan), settle::settle(plan, quote!(self)));
+        quote!(if #(#reasons)||* { #marks #settle })
+    });
+    quote!(#mute #hooks #unmute #settle)
+}
+
 /// Whether the machine has `__notify`.
 pub fn has_notices<'p>(plan: &'p Plan<'p>) -> bool {
     !notices(plan).is_empty()
@@ -128,15 +144,13 @@ pub fn notify_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let marks = settle::marks(plan);
     let mut arms = TokenStream::new();
     for (passage, walk) in &notices {
-        // This machine has settled, so nothing completes anew as it resumes.
-        let heard = when(plan.layout.has_signals(), || {
-            let settle = settle::settle(plan, quote!(self));
-            quote!(step.signals.is_muted = false; if !step.signals.is_empty() { #marks #settle })
-        });
-        let mute = when(plan.layout.has_signals(), || quote!(step.signals.is_muted = true;));
+        // After a pause or an exit no state is active, so no row can take what the hooks raise.
         arms.extend(match passage {
-            Passage::Pause => quote!(__fsm::Notice::Pause => { #walk #heard }),
-            Passage::Resume => quote!(__fsm::Notice::Resume => { #mute #walk #heard }),
+            Passage::Pause => quote!(__fsm::Notice::Pause => { #walk }),
+            Passage::Resume => {
+                let resume = settling_after_resume(plan, walk);
+                quote!(__fsm::Notice::Resume => { #resume })
+            }
             _ => quote!(__fsm::Notice::Exit => { #walk }),
         });
     }

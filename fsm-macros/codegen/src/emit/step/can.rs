@@ -15,7 +15,10 @@ pub fn function<'p>(plan: &'p Plan<'p>) -> TokenStream {
         return TokenStream::new();
     }
     let frame = Frame::method(plan, Access::Read);
-    let trying = is_heeded(&frame).then(|| frame.if_running(&mut try_state));
+    let mut trying = is_heeded(&frame).then(|| frame.if_running(&mut try_state));
+    if plan.layout.defers {
+        trying = quote!('__rows: { #trying });
+    }
     let event = plan.event_type();
     let context = plan.context_params();
     let params = quote!(&self, mut event: #event, sender: __fsm::Sender<'_, #event>, #context);
@@ -45,16 +48,16 @@ fn try_state(frame: &Frame) -> TokenStream {
         // What a `let` took would be thrown away, so such a guard can only look.
         let has_let = plan.chart.row(id).syntax.has_let();
         links.extend(deciding_links(frame, id, has_let));
-        let mut verdict = quote!(true);
         // An event that finds the queue full is ignored, unless another region takes it.
         if row.defers() && plan.layout.defers {
-            match plan.chart.enclosing_region(frame.state) {
-                ROOT => verdict = deferral::has_room(plan),
-                _ => links.push(deferral::has_room(plan)),
-            }
+            let has_room = deferral::has_room(plan);
+            links.push(match plan.chart.enclosing_region(frame.state) {
+                ROOT => quote!((#has_room || break '__rows)),
+                _ => has_room,
+            });
         }
         let uses = use_bindings(plan, &plan.chart.row(id).syntax.bindings());
-        let verdict = plan.ok(verdict);
+        let verdict = plan.ok(quote!(true));
         arms.push(Arm { row: id, links, body: quote!(#uses return #verdict;) });
     }
     statements.extend(try_in_order(frame, &arms));

@@ -68,11 +68,12 @@ fn sure_to_defer(plan: &Plan) -> Vec<StateId> {
     }
     let is_alone = |leaf: StateId| chart.enclosing_region(leaf) == ROOT && !chart[leaf].has_machine;
     // Only rustc knows what patterns over an outside type match. But if all leaves that defer have
-    // the same unguarded rows for it, each defers again whatever one of them has deferred.
+    // the same rows for it, and none can refuse, each defers again whatever one of them has deferred.
     let spelling = |rows: &[RowId]| -> Option<Vec<_>> {
         let spell = |&row: &RowId| {
-            let syntax = chart.row(row).syntax;
-            syntax.guard.is_none().then(|| (syntax.pattern().map(text), chart[row].defers()))
+            let (syntax, row) = (chart.row(row).syntax, &chart[row]);
+            let can_refuse = syntax.guard.is_some() || row.chooses() || row.uses_stack();
+            (!can_refuse).then(|| (syntax.pattern().map(text), row.defers()))
         };
         rows.iter().map(spell).collect()
     };

@@ -100,16 +100,19 @@ impl<const STATES: usize, const TIMERS: usize, const WATCHES: usize>
         }
     }
 
-    /// A stack has room for each target of `push`, and for one other state at the bottom.
+    /// Only `push` puts a state on top of another, and generated code relies on that.
     fn check_stacks(&self) -> Result<(), Refusal> {
         for state in (0..STATES).filter(|&state| self.groups[state] > Group::ACTIVE) {
             let parent = self.schema.chart.states[state].parent;
             if self.groups[state] == self.group(parent) {
                 continue;
             }
-            let siblings = self.schema.chart.children(parent);
-            let held = siblings.filter(|&sibling| self.groups[sibling] != Group::NONE);
-            if held.filter(|sibling| !self.schema.pushed.contains(sibling)).count() > 1 {
+            let is_above = |&sibling: &usize| {
+                self.groups[sibling] == self.group(parent)
+                    || self.groups[sibling] > self.groups[state]
+            };
+            let mut above = self.schema.chart.children(parent).filter(is_above);
+            if above.any(|sibling| !self.schema.pushed.contains(&sibling)) {
                 return Err(Refusal::NotPushedOver(self.name(state)));
             }
         }

@@ -82,7 +82,7 @@ pub fn load<
     reader.finish().map_err(Error::custom)
 }
 
-/// What has been read so far. `E` has the three types of events.
+/// What has been read so far. `E` is the tuple `(Old, New, Any)` of [`load`].
 struct Reader<
     E,
     F,
@@ -194,9 +194,9 @@ impl<
             })
             .deserialize(from)?,
             "deferred" => match self.format {
-                Some(1) => read_events::<Old, _, _>(deferred, from)?,
-                Some(_) => read_events::<New, _, _>(deferred, from)?,
-                None => read_events::<Any, _, _>(deferred, from)?,
+                Some(1) => read_events::<Old, _, _>(schema, deferred, from)?,
+                Some(_) => read_events::<New, _, _>(schema, deferred, from)?,
+                None => read_events::<Any, _, _>(schema, deferred, from)?,
             },
             "unset" => list(Text(|name: &str| find_optional(schema, name)), |field| {
                 field.into_iter().for_each(|field| unset[field] = true);
@@ -239,7 +239,7 @@ fn read_leaves<'de, D: Deserializer<'de>>(
     list(leaves, next_group).deserialize(from)
 }
 
-fn read_events<'de, E, Q, D>(queue: &mut Q, from: D) -> Result<(), D::Error>
+fn read_events<'de, E, Q, D>(schema: &Schema, queue: &mut Q, from: D) -> Result<(), D::Error>
 where
     E: Deserialize<'de> + Into<Q::Item>,
     Q: Queue,
@@ -247,7 +247,7 @@ where
 {
     let keep = |event: E| {
         if !queue.has_room() {
-            return Err(Refusal::QueueFull(queue.waiting()));
+            return Err(Refusal::QueueFull { machine: schema.chart.name, room: queue.waiting() });
         }
         queue.push(event.into());
         Ok(())

@@ -40,7 +40,7 @@ impl Schema {
         let mut alike = names().filter(|(own, _)| letters(own).eq(letters(name)));
         match alike.next() {
             Some((_, state)) if alike.all(|(_, other)| other == state) => Ok(state),
-            _ => Err(Unknown::new(name)),
+            _ => Err(Unknown::new(self, name)),
         }
     }
 }
@@ -50,27 +50,35 @@ fn letters(name: &str) -> impl Iterator<Item = u8> {
     name.bytes().filter(|letter| !b"_-".contains(letter)).map(|letter| letter.to_ascii_lowercase())
 }
 
-/// The start of a name that the machine lacks, kept for a message.
+/// A name that the machine lacks, kept for a message. A long one is cut short.
 #[derive(Clone, Copy)]
 pub struct Unknown {
+    pub machine: &'static str,
     bytes: [u8; Self::ROOM],
     length: u8,
+    is_cut: bool,
 }
 
 impl Unknown {
     const ROOM: usize = 46;
 
-    fn new(name: &str) -> Self {
+    fn new(schema: &Schema, name: &str) -> Self {
         let length = name.floor_char_boundary(Self::ROOM);
         let mut bytes = [0; Self::ROOM];
         bytes[..length].copy_from_slice(&name.as_bytes()[..length]);
-        Self { bytes, length: length as u8 }
+        Self {
+            machine: schema.chart.name,
+            bytes,
+            length: length as u8,
+            is_cut: length < name.len(),
+        }
     }
 }
 
 impl Display for Unknown {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(str::from_utf8(&self.bytes[..self.length.into()]).map_err(|_| fmt::Error)?)
+        let start = str::from_utf8(&self.bytes[..self.length.into()]).map_err(|_| fmt::Error)?;
+        write!(f, "{start}{}", if self.is_cut { "…" } else { "" })
     }
 }
 

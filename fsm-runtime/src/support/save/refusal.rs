@@ -18,7 +18,10 @@ pub enum Refusal {
     PausedTwice(&'static str),
     PausedApart(&'static str, &'static str),
     NotPushedOver(&'static str),
-    QueueFull(usize),
+    QueueFull {
+        machine: &'static str,
+        room: usize,
+    },
     /// With the event's name, where it is known.
     UnkeptEvent(Option<&'static str>),
     MissingField {
@@ -45,7 +48,8 @@ impl Display for Refusal {
             ),
             Self::UnknownState(name) => write!(
                 f,
-                "there is no state `{name}`; if it was renamed, give it `#[serde(alias = \"{name}\")]`"
+                "there is no state `{name}` in `{}`; if it was renamed, give it `#[serde(alias = \"{name}\")]`",
+                name.machine
             ),
             Self::MalformedTimer => f.write_str("a timer's key is not a source and a trigger"),
             Self::NoState => f.write_str("no state is active"),
@@ -66,8 +70,8 @@ impl Display for Refusal {
             Self::NotPushedOver(state) => {
                 write!(f, "`{state}` is paused, and no row pushes the state above it")
             }
-            Self::QueueFull(room) => {
-                write!(f, "it has more deferred events than the {room} that the queue holds")
+            Self::QueueFull { machine, room } => {
+                write!(f, "it has more deferred events than the {room} that `{machine}` can hold")
             }
             Self::UnkeptEvent(None) => f.write_str(
                 "it has deferred events, and the machine has no queue; keep a row that defers them",

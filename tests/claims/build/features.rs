@@ -34,6 +34,10 @@ pub struct Features {
     pub has_start_in: bool,
     /// It has no regions, and so many rows for events that a table finds them.
     pub has_routes: bool,
+    /// It has a state that no row leaves.
+    pub has_trap: bool,
+    /// It has a state that no row enters.
+    pub has_orphan: bool,
 }
 
 /// What a machine is saved in.
@@ -44,12 +48,15 @@ pub enum Format {
 }
 
 impl Features {
-    pub fn new(rng: &mut Rng) -> Self {
+    /// Most features are drawn by chance. The rare ones that a test cannot do without come with every
+    /// so many seeds, so that any series of seeds has its share of them.
+    pub fn new(seed: u64, rng: &mut Rng) -> Self {
         // These draws leave `rng` alone, so that a new feature does not change every seed's machine.
         let mut aside = rng.clone().fork();
         let mut also = |percent: u8| aside.u8(..100) < percent;
         let mut chance = |percent: u8| rng.u8(..100) < percent;
-        let (can_fail, is_async) = (chance(30), chance(15));
+        let is_for_dropped_futures = seed % 9 == 4;
+        let (can_fail, is_async) = (chance(30), chance(5) || is_for_dropped_futures);
         let mut features = Self {
             can_fail,
             is_async,
@@ -57,7 +64,7 @@ impl Features {
             has_can: !can_fail && !is_async && chance(30),
             has_crowd: !is_async && chance(15),
             format: chance(25).then(|| if chance(60) { Format::Json } else { Format::Postcard }),
-            has_all_hooks: chance(75),
+            has_all_hooks: chance(75) || is_for_dropped_futures,
             has_observers: chance(30),
             has_regions: chance(65),
             has_dones: chance(50),
@@ -74,6 +81,8 @@ impl Features {
             has_own_events: also(40),
             has_start_in: also(30),
             has_routes: also(42),
+            has_trap: seed.is_multiple_of(8),
+            has_orphan: seed % 2 == 1,
         };
         // A clock makes the real search endless, and the claims need some that are complete.
         features.reads_clocks &= features.has_timers;
@@ -93,6 +102,8 @@ impl Features {
             has_regions: false,
             has_routes: false,
             has_inner_machines: false,
+            has_trap: false,
+            has_orphan: false,
             has_defers: self.has_defers && rng.bool(),
             ..self
         }

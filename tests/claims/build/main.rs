@@ -3,6 +3,7 @@
 //! `FSM_SEED` and `FSM_CHARTS` choose other and more machines.
 
 mod features;
+mod mistakes;
 mod rows;
 mod states;
 mod writer;
@@ -19,7 +20,7 @@ fn main() {
     let (mut modules, mut cases) = (String::new(), String::new());
     for seed in first..first + count {
         let mut rng = Rng::with_seed(seed);
-        let features = Features::new(&mut rng);
+        let features = Features::new(seed, &mut rng);
         let sources = Writer::new("M", features, rng).machines();
         let machines: String = sources
             .iter()

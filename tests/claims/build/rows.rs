@@ -26,6 +26,7 @@ impl Writer {
             heads.extend(Some(self.head(heads.len())).filter(|head| head.is_event));
         }
         let mut rows = Vec::from_iter(self.endless_loop(first_line));
+        rows.extend(self.doubtful_row(first_line + rows.len()));
         for head in &heads {
             let above = self.lineage(head.source);
             let is_in_reach =
@@ -55,26 +56,15 @@ impl Writer {
                 rows.push(format!("else {tail}"));
             }
         }
+        rows.extend(self.add_stray_states(first_line + rows.len()));
         rows
-    }
-
-    /// Sometimes, a row that leads back to itself, which chance alone seldom writes.
-    fn endless_loop(&mut self, line: usize) -> Option<String> {
-        let (state, work) = (self.any_state(), self.work(&format!("row M:{line}")));
-        match self.rng.u8(..12) {
-            _ if self.is_inner() => None,
-            0 | 1 if self.features.has_conditions => {
-                Some(format!("{state} => {state} do {{ {work} }};"))
-            }
-            2 => Some(format!("{state} + Key(0) do {{ raise!(Key(0)); {work} }};")),
-            _ => None,
-        }
     }
 
     fn head(&mut self, position: usize) -> Head {
         let features = self.features;
-        let source =
-            self.one_of(&self.states_that(|state| !state.is_final)).filter(|_| !self.one_in(12));
+        // A row from `_` would lead out of the trap.
+        let source = self.one_of(&self.states_that(|state| !state.is_final));
+        let source = source.filter(|_| features.has_trap || !self.one_in(12));
         let completing = self.states_that(|state| state.has_machine || !state.children.is_empty());
         let mut head = Head { source, ..Head::default() };
         match self.rng.u8(..14) {
@@ -101,7 +91,7 @@ impl Writer {
                 }
             }
             8 | 9 if features.can_fail => {
-                head.source = head.source.filter(|_| self.rng.bool());
+                head.source = head.source.filter(|_| features.has_trap || self.rng.bool());
                 head.trigger = format!("+ error({})", self.one_of(&["_", "Fault(0)"]).unwrap());
             }
             _ => (head.trigger, head.is_event) = (format!("+ {}", self.pattern()), true),
@@ -231,7 +221,7 @@ impl Writer {
         }
     }
 
-    fn any_state(&mut self) -> String {
+    pub fn any_state(&mut self) -> String {
         self.states[self.rng.usize(..self.states.len())].name.clone()
     }
 }

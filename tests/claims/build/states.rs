@@ -43,14 +43,19 @@ impl Writer {
                     && !is_parent
                     && self.one_in(3),
             };
-            self.states.push(state);
-            if let Some(parent) = parent {
-                self.states[parent].children.push(id);
-            }
+            self.add_state(state);
             if is_parent {
                 self.add_states(Some(id), depth + 1);
             }
         }
+    }
+
+    pub fn add_state(&mut self, state: State) {
+        let id = self.states.len();
+        if let Some(parent) = state.parent {
+            self.states[parent].children.push(id);
+        }
+        self.states.push(state);
     }
 
     /// The states that pass a test.
@@ -77,8 +82,11 @@ impl Writer {
         let count = if self.features.has_stacks { 4 } else { 2 };
         for hook in &["enter", "exit", "pause", "resume"][..count] {
             if self.features.has_all_hooks || self.one_in(4) {
-                let raise =
-                    if self.is_inner() && *hook == "exit" { String::new() } else { self.raise(14) };
+                let raise = match *hook {
+                    "exit" if self.is_inner() => String::new(),
+                    "pause" | "resume" if self.is_inner() => self.raise(3),
+                    _ => self.raise(14),
+                };
                 let look =
                     if has_field { format!("w.look({name:?}, f{id});") } else { String::new() };
                 let work = self.work(&format!("{hook} {name}"));

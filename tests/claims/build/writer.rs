@@ -27,8 +27,8 @@ impl Writer {
     /// The sources of the inner machines, and then this one's.
     pub fn machines(mut self) -> Vec<String> {
         self.add_states(None, 0);
-        let (states, observers) = (self.children(None), self.observers());
         let mut rows = self.rows(FIRST_ROW);
+        let (states, observers) = (self.children(None), self.observers());
         // A random row may be against the rules, and one that goes can take others with it.
         loop {
             let source = self.source(&states, &rows, &observers);

@@ -129,6 +129,14 @@ pub trait Machine {
     #[doc(hidden)]
     const __HAS_CAN: bool = false;
 
+    /// Whether a step can go on after the row that takes its event.
+    #[doc(hidden)]
+    const __SETTLES: bool = false;
+
+    /// Whether the machine was neither stopped nor interrupted.
+    #[doc(hidden)]
+    fn __is_running(&self) -> bool;
+
     /// Shows each active state. This form serves machines without regions.
     #[doc(hidden)]
     #[inline]

@@ -85,7 +85,10 @@ pub trait Run<Context, Event, Dt: Time = Duration>: Machine + Sized {
     #[inline]
     fn update(&mut self, dt: Dt, context: Context) -> Result<Outcome, Self::Error> {
         let dt = dt.to_duration(Self::TICK);
-        Self::__serve(Request::Update { machine: self, dt, is_piece: false }, context)
+        Self::__serve(
+            Request::Update { machine: self, dt, span: crate::__private::Span::Frame },
+            context,
+        )
     }
 
     /// Runs the `exit` hooks, and drops the machine.

@@ -2,7 +2,8 @@
 
 use core::time::Duration;
 
-use super::Shared;
+use super::{Shared, interrupted};
+use crate::{Machine, Outcome};
 
 /// One call on a machine, as data. Every machine serves these with one function that takes its
 /// context as a tuple, so the caller need not know the machine's own signatures.
@@ -23,9 +24,12 @@ pub enum Request<'m, M, Event> {
         machine: &'m mut M,
         /// The time that passes.
         dt: Duration,
-        /// It is a piece of an outer machine's `dt`, so the frame goes on afterwards.
-        is_piece: bool,
+        /// What that time is.
+        span: Span,
     },
+    /// `update` for these nanoseconds, which the outer machine has not cut at this one's deadlines.
+    /// If it finishes at one, it leaves the rest here.
+    Spend(&'m mut M, &'m mut u128),
     /// `stop_mut`.
     Stop(&'m mut M),
     /// Runs one kind of hook of every active state, and leaves the states where they are.
@@ -39,11 +43,23 @@ impl<'m, M, Event> Request<'m, M, Event> {
         Some(match self {
             Self::Handle(..) | Self::Offer(..) | Self::Can(..) => return None,
             Self::Start(place) => Request::Start(place),
-            Self::Update { machine, dt, is_piece } => Request::Update { machine, dt, is_piece },
+            Self::Update { machine, dt, span } => Request::Update { machine, dt, span },
+            Self::Spend(machine, nanos) => Request::Spend(machine, nanos),
             Self::Stop(machine) => Request::Stop(machine),
             Self::Notify(machine, notice) => Request::Notify(machine, notice),
         })
     }
+}
+
+/// What the time of an `update` is.
+#[derive(Clone, Copy)]
+pub enum Span {
+    /// A whole frame.
+    Frame,
+    /// A piece of an outer machine's `dt`, so the frame goes on afterwards.
+    Piece,
+    /// Such a piece, in which the outer machine has found no deadline of this one.
+    QuietPiece,
 }
 
 /// What an outer machine does with the state that holds an inner one.
@@ -106,12 +122,36 @@ impl<Outer, Inner: NoEvents> InnerEvents<Outer, ((),)> for Inner {
     }
 }
 
+/// Whether an inner machine has finished or was stopped, which is rare and takes one comparison.
+///
+/// # Panics
+///
+/// If it was interrupted.
+#[inline(always)]
+pub fn has_ended(inner: &impl Machine) -> bool {
+    if inner.__is_running() & !inner.__has_finished() {
+        return false;
+    }
+    core::hint::cold_path();
+    if cfg!(panic = "unwind") && inner.is_interrupted() {
+        interrupted();
+    }
+    true
+}
+
+/// Whether an inner machine has finished in a call with this outcome. The optimizer mostly knows
+/// the outcome, and then need not look at the machine.
+#[inline(always)]
+pub fn finishes<M: Machine>(inner: &M, outcome: Outcome) -> bool {
+    (M::__SETTLES || matches!(outcome, Outcome::Transitioned)) && inner.__has_finished()
+}
+
 /// Whether every piece of time that an outer machine passes on is whole ticks of the inner one.
 pub const fn ticks_fit(outer: Option<Duration>, inner: Option<Duration>) -> bool {
     match (outer, inner) {
         (_, None) => true,
         (Some(outer), Some(inner)) => outer.as_nanos().is_multiple_of(inner.as_nanos()),
-        (None, Some(inner)) => inner.as_nanos() == 1,
+        (None, Some(_)) => false,
     }
 }
 

@@ -51,10 +51,14 @@ pub use crate::{
     Change, Enumerable, Finite, InnerVisitor, Machine, Outcome, Run, StateId, UnknownState, Wake,
 };
 pub use choice::{best, weighted};
-pub use clocks::{Clocks, Counters, Length, NEVER, TickClocks, duration_of_ticks, whole_ticks};
+pub use clocks::{
+    Clocks, Counters, Length, NEVER, TickClocks, duration_of_nanos, duration_of_ticks, whole_ticks,
+};
 pub use conditions::Conditions;
 pub use errors::{Caught, Errors, Fallible, Function, InnerError, Tail};
-pub use inner::{InnerEvents, NoEvents, Notice, Request, forward, ticks_fit};
+pub use inner::{
+    InnerEvents, NoEvents, Notice, Request, Span, finishes, forward, has_ended, ticks_fit,
+};
 pub use life::Life::{self, Interrupted, Running, Stopped};
 pub use life::{interrupted, present};
 pub use offers::{Offers, Sender};

@@ -2,10 +2,12 @@
 
 use core::convert::Infallible;
 
-use super::{Empty, Errors, Queue, Set, Signals, interrupted};
+use super::{Empty, Errors, Queue, Set, Signals, Span};
 use crate::{Machine, Outcome};
 
 /// The scratch space of one call. A machine leaves the parts that it does not use as `()`.
+// The optimizer would pack a smaller one into one integer, and then lose track of its flags.
+#[repr(align(16))]
 pub struct Step<Error = Infallible, Signals = (), Offers = (), Caught = (), const WORDS: usize = 0>
 {
     /// The most that any row of this call did.
@@ -21,6 +23,8 @@ pub struct Step<Error = Infallible, Signals = (), Offers = (), Caught = (), cons
     pub active: Set<WORDS>,
     /// An outer machine is passing on a piece of its own `dt`, so the frame goes on afterwards.
     pub is_piece: bool,
+    /// The time of this call holds no deadline, not even of an inner machine.
+    pub is_quiet: bool,
     /// A transition has happened since the deferred events were last offered.
     has_moved: bool,
     is_committed: bool,
@@ -37,8 +41,7 @@ where
     #[inline(always)]
     #[expect(clippy::new_without_default, reason = "only generated code calls it")]
     pub fn new() -> Self {
-        // Unless a small step is a constant, the optimizer packs its flags into one integer, and
-        // then loses track of them.
+        // A constant is quicker in a debug build, but would be copied with all its room for queues.
         if size_of::<Self>() <= 128 {
             const { Self::with(Signals::EMPTY) }
         } else {
@@ -55,6 +58,7 @@ where
             caught: Caught::EMPTY,
             active: Set::EMPTY,
             is_piece: false,
+            is_quiet: false,
             has_moved: false,
             is_committed: false,
             error: None,
@@ -102,6 +106,12 @@ where
                 self.record(Outcome::Transitioned)
             }
         }
+    }
+
+    /// What an inner machine is told of a piece that ends at its deadline or before.
+    #[inline(always)]
+    pub fn piece(&self) -> Span {
+        if self.is_quiet { Span::QuietPiece } else { Span::Piece }
     }
 
     /// Whether a transition has happened since this was last asked.
@@ -184,24 +194,9 @@ where
     Offers: Empty,
     Caught: Errors<Error>,
 {
-    /// Begins a call.
-    ///
-    /// # Panics
-    ///
-    /// If an earlier call was interrupted.
+    /// Begins a call on a machine that was not interrupted.
     #[inline(always)]
-    #[track_caller]
-    pub fn begin(machine: &'m mut M, is_async: bool) -> Self {
-        // Where panics abort, only a dropped future can interrupt, and firmware is spared the message.
-        if (is_async || cfg!(panic = "unwind")) && machine.is_interrupted() {
-            interrupted();
-        }
-        Self::go_on(machine)
-    }
-
-    /// Takes over from a call that has done nothing yet.
-    #[inline(always)]
-    pub fn go_on(machine: &'m mut M) -> Self {
+    pub fn begin(machine: &'m mut M) -> Self {
         Self { machine, step: Step::new() }
     }
 }

@@ -12,6 +12,7 @@ mod generated;
 mod generics;
 mod glue;
 mod inner;
+mod inner_time;
 mod large;
 mod lint_levels;
 mod properties;

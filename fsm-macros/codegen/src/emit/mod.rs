@@ -150,3 +150,8 @@ fn option(value: Option<impl ToTokens>) -> TokenStream {
         None => quote!(__fsm::None),
     }
 }
+
+/// The attribute of a function that is inlined always, or where the optimizer chooses to.
+fn inline(is_forced: bool) -> TokenStream {
+    if is_forced { quote!(#[inline(always)]) } else { quote!(#[inline]) }
+}

@@ -225,19 +225,24 @@ macro_rules! counters {
                 self.advance_watches(dt);
             }
 
-            /// Lets `dt` pass, or less if a timer is due sooner, and says how much. No timer may be
-            /// postponed.
+            /// The time until a timer is due, or `most` if that is less. No timer may be postponed.
+            /// Without a deadline it is more than [`LONGEST`](Self::LONGEST).
             #[inline(always)]
-            pub(super) fn advance_at_most(&mut self, mut dt: $Count) -> $Count {
-                // Less `DUE`, every mark lies above `LONGEST`.
-                dt = if dt < Self::LONGEST { dt } else { Self::LONGEST };
+            pub(super) fn longest_piece(&self, mut most: $Count) -> $Count {
                 let mut timer = 0;
                 while timer < TIMERS {
+                    // Less `DUE`, every mark lies above `LONGEST`.
                     let left = self.timers[timer].wrapping_sub(Self::DUE);
-                    dt = if left < dt { left } else { dt };
+                    most = if left < most { left } else { most };
                     timer += 1;
                 }
-                timer = 0;
+                most
+            }
+
+            /// Lets no more than the [longest piece](Self::longest_piece) pass.
+            #[inline(always)]
+            pub(super) fn advance_piece(&mut self, dt: $Count) {
+                let mut timer = 0;
                 while timer < TIMERS {
                     let left = self.timers[timer];
                     let runs = left.wrapping_sub(Self::DUE) <= Self::LONGEST;
@@ -245,20 +250,19 @@ macro_rules! counters {
                     timer += 1;
                 }
                 self.advance_watches(dt);
-                dt
             }
 
-            /// Whether no timer needs anything in this time.
+            /// Whether no timer needs anything in this time. If it `is_long`, the answer is no.
             #[inline(always)]
-            pub(super) fn is_clear(&self, dt: $Count) -> bool {
-                let mut timer = 0;
+            pub(super) fn is_clear(&self, dt: $Count, is_long: bool) -> bool {
+                let (mut timer, mut earliest) = (0, Self::OFF);
                 while timer < TIMERS {
-                    if self.timers[timer] <= dt.wrapping_add(Self::DUE) {
-                        return false;
-                    }
+                    let left = self.timers[timer];
+                    earliest = if left < earliest { left } else { earliest };
                     timer += 1;
                 }
-                true
+                let needed = if is_long { Self::OFF } else { dt.wrapping_add(Self::DUE) };
+                TIMERS + WATCHES == 0 || earliest > needed
             }
 
             /// Lets time pass that [is clear](Self::is_clear).

@@ -6,6 +6,7 @@ mod ticks;
 
 use core::time::Duration;
 
+pub use nanos::duration_of_nanos;
 pub use ticks::{duration_of_ticks, whole_ticks};
 
 /// The deadline of a machine in which no timer runs.
@@ -69,9 +70,9 @@ mod tests {
         clocks.start(0, 5 * SECOND);
         clocks.start(2, 2 * SECOND);
         clocks.watch(0, Duration::ZERO);
-        let mut dt = 3 * SECOND;
-        assert_eq!(clocks.cut(&mut dt), 2 * SECOND);
-        assert_eq!((dt, clocks.elapsed(0)), (SECOND, 2 * SECOND));
+        let mut left = 3 * SECOND.as_nanos();
+        assert_eq!(duration_of_nanos(clocks.cut(&mut left)), 2 * SECOND);
+        assert_eq!((left, clocks.elapsed(0)), (SECOND.as_nanos(), 2 * SECOND));
         assert_eq!(
             [0, 1, 2].map(|timer| clocks.left(timer)),
             [Some(3 * SECOND), None, Some(Duration::ZERO)]
@@ -85,8 +86,7 @@ mod tests {
         clocks.watch(0, SECOND);
         clocks.skip(SECOND);
         assert!(!clocks.any_due());
-        let mut dt = Duration::MAX;
-        clocks.cut(&mut dt);
+        clocks.cut(&mut Duration::MAX.as_nanos());
         assert!(clocks.any_due());
         assert!(clocks.elapsed(0) > Duration::from_hours(584 * 365 * 24));
     }

@@ -35,7 +35,7 @@ impl<const TICK: u64, const TIMERS: usize, const WATCHES: usize>
     /// which spares it all arithmetic on seconds.
     #[inline(always)]
     pub fn is_quiet(&self, dt: Duration) -> bool {
-        dt.as_secs() == 0 && self.is_clear(dt.subsec_nanos() as u64)
+        self.is_clear(dt.subsec_nanos() as u64, dt.as_secs() > 0)
     }
 
     /// Lets a [quiet](Self::is_quiet) frame pass.
@@ -56,32 +56,54 @@ impl<const TICK: u64, const TIMERS: usize, const WATCHES: usize>
         self.advance_watches(Self::count_of(dt));
     }
 
-    /// Takes from the time that is `left` the piece up to the next deadline, and lets it pass.
+    /// Takes from the nanoseconds that are `left` the piece up to the next deadline, and lets it pass.
     #[inline(always)]
-    pub fn cut(&mut self, left: &mut Duration) -> Duration {
+    pub fn cut(&mut self, left: &mut u128) -> u128 {
         self.cut_before(left, NEVER)
     }
 
     /// [`cut`](Self::cut), stopping at an inner machine's deadline too.
     #[inline(always)]
-    pub fn cut_before(&mut self, left: &mut Duration, inner: u64) -> Duration {
-        if left.as_secs() > 0 {
-            let piece = self.cut_long(*left, inner);
-            *left = left.saturating_sub(piece);
-            return piece;
+    pub fn cut_before(&mut self, left: &mut u128, inner: u64) -> u128 {
+        let most = self.longest_piece(inner);
+        let (piece, count);
+        if *left <= u64::MAX as u128 {
+            count = if most < *left as u64 { most } else { *left as u64 };
+            (piece, *left) = (count as u128, (*left as u64 - count) as u128);
+        } else {
+            core::hint::cold_path();
+            // No deadline lies beyond the longest time.
+            (piece, count) =
+                if most <= Self::LONGEST { (most as u128, most) } else { (*left, Self::LONGEST) };
+            *left -= piece;
         }
-        let nanos = left.subsec_nanos();
-        // The `min` shows the compiler that neither time has seconds.
-        let piece = nanos.min(self.advance_at_most(inner.min(nanos as u64)) as u32);
-        *left = Duration::new(0, nanos - piece);
-        Duration::new(0, piece)
+        self.advance_piece(count);
+        piece
     }
 
-    #[cold]
-    fn cut_long(&mut self, left: Duration, inner: u64) -> Duration {
-        let whole = Self::count_of(left);
-        let has_deadline = self.deadline().min(inner) < whole;
-        let piece = self.advance_at_most(inner.min(whole));
-        if has_deadline { Duration::from_nanos(piece) } else { left }
+    /// The piece that [`cut`](Self::cut) would take.
+    #[inline(always)]
+    pub fn next_piece(mut self, mut left: u128) -> u128 {
+        if TIMERS == 0 { left } else { self.cut(&mut left) }
     }
+
+    /// Lets no more than the [next piece](Self::next_piece) pass.
+    #[inline(always)]
+    pub fn pass_piece(&mut self, nanos: u128) {
+        self.advance_piece(if nanos < Self::LONGEST as u128 {
+            nanos as u64
+        } else {
+            Self::LONGEST
+        });
+    }
+}
+
+/// The length of a piece.
+#[inline(always)]
+pub fn duration_of_nanos(nanos: u128) -> Duration {
+    if nanos > u64::MAX as u128 {
+        core::hint::cold_path();
+        return Duration::from_nanos_u128(nanos);
+    }
+    Duration::from_nanos(nanos as u64)
 }

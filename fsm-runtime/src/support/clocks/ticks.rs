@@ -40,7 +40,7 @@ impl<const TICK: u64, const TIMERS: usize, const WATCHES: usize>
     /// Whether no timer needs anything in these ticks.
     #[inline(always)]
     pub fn is_quiet(&self, dt: u32) -> bool {
-        dt <= Self::LONGEST && self.is_clear(dt)
+        self.is_clear(dt, dt > Self::LONGEST)
     }
 
     /// Lets [quiet](Self::is_quiet) ticks pass.
@@ -49,10 +49,10 @@ impl<const TICK: u64, const TIMERS: usize, const WATCHES: usize>
         self.advance_clear(dt);
     }
 
-    /// Whether some timer is due within `dt`.
+    /// Whether some timer needs something in `dt`.
     #[inline]
     pub fn may_be_due(&self, dt: Duration) -> bool {
-        self.deadline() <= Counters::<u64, 1, 0, 0>::count_of(dt)
+        !self.is_quiet(whole_ticks(dt, TICK))
     }
 
     /// The ticks until the next deadline, given the nanoseconds until an inner machine's.
@@ -85,8 +85,8 @@ impl<const TICK: u64, const TIMERS: usize, const WATCHES: usize>
     /// [`cut`](Self::cut), stopping at an inner machine's deadline too.
     #[inline(always)]
     pub fn cut_before(&mut self, left: &mut u32, inner: u64) -> u32 {
-        let most = Self::ticks_until(inner).min(*left);
-        let piece = self.advance_at_most(most);
+        let piece = self.longest_piece(Self::ticks_until(inner).min(*left).min(Self::LONGEST));
+        self.advance_piece(piece);
         *left -= piece;
         piece
     }

@@ -9,9 +9,11 @@
 /// async await;                   the machine is async
 /// error MyError;
 /// generics [<W>] [::<W>] [where W: Write] [<P, W>] [::<P, W>] [where …];   without and with events
+/// handle inlined;                `handle` is short enough to stand in its callers
 /// tick 1000000;                  `update` takes ticks of so many nanoseconds
 /// time __update;                 the machine has work in `update`
 /// pieces clocks;                 a deadline of these clocks, or of an inner machine, cuts a frame
+/// pieces clocks inlined;         the same, by code that is short enough to stand in the caller
 /// hooks __notify;                it has `exit`, `pause` or `resume` hooks
 /// can __can;                     it has `#[fsm(can)]`
 /// packed __PACKED;               it is a small table
@@ -29,9 +31,10 @@ macro_rules! __calls {
         $(generics
             [$($generics:tt)*] [$($turbofish:tt)*] [$($bounds:tt)*]
             [$($event_generics:tt)*] [$($event_turbofish:tt)*] [$($event_bounds:tt)*];)?
+        $(handle $handle_inlined:ident;)?
         $(tick $tick:literal;)?
         $(time $update:ident;)?
-        $(pieces $clocks:ident;)?
+        $(pieces $clocks:ident $($inlined:ident)?;)?
         $(hooks $notify:ident;)?
         $(can $can:ident;)?
         $(packed $packed:ident;)?
@@ -42,8 +45,8 @@ macro_rules! __calls {
             $vis [$($name: $Type),*] $Event, [$(async $await)?] [$($Error)?]
             [$($($generics)*)?] [$($($turbofish)*)?] [$($($bounds)*)?]
             [$($($event_generics)*)?] [$($($event_turbofish)*)?] [$($($event_bounds)*)?]
-            [$($tick)?] [$($update)?] [$($clocks)?] [$($notify)?] [$($can)?] [$($packed)?] [$($takes_values)?]
-            [$($($check)*)?]
+            [$($tick)?] [$($update)?] [$($clocks $($inlined)?)?] [$($notify)?] [$($can)?] [$($packed)?] [$($takes_values)?]
+            [$($handle_inlined)?] [$($($check)*)?]
         }
     };
 
@@ -51,21 +54,23 @@ macro_rules! __calls {
         $vis:vis [$($name:ident: $Type:ty),*] $Event:ty, [$($async:ident $await:ident)?] [$($Error:ty)?]
         [$($generics:tt)*] [$($turbofish:tt)*] [$($bounds:tt)*]
         [$($event_generics:tt)*] [$($event_turbofish:tt)*] [$($event_bounds:tt)*]
-        [$($tick:literal)?] [$($update:ident)?] [$($clocks:ident)?] [$($notify:ident)?] [$($can:ident)?]
-        [$($packed:ident)?] [$($takes_values:ident)?] [$($check:tt)*]
+        [$($tick:literal)?] [$($update:ident)?] [$($pieces:tt)*] [$($notify:ident)?] [$($can:ident)?]
+        [$($packed:ident)?] [$($takes_values:ident)?] [$($handle_inlined:ident)?] [$($check:tt)*]
     ) => {
-        /// Gives the machine one event, and says what became of it.
-        $(#[doc = $crate::__calls!(@errors $Error)])?
-        #[inline]
-        $vis $($async)? fn handle $($event_generics)* (&mut self, event: $Event, $($name: $Type),*)
-            -> $crate::__output!($crate::Outcome $(, $Error)?)
-        $($event_bounds)* {
-            $crate::__recorded!([$($await)?] "handle", ::core::time::Duration::ZERO, self, {
-                let mut call = $crate::__calls!(@begin self $($async)?);
-                let sender = $crate::__private::Sender::Caller;
-                let outcome = call.machine.__handle $($event_turbofish)* (event, sender, &mut call.step, $($name),*) $(.$await)?;
-                $crate::__to_output!(call.step.end(outcome) $(, $Error)?)
-            })
+        $crate::__inlined! { [$($handle_inlined)?]
+            /// Gives the machine one event, and says what became of it.
+            $(#[doc = $crate::__calls!(@errors $Error)])?
+            $vis $($async)? fn handle $($event_generics)* (&mut self, event: $Event, $($name: $Type),*)
+                -> $crate::__output!($crate::Outcome $(, $Error)?)
+            $($event_bounds)* {
+                $crate::__recorded!([$($await)?] "handle", ::core::time::Duration::ZERO, self, {
+                    $crate::__calls!(@if_stopped self [$($async)?] return $crate::__to_output!($crate::__private::Ok($crate::Outcome::Ignored) $(, $Error)?));
+                    let mut call = $crate::__private::Call::begin(self);
+                    let sender = $crate::__private::Sender::Caller;
+                    let outcome = call.machine.__handle $($event_turbofish)* (event, sender, &mut call.step, $($name),*) $(.$await)?;
+                    $crate::__to_output!(call.step.end(outcome) $(, $Error)?)
+                })
+            }
         }
 
         /// Gives the machine each event in turn, and returns how many it ignored.
@@ -131,7 +136,7 @@ macro_rules! __calls {
 
         $crate::__time_calls! {
             $vis [$($name: $Type),*] [$($async $await)?] [$($Error)?]
-            [$($generics)*] [$($turbofish)*] [$($bounds)*] [$($tick)?] [$($update)?] [$($clocks)?]
+            [$($generics)*] [$($turbofish)*] [$($bounds)*] [$($tick)?] [$($update)?] [$($pieces)*]
         }
 
         /// Runs the `exit` hooks of the active and the paused states. Dropping a machine runs none.
@@ -149,7 +154,8 @@ macro_rules! __calls {
         $($bounds)* {
             $crate::__recorded!([$($await)?] "stop", ::core::time::Duration::ZERO, self, {
                 $crate::__either! { [$($notify)?] {
-                    let mut call = $crate::__calls!(@begin self $($async)?);
+                    $crate::__calls!(@if_stopped self [$($async)?] return $crate::__to_output!($crate::__private::Ok(()) $(, $Error)?));
+                    let mut call = $crate::__private::Call::begin(self);
                     call.machine.__notify $($turbofish)* ($crate::__private::Notice::Exit, &mut call.step, $($name),*) $(.$await)?;
                     $crate::Machine::__halt(call.machine);
                     $crate::__to_output!(call.step.end(()) $(, $Error)?)
@@ -175,7 +181,7 @@ macro_rules! __calls {
         $crate::__serve! {
             $vis [$($name: $Type),*] $Event, [$($async $await)?] [$($Error)?]
             [$($turbofish)*] [$($event_generics)*] [$($event_turbofish)*] [$($event_bounds)*]
-            [$($tick)?] [$($notify)?] [$($can)?] [$($takes_values)?]
+            [$($tick)?] [$($pieces)*] [$($notify)?] [$($can)?] [$($takes_values)?]
         }
     };
 
@@ -198,8 +204,17 @@ macro_rules! __calls {
         }
     };
 
-    (@begin $machine:ident) => { $crate::__private::Call::begin($machine, false) };
-    (@begin $machine:ident $async:ident) => { $crate::__private::Call::begin($machine, true) };
+    // Returns from a call on a stopped machine, and panics if the machine was interrupted.
+    (@if_stopped $machine:ident [$($async:ident)?] return $value:expr) => {
+        if !$crate::Machine::__is_running($machine) {
+            ::core::hint::cold_path();
+            // Where panics abort, only a dropped future can interrupt, and firmware is spared the message.
+            if $crate::__either!([$($async)?] { true } { ::core::cfg!(panic = "unwind") }) && $crate::Machine::is_interrupted($machine) {
+                $crate::__private::interrupted();
+            }
+            return $value;
+        }
+    };
 
     (@time) => { ::core::time::Duration };
     (@time $tick:literal) => { u32 };

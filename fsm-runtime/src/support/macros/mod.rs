@@ -53,3 +53,18 @@ macro_rules! __to_result {
         $output
     };
 }
+
+/// A function that optimised builds always inline if the flag is given, and otherwise may.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __inlined {
+    ([] $function:item) => {
+        #[inline]
+        $function
+    };
+    ([$flag:ident] $function:item) => {
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(debug_assertions, inline)]
+        $function
+    };
+}

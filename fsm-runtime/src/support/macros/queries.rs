@@ -81,6 +81,11 @@ macro_rules! __life {
         }
 
         #[inline(always)]
+        fn __is_running(&self) -> bool {
+            ::core::matches!(self.$state, $crate::__private::Running(_))
+        }
+
+        #[inline(always)]
         fn is_stopped(&self) -> bool {
             self.$state.running().is_none()
         }
@@ -108,11 +113,12 @@ macro_rules! __life {
     };
 }
 
-/// The methods of [`Machine`](crate::Machine) that work on the member with the clocks.
+/// The methods of [`Machine`](crate::Machine) that work on the member with the clocks. A machine
+/// whose timers can be due twice at one instant adds `, parks`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __clocks {
-    ($clocks:ident) => {
+    ($clocks:ident $(, $parks:ident)?) => {
         #[inline]
         fn skip(&mut self, dt: ::core::time::Duration) {
             $crate::__private::trace::skip::<Self>(dt);
@@ -132,7 +138,7 @@ macro_rules! __clocks {
 
         #[inline(always)]
         fn __may_be_due(&self, dt: ::core::time::Duration) -> bool {
-            !self.__has_finished() && (self.$clocks.may_be_due(dt) || self.__inner_may_be_due(dt))
+            self.$clocks.may_be_due(dt) || self.__inner_may_be_due(dt)
         }
 
         #[inline(always)]
@@ -146,9 +152,9 @@ macro_rules! __clocks {
             has_passed
         }
 
-        #[inline]
+        #[inline(always)]
         fn __unpark(&mut self) {
-            self.$clocks.unpark();
+            $crate::__either! { [$($parks)?] { self.$clocks.unpark(); } {} }
             self.__unpark_inner();
         }
 

@@ -7,7 +7,7 @@ macro_rules! __serve {
     (
         $vis:vis [$($name:ident: $Type:ty),*] $Event:ty, [$($async:ident $await:ident)?] [$($Error:ty)?]
         [$($turbofish:tt)*] [$($event_generics:tt)*] [$($event_turbofish:tt)*] [$($event_bounds:tt)*]
-        [$($tick:literal)?] [$($notify:ident)?] [$($can:ident)?] [$($takes_values:ident)?]
+        [$($tick:literal)?] [$($pieces:tt)*] [$($notify:ident)?] [$($can:ident)?] [$($takes_values:ident)?]
     ) => {
         /// Serves an outer machine, or [`Run`]($crate::Run). The request is known where it is made,
         /// so an optimised build keeps only its arm.
@@ -35,20 +35,36 @@ macro_rules! __serve {
                     $crate::__to_result!(machine.handle $($event_turbofish)* (event, $($name),*) $(.$await)? $(, $Error)?)
                 }
                 $crate::__private::Request::Offer(machine, place) => {
+                    $crate::__calls!(@if_stopped machine [$($async)?] return $crate::__private::Ok($crate::Outcome::Ignored));
                     let $crate::__private::Some(event) = place.take() else {
                         return $crate::__private::Ok($crate::Outcome::Ignored);
                     };
                     $crate::__recorded!([$($await)?] "handle", ::core::time::Duration::ZERO, machine, {
-                        let mut call = $crate::__calls!(@begin machine $($async)?);
+                        let mut call = $crate::__private::Call::begin(machine);
                         let sender = $crate::__private::Sender::Outer(place);
                         let outcome = call.machine.__handle $($event_turbofish)* (event, sender, &mut call.step, $($name),*) $(.$await)?;
                         call.step.end(outcome)
                     })
                 }
-                $crate::__private::Request::Update { machine, dt, is_piece } => {
+                $crate::__private::Request::Update { machine, dt, span } => {
                     $(let dt = $crate::__private::whole_ticks(dt, $tick);)?
-                    machine.__pass_time $($turbofish)* (dt, is_piece, $($name),*) $(.$await)?
+                    machine.__pass_time $($turbofish)* (dt, span, $($name),*) $(.$await)?
                 }
+                // Only a machine with ticks can hold one with ticks, and it cuts time for it.
+                $crate::__private::Request::Spend(machine, nanos) => $crate::__either!([$($tick)?] { {
+                    let _ = (machine, nanos);
+                    $crate::__private::missing()
+                } } { $crate::__either!([$($pieces)*] {
+                    $crate::__recorded!([$($await)?] "update", $crate::__private::duration_of_nanos(*nanos), machine, {
+                        $crate::__calls!(@if_stopped machine [$($async)?] return $crate::__private::Ok($crate::Outcome::Ignored));
+                        let result;
+                        (result, *nanos) = machine.__pass_deadlines $($turbofish)* (*nanos, true, $($name),*) $(.$await)?;
+                        result
+                    })
+                } { {
+                    let dt = $crate::__private::duration_of_nanos(::core::mem::take(nanos));
+                    machine.__pass_time $($turbofish)* (dt, $crate::__private::Span::Piece, $($name),*) $(.$await)?
+                } }) }),
                 $crate::__private::Request::Stop(machine) => {
                     let result = $crate::__to_result!(machine.stop_mut $($turbofish)* ($($name),*) $(.$await)? $(, $Error)?);
                     result.map(|()| $crate::Outcome::Ignored)
@@ -56,8 +72,9 @@ macro_rules! __serve {
                 request => {
                     $crate::__either! { [$($notify)?] {
                         if let $crate::__private::Request::Notify(machine, notice) = request {
+                            $crate::__calls!(@if_stopped machine [$($async)?] return $crate::__private::Ok($crate::Outcome::Ignored));
                             return $crate::__recorded!([$($await)?] "notify", ::core::time::Duration::ZERO, machine, {
-                                let mut call = $crate::__calls!(@begin machine $($async)?);
+                                let mut call = $crate::__private::Call::begin(machine);
                                 call.machine.__notify $($turbofish)* (notice, &mut call.step, $($name),*) $(.$await)?;
                                 call.step.end(call.step.outcome)
                             });

@@ -6,7 +6,8 @@
 macro_rules! __time_calls {
     (
         $vis:vis [$($name:ident: $Type:ty),*] [$($async:ident $await:ident)?] [$($Error:ty)?]
-        [$($generics:tt)*] [$($turbofish:tt)*] [$($bounds:tt)*] [$($tick:literal)?] [$($update:ident)?] [$($clocks:ident)?]
+        [$($generics:tt)*] [$($turbofish:tt)*] [$($bounds:tt)*] [$($tick:literal)?]
+        [$($update:ident)?] [$($clocks:ident $($inlined:ident)?)?]
     ) => {
         /// Lets `dt` pass: runs the `update` hooks, polls the conditions and fires the timers.
         $(#[doc = $crate::__calls!(@errors $Error)])?
@@ -17,7 +18,8 @@ macro_rules! __time_calls {
             $($name: $Type),*
         ) -> $crate::__output!($crate::Outcome $(, $Error)?)
         $($bounds)* {
-            $crate::__to_output!(self.__pass_time $($turbofish)* (dt, false, $($name),*) $(.$await)? $(, $Error)?)
+            let span = $crate::__private::Span::Frame;
+            $crate::__to_output!(self.__pass_time $($turbofish)* (dt, span, $($name),*) $(.$await)? $(, $Error)?)
         }
 
         /// `update`, for a whole frame or for a piece of an outer machine's.
@@ -25,49 +27,56 @@ macro_rules! __time_calls {
         $($async)? fn __pass_time $($generics)* (
             &mut self,
             dt: $crate::__calls!(@time $($tick)?),
-            is_piece: bool,
+            span: $crate::__private::Span,
             $($name: $Type),*
         ) -> $crate::__calls!(@result $($Error)?)
         $($bounds)* {
             $crate::__recorded!([$($await)?] "update", $crate::__calls!(@duration dt $($tick)?), self, {
+                $crate::__calls!(@if_stopped self [$($async)?] return $crate::__private::Ok($crate::Outcome::Ignored));
                 $crate::__either! { [$($update)?] {
-                    let mut call = $crate::__calls!(@begin self $($async)?);
-                    if $crate::Machine::__has_finished(call.machine) {
+                    if $crate::Machine::__has_finished(self) {
                         return $crate::__private::Ok($crate::Outcome::Ignored);
                     }
+                    let is_piece = !::core::matches!(span, $crate::__private::Span::Frame);
                     $crate::__either! { [$($clocks)?] {
-                        let length = $crate::__calls!(@duration dt $($tick)?);
-                        if !call.machine $(.$clocks)? .is_quiet(dt) || $crate::Machine::__inner_may_be_due(call.machine, length) {
-                            return call.machine.__pass_deadlines $($turbofish)* (dt, is_piece, $($name),*) $(.$await)?;
+                        if !::core::matches!(span, $crate::__private::Span::QuietPiece)
+                            && (!self $(.$clocks)? .is_quiet(dt)
+                                || $crate::Machine::__inner_may_be_due(self, $crate::__calls!(@duration dt $($tick)?)))
+                        {
+                            ::core::hint::cold_path();
+                            let left = $crate::__either!([$($tick)?] { dt } { dt.as_nanos() });
+                            return self.__pass_deadlines $($turbofish)* (left, is_piece, $($name),*) $(.$await)? .0;
                         }
+                        self $(.$clocks)? .pass_quietly(dt);
                     } {} }
-                    $(call.machine.$clocks.pass_quietly(dt);)?
-                    call.step.is_piece = is_piece;
+                    let mut call = $crate::__private::Call::begin(self);
+                    (call.step.is_piece, call.step.is_quiet) = (is_piece, true);
                     call.machine.__update $($turbofish)* (dt, &mut call.step, $($name),*) $(.$await)?;
                     call.step.end(call.step.outcome)
                 } {
-                    let _ = ($crate::Machine::is_stopped(self), dt, is_piece, $(&$name),*);
+                    let _ = (dt, span, $(&$name),*);
                     $crate::__private::Ok($crate::Outcome::Ignored)
                 } }
             })
         }
 
         $crate::__either! { [$($clocks)?] {
-            /// Few frames have a deadline in them. This has a step of its own, so that the others can
-            /// keep theirs in registers.
-            #[cold]
-            #[inline]
-            $($async)? fn __pass_deadlines $($generics)* (
-                &mut self,
-                dt: $crate::__calls!(@time $($tick)?),
-                is_piece: bool,
-                $($name: $Type),*
-            ) -> $crate::__calls!(@result $($Error)?)
-            $($bounds)* {
-                let mut call = $crate::__private::Call::go_on(self);
-                call.step.is_piece = is_piece;
-                call.machine.__update_in_pieces $($turbofish)* (dt, &mut call.step, $($name),*) $(.$await)?;
-                call.step.end(call.step.outcome)
+            $crate::__inlined! { [$($($inlined)?)?]
+                /// Also gives the time that was left when the machine finished. This has a step of
+                /// its own, so that a frame without a deadline can keep its step in registers.
+                #[cold]
+                $($async)? fn __pass_deadlines $($generics)* (
+                    &mut self,
+                    left: $crate::__either!([$($tick)?] { u32 } { u128 }),
+                    is_piece: bool,
+                    $($name: $Type),*
+                ) -> ($crate::__calls!(@result $($Error)?), $crate::__either!([$($tick)?] { u32 } { u128 }))
+                $($bounds)* {
+                    let mut call = $crate::__private::Call::begin(self);
+                    call.step.is_piece = is_piece;
+                    let left = call.machine.__update_in_pieces $($turbofish)* (left, &mut call.step, $($name),*) $(.$await)?;
+                    (call.step.end(call.step.outcome), left)
+                }
             }
         } {} }
     };

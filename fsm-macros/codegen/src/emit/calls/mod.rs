@@ -61,10 +61,12 @@ fn options<'p>(plan: &'p Plan<'p>) -> TokenStream {
         let with_event = signature(&generics.event_call);
         options.extend(quote!(generics #plain #with_event;));
     }
+    options.extend(when(plan.inlines_settling(), || quote!(handle inlined;)));
     options.extend(plan.tick().map(|tick| quote!(tick #tick;)));
     options.extend(when(plan.layout.keeps_time(), || quote!(time __update;)));
     let clocks = &plan.names.clocks;
-    options.extend(when(plan.layout.cuts_time(), || quote!(pieces #clocks;)));
+    let inlined = when(plan.layout.inlines_pieces(), || quote!(inlined));
+    options.extend(when(plan.layout.cuts_time(), || quote!(pieces #clocks #inlined;)));
     options.extend(when(has_notices(plan), || quote!(hooks __notify;)));
     options.extend(when(machine.attrs.can.is_some(), || quote!(can __can;)));
     options.extend(when(table::is_packed(plan), || quote!(packed __PACKED;)));

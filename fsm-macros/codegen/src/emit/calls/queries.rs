@@ -7,7 +7,7 @@ use super::chart::chart_const;
 use crate::emit::code::{Access, Frame, Location, Part, Test};
 use crate::emit::plan::Plan;
 use crate::emit::step::{for_each_inner, is_busy};
-use crate::emit::{ident, number, when};
+use crate::emit::{ident, inline, number, when};
 
 /// A frame with the top-level state behind the local `state`.
 fn reading<'p>(plan: &'p Plan<'p>) -> Frame<'p> {
@@ -50,6 +50,11 @@ pub fn machine_impl<'p>(plan: &'p Plan<'p>) -> TokenStream {
             const __HAS_CAN: bool = true;
         )
     });
+    let settles = when(plan.layout.settles(), || {
+        quote!(
+            const __SETTLES: bool = true;
+        )
+    });
     let methods = [configuration(plan), paused(plan), time(plan), inner(plan)];
     let leaf = &plan.names.leaf;
     let leaf = when(plan.layout.keeps_leaf, || quote!(, #leaf));
@@ -60,6 +65,7 @@ pub fn machine_impl<'p>(plan: &'p Plan<'p>) -> TokenStream {
             #tick
             #starts_alone
             #has_can
+            #settles
             __fsm::life!(#state #leaf);
             #(#methods)*
             #chart
@@ -162,7 +168,8 @@ fn time<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let busy = Frame::method(plan, Access::Read).if_running(&mut busy);
     let mut methods =
         when(!busy.is_empty(), || quote!(#[inline] fn __is_busy(&self) -> bool { #busy false }));
-    methods.extend(when(layout.has_clocks(), || quote!(__fsm::clocks!(#clocks);)));
+    let parks = when(layout.has_instant_timers, || quote!(, parks));
+    methods.extend(when(layout.has_clocks(), || quote!(__fsm::clocks!(#clocks #parks);)));
     methods
 }
 
@@ -209,16 +216,16 @@ fn inner<'p>(plan: &'p Plan<'p>) -> TokenStream {
         );
         let skips = each(Access::Write, &|_, inner| quote!(__fsm::Machine::skip(#inner, dt);));
         let unparks = each(Access::Write, &|_, inner| quote!(__fsm::Machine::__unpark(#inner);));
-        let always = when(plan.layout.inlines_inner_calls(), || quote!((always)));
+        let inline = inline(plan.layout.inlines_inner_calls());
         quote! {
             fn visit_inner(&self, visitor: &mut impl __fsm::InnerVisitor) { #visits }
-            #[inline]
+            #inline
             fn __inner_deadline(&self) -> u64 { let mut earliest = __fsm::NEVER; #search earliest }
-            #[inline #always]
+            #inline
             fn __inner_may_be_due(&self, dt: __fsm::Duration) -> bool { #tests false }
             #[inline]
             fn __skip_inner(&mut self, dt: __fsm::Duration) { #skips }
-            #[inline]
+            #inline
             fn __unpark_inner(&mut self) { #unparks }
         }
     })

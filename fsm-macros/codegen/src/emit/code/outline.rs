@@ -13,7 +13,7 @@ use quote::ToTokens;
 
 use super::frame::{Access, Frame, Location, Part};
 use crate::emit::plan::Plan;
-use crate::emit::{ident, when};
+use crate::emit::{ident, inline, when};
 
 /// The functions of one machine that have been asked for.
 #[derive(Default)]
@@ -135,8 +135,8 @@ fn define(frame: &Frame, name: Ident, function: Function) -> Callee {
     let is_async = frame.awaits.get();
     let asyncness = when(is_async, || quote!(async));
     let head = plan.function(&name, generics, params, output);
-    let always = when(is_inlined, || quote!((always)));
-    let definition = quote!(#attrs #[inline #always] #asyncness #head { #uses #body });
+    let inline = inline(is_inlined);
+    let definition = quote!(#attrs #inline #asyncness #head { #uses #body });
     plan.outlined.definitions.borrow_mut().extend(definition);
     Callee { name, turbofish: plan.generics.turbofish(generics), parts, is_async }
 }

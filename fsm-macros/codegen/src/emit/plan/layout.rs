@@ -2,7 +2,8 @@
 
 use fsm_model::{EventId, Kind, ROOT, Row, RowId, StateId, Trigger, insert_sorted};
 use fsm_resolve::Resolved;
-use fsm_syntax::Builtin;
+use fsm_syntax::{Builtin, Code};
+use proc_macro2::TokenTree;
 
 use super::slots::Slots;
 
@@ -49,6 +50,11 @@ pub struct Layout {
     pub computes_lengths: bool,
     /// There is no hook, observer, guard or action.
     pub runs_no_code: bool,
+    /// The table and the code in its rows are short enough to be copied for each caller.
+    pub is_small: bool,
+    /// Nothing that the machine does can tell when its inner machines' timers fire. So it does not
+    /// cut time at their deadlines, and only takes back what one that finishes has not used.
+    pub hands_time_on: bool,
     /// Events find their rows by a table, instead of descending through the states.
     pub has_routes: bool,
     /// The machine has a member with its active leaf, from which those routes start.
@@ -103,12 +109,15 @@ impl Layout {
             has_instant_timers,
             computes_lengths: false,
             runs_no_code: runs_no_code(chart),
+            is_small: is_small(chart),
+            hands_time_on: false,
             has_routes: false,
             keeps_leaf: false,
         };
         layout.add_rows(chart);
         layout.add_states(chart);
         layout.add_routes(chart);
+        layout.hands_time_on = layout.is_blind_to_inner_deadlines(chart);
         layout
     }
 
@@ -183,6 +192,18 @@ impl Layout {
         self.keeps_leaf = self.has_routes && is_nested;
     }
 
+    fn is_blind_to_inner_deadlines(&self, chart: &Resolved) -> bool {
+        let has_plain_arguments = |&state: &StateId| {
+            let inner = chart.inner_machine(state).and_then(|id| chart.field(id).machine.as_ref());
+            inner.is_some_and(|inner| inner.arguments.iter().all(is_plain))
+        };
+        let acts_after_pieces =
+            self.has_update_hooks || self.has_conditions || self.defers || self.catches;
+        !(self.holders.is_empty() || acts_after_pieces || self.has_regions)
+            && chart.machine.attrs.tick.is_none()
+            && self.holders.iter().all(has_plain_arguments)
+    }
+
     /// Whether a row that defers can do so in its arm: no other region may want the event, the queue
     /// always has room, and the pattern leaves the event whole.
     pub fn defers_directly(&self, chart: &Resolved, id: RowId) -> bool {
@@ -201,6 +222,20 @@ impl Layout {
     /// level of nesting, so that is only done for few.
     pub fn inlines_inner_calls(&self) -> bool {
         self.holders.len() <= 2
+    }
+
+    /// Whether the loop over the pieces of a frame is inlined by force. A machine whose address no
+    /// call takes can stay in registers, but the loop is copied for each call of `update`.
+    pub fn inlines_pieces(&self) -> bool {
+        const FEW_TIMERS: usize = 8;
+        let is_short = !(self.has_conditions || self.raises || self.defers || self.catches);
+        self.hands_time_on || is_short && self.timers.len() <= FEW_TIMERS && self.holders.is_empty()
+    }
+
+    /// Whether settling may start a timer that has no length, or resume one that was due.
+    pub fn settling_may_make_timers_due(&self) -> bool {
+        let may_begin_due = self.has_instant_timers || !self.stacks.is_empty();
+        !self.timers.is_empty() && may_begin_due && self.settles()
     }
 
     /// Whether a frame can have a deadline in it.
@@ -247,6 +282,26 @@ impl Layout {
     pub fn has_stack(&self, state: StateId) -> bool {
         self.stacks.binary_search(&state).is_ok()
     }
+}
+
+fn is_small(chart: &Resolved) -> bool {
+    const FEW_TOKENS: usize = 200;
+    let rows = &chart.machine.rows;
+    let mut tokens = 0;
+    for row in rows.iter().take(FEW_ROWS) {
+        tokens += row.running_code().iter().map(|code| code.size).sum::<usize>();
+    }
+    chart.rows.len() <= FEW_ROWS && tokens <= FEW_TOKENS && !chart.machine.is_async
+}
+
+/// Whether an expression only names a place or a literal, so that evaluating it leaves no trace.
+fn is_plain(code: &Code) -> bool {
+    code.tokens.clone().into_iter().all(|token| match token {
+        TokenTree::Punct(punct) => matches!(punct.as_char(), '&' | '*' | '.' | ':'),
+        TokenTree::Ident(word) => word != "await",
+        TokenTree::Literal(_) => true,
+        TokenTree::Group(_) => false,
+    })
 }
 
 fn runs_no_code(chart: &Resolved) -> bool {

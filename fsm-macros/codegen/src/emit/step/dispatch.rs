@@ -44,7 +44,8 @@ pub fn functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
         let body = quote!(#picking #unpicked #ignored);
         let function =
             plan.private(name, &plan.generics.call, quote!(&mut self, #params), output, body);
-        quote!(#[inline] #function)
+        let inline = plan.settling_attribute();
+        quote!(#inline #function)
     };
     let id = &plan.names.id;
     let error = plan.error_type();

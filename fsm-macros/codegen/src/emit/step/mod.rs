@@ -14,6 +14,7 @@ mod inner;
 mod observers;
 mod opened;
 mod passage;
+mod pieces;
 mod routes;
 mod settle;
 mod taken;

@@ -68,7 +68,8 @@ pub fn handle_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
         quote!(#before #call #settle outcome),
     );
     let dispatch = plan.private("__dispatch", generics, params, plan.result(outcome), picking);
-    quote!(#[inline] #handle #[inline] #dispatch)
+    let inline = plan.settling_attribute();
+    quote!(#inline #handle #inline #dispatch)
 }
 
 pub fn settle_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
@@ -127,7 +128,8 @@ pub fn settle_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let poll = when(layout.has_conditions, || poll(plan));
     let body = quote!(#conditions loop { #stop #errors #poll #signals #deferred break; });
     let function = plan.private("__settle", &generics.call, quote!(&mut self,), quote!(), body);
-    quote!(#[inline] #function)
+    let inline = plan.settling_attribute();
+    quote!(#inline #function)
 }
 
 /// Polls the conditions, and goes round again if one fires.

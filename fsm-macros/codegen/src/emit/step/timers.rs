@@ -8,7 +8,7 @@ use super::arms::try_in_order;
 use super::dispatch::open_arms;
 use crate::emit::code::{Access, Frame, Part, duration, length};
 use crate::emit::plan::{MAX_TICKS, Plan};
-use crate::emit::{number, when};
+use crate::emit::{inline, number, when};
 
 /// With more timers than this, their order is looked up instead of being proved at compile time.
 const FEW_TIMERS: usize = 200;
@@ -193,7 +193,8 @@ pub fn functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
         output,
         quote!(#first_due #firing #ignored),
     );
-    quote!(#[inline] #fire #postponed)
+    let inline = inline(plan.layout.inlines_pieces());
+    quote!(#inline #fire #postponed)
 }
 
 /// Whether trying children first, and regions in their order, meets due timers in table order.

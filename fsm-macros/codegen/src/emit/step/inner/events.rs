@@ -4,11 +4,10 @@ use fsm_model::{StateId, Trigger};
 use proc_macro2::TokenStream;
 use quote::quote_spanned;
 
-use super::{Inner, is_finished};
+use super::{Inner, done_after_call};
 use crate::emit::code::{Access, Frame, Function, Part};
 use crate::emit::plan::Plan;
 use crate::emit::step::concurrent::close;
-use crate::emit::step::passage::complete;
 use crate::emit::{at, when};
 
 impl Inner<'_> {
@@ -34,13 +33,12 @@ fn offer_call<'p>(frame: &Frame<'p>, inner: &Inner<'p>, offered: TokenStream) ->
         let local = inner.local(frame);
         let step = frame.step();
         let result = inner.serve(frame, quote!(Offer(&mut *#local, place)));
-        let is_finished = is_finished(frame);
-        let done = complete(frame);
+        let done = done_after_call(frame, &local);
         Function {
             params: quote!(offered: #ty,),
             output: quote!(__fsm::Outcome),
             body: quote! {
-                if #is_finished { return __fsm::Outcome::Ignored; }
+                if __fsm::has_ended(&*#local) { return __fsm::Outcome::Ignored; }
                 #step.commit();
                 #place
                 let result = #result;

@@ -3,8 +3,8 @@
 //! Each thing that the outer machine asks of it is one function, which evaluates its arguments:
 //!
 //! ```text
-//! fn __update_inner_combat(dt: Duration, melee: &mut Melee, step: &mut Step, body: &mut Body) {
-//!     let result = <Melee>::__serve(Request::Update { machine: melee, dt, is_piece: true }, (body,));
+//! fn __update_inner_combat(dt: Duration, span: Span, melee: &mut Melee, step: &mut Step, body: &mut Body) {
+//!     let result = <Melee>::__serve(Request::Update { machine: melee, dt, span }, (body,));
 //!     step.record_inner(result.map_err(|error| InnerError::of(&error).convert(error)));
 //! }
 //! ```
@@ -18,7 +18,7 @@ use fsm_syntax::{Code, InnerMachine};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote_spanned};
 
-use super::passage::{Passage, complete, send_done};
+use super::passage::{Passage, send_done};
 use crate::emit::code::{
     Access, Frame, Function, Lending, Part, Role, Site, expand, lend, outline,
 };
@@ -87,6 +87,22 @@ impl<'p> Inner<'p> {
         }}
     }
 
+    /// A function that makes a request which lets time pass.
+    fn timed(&self, frame: &Frame, params: TokenStream, request: TokenStream) -> Function {
+        let local = self.local(frame);
+        let step = frame.step();
+        let result = self.serve(frame, request);
+        let done = done_after_call(frame, &local);
+        let body = quote! {
+            if __fsm::has_ended(&*#local) { return; }
+            let result = #result;
+            let outcome = #step.record_inner(result);
+            #done
+        };
+        let is_inlined = frame.plan.layout.inlines_inner_calls();
+        Function { params, body, is_inlined, ..Function::default() }
+    }
+
     /// Calls the function of this purpose, which `write` makes the first time.
     fn call(
         &self,
@@ -139,21 +155,26 @@ pub fn update(frame: &Frame, dt: &TokenStream) -> TokenStream {
     let Some(inner) = Inner::of(frame.plan, frame.state) else {
         return TokenStream::new();
     };
-    let call = inner.call(frame, "update", quote!(#dt,), |frame| {
+    // A hook that sees the inner machine may have started one of its timers.
+    let hook = frame.plan.chart.state(frame.state).hook("update");
+    let is_seen = hook.is_some_and(|hook| hook.body.mentions(&inner.declared.name));
+    let span = if is_seen { quote!(__fsm::Span::Piece) } else { quote!(step.piece()) };
+    let call = inner.call(frame, "update", quote!(#dt, #span,), |frame| {
         let local = inner.local(frame);
-        let step = frame.step();
-        let result =
-            inner.serve(frame, quote!(Update { machine: &mut *#local, dt, is_piece: true }));
-        let is_finished = is_finished(frame);
-        let done = complete(frame);
-        let body =
-            quote!(if !#is_finished { let result = #result; #step.record_inner(result); #done });
-        Function {
-            params: quote!(dt: __fsm::Duration,),
-            body,
-            is_inlined: frame.plan.layout.inlines_inner_calls(),
-            ..Function::default()
-        }
+        let params = quote!(dt: __fsm::Duration, span: __fsm::Span,);
+        inner.timed(frame, params, quote!(Update { machine: &mut *#local, dt, span }))
+    });
+    quote!(#call;)
+}
+
+/// Lets the inner machine of the frame's state, if it has one, spend the nanoseconds in `unused`.
+pub fn spend(frame: &Frame) -> TokenStream {
+    let Some(inner) = Inner::of(frame.plan, frame.state) else {
+        return TokenStream::new();
+    };
+    let call = inner.call(frame, "spend", quote!(&mut unused,), |frame| {
+        let local = inner.local(frame);
+        inner.timed(frame, quote!(nanos: &mut u128,), quote!(Spend(&mut *#local, nanos)))
     });
     quote!(#call;)
 }
@@ -165,6 +186,12 @@ pub fn is_finished(frame: &Frame) -> TokenStream {
     let (loans, machine) = frame.borrow(fields.as_slice());
     let test = loans.around(quote!(__fsm::Machine::__has_finished(#(&*#machine)*)));
     if loans.is_empty() { test } else { quote!((#test)) }
+}
+
+/// Sends the state's `done` if its inner machine has finished in a call with this `outcome`.
+fn done_after_call(frame: &Frame, machine: &TokenStream) -> TokenStream {
+    let send = send_done(frame, frame.state);
+    when(!send.is_empty(), || quote!(if __fsm::finishes(&*#machine, outcome) { #send }))
 }
 
 /// Statements, and then the state's `done` if its inner machine has finished in them.

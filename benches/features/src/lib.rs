@@ -1,6 +1,7 @@
 //! What the programs in `src/bin` share. Each races one feature, and builds alone. See
 //! `docs/speed.md`.
 
+use std::hint::black_box;
 use std::time::Duration;
 
 use harness::{EVENTS, Race, Times, at_least, random, section};
@@ -68,12 +69,38 @@ impl Order {
 pub trait Contender<T> {
     fn new(tally: &mut u64) -> Self;
 
-    /// Implement this with `#[inline(always)]`, as if it stood in the caller's loop.
+    /// Implement this and its helpers with `#[inline(always)]`, as if they stood in the caller's loop.
     fn take(&mut self, input: T, tally: &mut u64);
 }
 
+/// Some work on an input, which gives its tally.
+pub type Work<T> = fn(&[T]) -> u64;
+
+/// Copies of one work, whose loops begin at different places in their cache lines. That alone
+/// changes the time of a tight loop by up to half.
+pub type Copies<T> = [Work<T>; 8];
+
+macro_rules! copies {
+    ($work:ident::<$M:ty, $T:ty>) => { copies!($work $M, $T, 0 1 2 3 4 5 6 7) };
+    ($work:ident $M:ty, $T:ty, $($shift:literal)*) => { [$($work::<$M, $T, $shift>),*] };
+}
+
+/// Moves the code that follows by some bytes for each `shift`.
+#[inline(always)]
+fn pad(shift: usize) {
+    for step in 0..shift {
+        black_box(step);
+    }
+}
+
+/// Copies of the work of giving all the input to one machine.
+pub fn one_machine<M: Contender<T>, T: Copy>() -> Copies<T> {
+    copies!(alone::<M, T>)
+}
+
 /// Gives all the input to one machine, which the optimizer may keep in registers.
-pub fn alone<M: Contender<T>, T: Copy>(inputs: &[T]) -> u64 {
+fn alone<M: Contender<T>, T: Copy, const SHIFT: usize>(inputs: &[T]) -> u64 {
+    pad(SHIFT);
     let mut tally = 0;
     let mut machine = M::new(&mut tally);
     for &input in inputs {
@@ -83,7 +110,8 @@ pub fn alone<M: Contender<T>, T: Copy>(inputs: &[T]) -> u64 {
 }
 
 /// Deals the input out among the machines of an array, as a game does.
-fn in_turns<M: Contender<T>, T: Copy>(inputs: &[T]) -> u64 {
+fn in_turns<M: Contender<T>, T: Copy, const SHIFT: usize>(inputs: &[T]) -> u64 {
+    pad(SHIFT);
     let mut tally = 0;
     let mut machines: Vec<_> = (0..MANY).map(|_| M::new(&mut tally)).collect();
     for round in inputs.chunks(MANY) {
@@ -102,21 +130,27 @@ pub fn race<Ours: Contender<T>, ByHand: Contender<T>, T: Copy>(
     choices: &[T],
     target: f64,
 ) {
-    type Work<T> = fn(&[T]) -> u64;
-    let run = |case: &str, order: Order, ours: Work<T>, by_hand: Work<T>| {
-        if let Some(race) = Race::named(&format!("{name}/{case}")) {
-            let input = order.of(choices);
-            race.per(EVENTS, "call")
-                .entry("fsm", || ours(&input))
-                .entry("by hand", || by_hand(&input))
-                .target("by hand", in_release(target))
-                .run();
-        }
-    };
     for (case, order) in Order::ALL {
-        run(case, order, alone::<Ours, T>, alone::<ByHand, T>);
+        let (ours, by_hand) = (one_machine::<Ours, T>(), one_machine::<ByHand, T>());
+        race_on(&format!("{name}/{case}"), &order.of(choices), ours, by_hand, target);
     }
-    run("many", Order::Random, in_turns::<Ours, T>, in_turns::<ByHand, T>);
+    let (ours, by_hand) = (copies!(in_turns::<Ours, T>), copies!(in_turns::<ByHand, T>));
+    race_on(&format!("{name}/many"), &Order::Random.of(choices), ours, by_hand, target);
+}
+
+/// Races the copies of two contenders on one input, unless the name is filtered out.
+pub fn race_on<T>(
+    name: &str,
+    input: &[T],
+    ours: Copies<T>,
+    by_hand: Copies<T>,
+    target: f64,
+) -> Option<Times> {
+    let mut race = Race::named(name)?.per(input.len(), "call");
+    for (ours, by_hand) in ours.into_iter().zip(by_hand) {
+        race = race.entry("fsm", move || ours(input)).entry("by hand", move || by_hand(input));
+    }
+    Some(race.target("by hand", in_release(target)).run())
 }
 
 /// Runs a race between `fsm` and `match` on one generated chart.

@@ -13,7 +13,8 @@ type Round<'a> = Box<dyn FnMut() -> (Duration, u64) + 'a>;
 /// Contenders that do the same work. The first is ours, and the targets are about it.
 ///
 /// Each round runs every contender once, and their checksums must agree. A contender's figure is
-/// its fastest round, so rounds of about a millisecond stand up best to a busy machine.
+/// its fastest round, so rounds of about a millisecond stand up best to a busy machine. Entries
+/// of the same name are copies of one contender, whose figure is their mean.
 #[must_use = "a race does nothing until `run`"]
 pub struct Race<'a> {
     items: usize,
@@ -135,9 +136,18 @@ impl<'a> Race<'a> {
             }
             rounds += 1;
         }
-        let names = self.entries.iter().map(|(name, _)| *name);
-        let each = |time: &Duration| time.as_nanos() as f64 / self.items as f64;
-        Times(names.zip(fastest.iter().map(each)).collect())
+        let mut copies = Vec::<(&str, Vec<Duration>)>::new();
+        for (&(name, _), time) in self.entries.iter().zip(fastest) {
+            match copies.iter_mut().find(|(known, _)| *known == name) {
+                Some((_, times)) => times.push(time),
+                None => copies.push((name, vec![time])),
+            }
+        }
+        let mean = |(name, times): (_, Vec<Duration>)| {
+            let total: Duration = times.iter().sum();
+            (name, total.as_nanos() as f64 / (times.len() * self.items) as f64)
+        };
+        Times(copies.into_iter().map(mean).collect())
     }
 }
 

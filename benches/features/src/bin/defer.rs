@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 
 use PrinterEvent::{Done, Job, Status};
-use features::{Contender, alone, in_release, note};
+use features::{Contender, note, one_machine, race_on};
 use fsm_runtime::fsm;
-use harness::{Race, at_most};
+use harness::at_most;
 
 fn main() {
     let choices = [Job(3), Job(8), Done, Done, Done, Status];
@@ -19,13 +19,9 @@ fn main() {
 
 /// Lets this many jobs wait, and works through them. Gives our time for each event.
 fn backlog(jobs: u32) -> Option<f64> {
-    let race = Race::named(&format!("defer/{jobs} waiting"))?;
     let events: Vec<_> = (0..=jobs).map(Job).chain((0..=jobs).map(|_| Done)).collect();
-    let race = race
-        .per(events.len(), "event")
-        .entry("fsm", || alone::<Printer, _>(&events))
-        .entry("by hand", || alone::<PlainPrinter, _>(&events));
-    Some(race.target("by hand", in_release(0.9)).run().of("fsm"))
+    let (ours, by_hand) = (one_machine::<Printer, _>(), one_machine::<PlainPrinter, _>());
+    Some(race_on(&format!("defer/{jobs} waiting"), &events, ours, by_hand, 0.9)?.of("fsm"))
 }
 
 fsm! {
@@ -60,7 +56,7 @@ struct PlainPrinter {
 }
 
 impl PlainPrinter {
-    #[inline]
+    #[inline(always)]
     fn handle(&mut self, event: PrinterEvent, tally: &mut u64) {
         match (self.is_busy, event) {
             (false, Job(pages)) => {

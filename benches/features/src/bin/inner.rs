@@ -79,7 +79,7 @@ enum PlainMelee {
 
 impl PlainMelee {
     /// Goes on to the next state, and says whether the fight is over.
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, tally: &mut u64) -> bool {
         let Self::Windup { power, .. } = *self else {
             self.stop(tally);
@@ -91,7 +91,7 @@ impl PlainMelee {
         false
     }
 
-    #[inline]
+    #[inline(always)]
     fn hit(&mut self, force: u32, tally: &mut u64) -> bool {
         match self {
             Self::Windup { power, .. } if force != 8 => {
@@ -102,7 +102,7 @@ impl PlainMelee {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn update(&mut self, mut dt: Duration, tally: &mut u64) -> bool {
         loop {
             let (Self::Windup { left, .. } | Self::Strike { left }) = self;
@@ -117,7 +117,7 @@ impl PlainMelee {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn stop(&self, tally: &mut u64) {
         if let Self::Strike { .. } = self {
             note(tally, 2);

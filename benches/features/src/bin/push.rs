@@ -68,7 +68,7 @@ struct PlainOrc {
 }
 
 impl PlainOrc {
-    #[inline]
+    #[inline(always)]
     fn handle(&mut self, event: OrcEvent, tally: &mut u64) {
         match (self.state, event) {
             (State::Idle, OrcEvent::See(target)) => {
@@ -86,7 +86,7 @@ impl PlainOrc {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn update(&mut self, mut dt: Duration, tally: &mut u64) {
         while let State::Chase { left, .. } | State::Stunned { left } = &mut self.state {
             if dt < *left {
@@ -99,7 +99,7 @@ impl PlainOrc {
     }
 
     /// Ends a chase or a stun.
-    #[inline]
+    #[inline(always)]
     fn leave(&mut self, tally: &mut u64) {
         if let State::Chase { target, .. } = self.state {
             note(tally, target);

@@ -54,7 +54,7 @@ struct Up {
     keepalive: Option<u64>,
 }
 
-#[inline]
+#[inline(always)]
 fn handle(session: &mut Option<Up>, event: SessionEvent, tally: &mut u64) {
     match (&mut *session, event) {
         (None, SessionEvent::Open) => {
@@ -71,7 +71,7 @@ fn handle(session: &mut Option<Up>, event: SessionEvent, tally: &mut u64) {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn update(session: &mut Option<Up>, mut dt: u64, tally: &mut u64) {
     let Some(up) = session else { return };
     while let Some(left) = up.keepalive.filter(|&left| left <= dt && left < up.hold) {

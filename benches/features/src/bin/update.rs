@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use features::{frames, in_release};
+use features::{Contender, frames, in_release, one_machine, race_on};
 use fsm_runtime::fsm;
 use harness::{EVENTS, Race};
 
@@ -39,11 +39,13 @@ struct PlainLights {
     left: u64,
 }
 
-impl PlainLights {
-    const START: Self = Self { colour: Colour::Red, left: 3_000_000_000 };
+impl Contender<Duration> for PlainLights {
+    fn new(_: &mut u64) -> Self {
+        Self { colour: Colour::Red, left: 3_000_000_000 }
+    }
 
-    #[inline]
-    fn update(&mut self, dt: Duration, green: &mut u64) {
+    #[inline(always)]
+    fn take(&mut self, dt: Duration, green: &mut u64) {
         let mut dt = dt.as_nanos() as u64;
         loop {
             let piece = dt.min(self.left);
@@ -63,29 +65,20 @@ impl PlainLights {
     }
 }
 
+impl Contender<Duration> for Lights {
+    fn new(green: &mut u64) -> Self {
+        Self::start(green)
+    }
+
+    #[inline(always)]
+    fn take(&mut self, dt: Duration, green: &mut u64) {
+        self.update(dt, green);
+    }
+}
+
 fn timers() {
-    let Some(race) = Race::named("update/timers") else {
-        return;
-    };
-    let frames = frames();
-    race.per(EVENTS, "frame")
-        .entry("fsm", || {
-            let mut green = 0;
-            let mut lights = Lights::start(&mut green);
-            for &dt in &frames {
-                lights.update(dt, &mut green);
-            }
-            green
-        })
-        .entry("by hand", || {
-            let (mut lights, mut green) = (PlainLights::START, 0);
-            for &dt in &frames {
-                lights.update(dt, &mut green);
-            }
-            green
-        })
-        .target("by hand", in_release(1.0))
-        .run();
+    let (ours, by_hand) = (one_machine::<Lights, _>(), one_machine::<PlainLights, _>());
+    race_on("update/timers", &frames(), ours, by_hand, 1.0);
 }
 
 /// How far a runner has come, in microseconds of walking.

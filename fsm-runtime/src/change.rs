@@ -1,6 +1,7 @@
-/// What happens to a state, as a machine with `#[fsm(listener = function)]` tells that function.
+/// What happens to a state. A machine with `#[fsm(listener = function)]` passes it to that function.
 ///
-/// A listener serves an engine's glue, which cannot use the machine's own `observe` block.
+/// A listener lets a macro that wraps `fsm!`, such as a game engine's, watch the states and leave the
+/// `observe` block to its user.
 ///
 /// ```
 /// use fsm_runtime::{Change, StateId, fsm};

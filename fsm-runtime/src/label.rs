@@ -60,8 +60,8 @@ pub struct Label {
 /// Gives the program's own time to the steps that this thread takes, until the [`Timestamp`] is
 /// dropped.
 ///
-/// Without it, `cargo fsm record` adds up the time that each agent has been given, so an agent that
-/// starts late has a late clock. In any other build this does nothing, and `now` is never called.
+/// Without it, `cargo fsm record` adds up the time that each agent has been given, so each agent's
+/// clock counts from its own start. In any other build this does nothing, and `now` is never called.
 ///
 /// ```
 /// # use std::time::Duration;

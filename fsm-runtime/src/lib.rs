@@ -23,6 +23,7 @@ pub mod chart;
 #[cfg(feature = "alloc")]
 mod crowd;
 mod enumerable;
+mod finite;
 #[cfg(feature = "alloc")]
 mod inspection;
 mod label;
@@ -34,6 +35,7 @@ mod outcome;
 #[doc(hidden)]
 pub mod record;
 mod run;
+mod state_id;
 mod table;
 mod wake;
 
@@ -41,14 +43,16 @@ pub use change::Change;
 pub use chart::Chart;
 #[cfg(feature = "alloc")]
 pub use crowd::{AgentId, Crowd};
-pub use enumerable::{Enumerable, Finite};
+pub use enumerable::Enumerable;
+pub use finite::Finite;
 pub use fsm_macros::Finite;
 #[cfg(feature = "alloc")]
 pub use inspection::Inspection;
 pub use label::{Label, Timestamp, label, labelled, timestamp};
-pub use machine::{InnerVisitor, Machine, StateId, UnknownState};
+pub use machine::{InnerVisitor, Machine};
 pub use outcome::Outcome;
 pub use run::{Run, Time};
+pub use state_id::{StateId, UnknownState};
 pub use wake::Wake;
 
 /// Turns a table of states and transitions into a machine.

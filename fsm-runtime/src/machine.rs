@@ -1,29 +1,13 @@
-//! What generic code can ask of any machine. `fsm!` implements these traits.
+//! What generic code can ask of any machine.
 
-use core::error::Error;
-use core::fmt::{self, Debug, Display};
-use core::hash::Hash;
-use core::str::FromStr;
 use core::time::Duration;
 
 use crate::__private::NEVER;
-use crate::{Chart, Wake};
+use crate::{Chart, StateId, Wake};
 
-/// The fieldless enum of a machine's states, such as `ButlerId`.
-pub trait StateId:
-    Copy + Ord + Hash + Debug + Display + FromStr<Err = UnknownState> + Send + Sync + 'static
-{
-    /// Every state, in the order of declaration.
-    const ALL: &'static [Self];
-
-    /// The state's name as written.
-    fn name(self) -> &'static str;
-
-    /// The state's position in [`ALL`](Self::ALL) and in [`Chart::states`].
-    fn index(self) -> usize;
-}
-
-/// The part of a machine that needs no context. [`Run`](crate::Run) has the calls that run its code.
+/// The calls of a machine that need no context. [`Run`](crate::Run) has those that run its code.
+///
+/// `fsm!` implements this for every machine.
 ///
 /// Every call but [`is_interrupted`](Self::is_interrupted) panics if the machine was interrupted.
 pub trait Machine {
@@ -63,14 +47,14 @@ pub trait Machine {
     /// Whether the machine is in a top-level `final` state.
     #[inline(always)]
     fn is_finished(&self) -> bool {
-        self.is_stopped();
+        panic_if_interrupted(self);
         self.__has_finished()
     }
 
     /// Whether the machine is in an accepting state.
     #[inline]
     fn is_accepting(&self) -> bool {
-        self.is_stopped();
+        panic_if_interrupted(self);
         false
     }
 
@@ -120,6 +104,8 @@ pub trait Machine {
             is_active.then_some((row.index, left))
         })
     }
+
+    // The rest is for generated code, which overrides what a machine needs.
 
     /// Whether `start` needs only the context.
     #[doc(hidden)]
@@ -221,6 +207,7 @@ pub trait Machine {
     #[inline(always)]
     fn __unpark(&mut self) {}
 
+    /// Stops every timer and stopwatch.
     #[doc(hidden)]
     #[inline(always)]
     fn __clear_clocks(&mut self) {}
@@ -229,8 +216,15 @@ pub trait Machine {
     #[doc(hidden)]
     fn __halt(&mut self);
 
+    /// Marks the machine as interrupted.
     #[doc(hidden)]
     fn __interrupt(&mut self);
+}
+
+/// Asking whether a machine is stopped is what makes an interrupted one panic.
+#[inline(always)]
+fn panic_if_interrupted(machine: &(impl Machine + ?Sized)) {
+    machine.is_stopped();
 }
 
 /// What [`Machine::visit_inner`] shows the inner machines to, whatever their types.
@@ -238,27 +232,3 @@ pub trait InnerVisitor {
     /// The state at this position in [`Chart::states`] is active, and holds this machine.
     fn visit<M: Machine>(&mut self, state: usize, inner: &M);
 }
-
-/// The error of parsing a [`StateId`] from a name that no state has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct UnknownState {
-    /// The machine that was asked.
-    pub machine: &'static str,
-}
-
-impl UnknownState {
-    /// The state of this name, or the error.
-    #[doc(hidden)]
-    pub fn parse<Id: StateId>(machine: &'static str, name: &str) -> Result<Id, Self> {
-        Id::ALL.iter().copied().find(|id| id.name() == name).ok_or(Self { machine })
-    }
-}
-
-impl Display for UnknownState {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}` has no state of that name", self.machine)
-    }
-}
-
-impl Error for UnknownState {}

@@ -23,7 +23,7 @@ impl Chart {
         let chart = *self;
         fmt::from_fn(move |f| {
             writeln!(f, "digraph \"{}\" {{\n{STYLE}", text(chart.name))?;
-            write_children(f, chart, &chart.marked(), None, 1)?;
+            write_children(f, chart, &chart.boxes_with_pseudostates(), None, 1)?;
             chart.arrows().try_for_each(|arrow| write_arrow(f, chart, arrow))?;
             writeln!(f, "}}")
         })
@@ -33,7 +33,7 @@ impl Chart {
 fn write_children(
     f: &mut Formatter,
     chart: Chart,
-    marked: &States,
+    boxes: &States,
     parent: Option<usize>,
     depth: usize,
 ) -> fmt::Result {
@@ -50,7 +50,7 @@ fn write_children(
                 f,
                 "{pad}    {node} [label=\"{name}\", shape=plaintext, style=\"\", fontname=\"sans-serif bold\"]"
             )?;
-            write_children(f, chart, marked, Some(child), depth + 1)?;
+            write_children(f, chart, boxes, Some(child), depth + 1)?;
             writeln!(f, "{pad}}}")?;
         } else {
             write!(f, "{pad}{node} [label=\"{name}")?;
@@ -69,13 +69,13 @@ fn write_children(
             writeln!(f)?;
         }
     }
-    chart.marks(marked, parent).try_for_each(|mark| {
-        let look = match mark {
+    chart.pseudostates(boxes, parent).try_for_each(|pseudostate| {
+        let look = match pseudostate {
             Node::History(_) | Node::DeepHistory(_) => "shape=circle, margin=0, width=0.35",
             Node::Fork { .. } => "style=filled, fillcolor=black, width=0.8, height=0.06",
             _ => "style=\"rounded,dashed\"",
         };
-        writeln!(f, "{pad}{mark} [label=\"{}\", {look}]", chart.title(mark))
+        writeln!(f, "{pad}{pseudostate} [label=\"{}\", {look}]", chart.title(pseudostate))
     })
 }
 

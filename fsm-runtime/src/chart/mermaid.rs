@@ -30,7 +30,7 @@ impl Chart {
 
 /// The boxes that hold more than states.
 struct Boxes {
-    with_marks: States,
+    with_pseudostates: States,
     with_stand_in: States,
 }
 
@@ -42,7 +42,7 @@ impl Boxes {
                 with_stand_in.insert(Some(state));
             }
         }
-        Self { with_marks: chart.marked(), with_stand_in }
+        Self { with_pseudostates: chart.boxes_with_pseudostates(), with_stand_in }
     }
 }
 
@@ -78,11 +78,11 @@ fn write_children(
             writeln!(f, "{pad}{node} --> [*]")?;
         }
     }
-    write_marks(f, chart, boxes, parent, depth)
+    write_pseudostates(f, chart, boxes, parent, depth)
 }
 
 /// What a box holds beside states.
-fn write_marks(
+fn write_pseudostates(
     f: &mut Formatter,
     chart: Chart,
     boxes: &Boxes,
@@ -95,17 +95,17 @@ fn write_marks(
             || boxes.with_stand_in.contains(parent)
     };
     let stand_in = parent.filter(has_stand_in).map(Node::State);
-    let mut marks = chart.marks(&boxes.with_marks, parent).peekable();
-    if chart.is_parallel(parent) && (stand_in.is_some() || marks.peek().is_some()) {
+    let mut pseudostates = chart.pseudostates(&boxes.with_pseudostates, parent).peekable();
+    if chart.is_parallel(parent) && (stand_in.is_some() || pseudostates.peek().is_some()) {
         writeln!(f, "{pad}--")?;
     }
     if let Some(node) = stand_in {
         let end = End { node, is_stand_in: true };
         writeln!(f, "{pad}state \"all of {}\" as {end}", text(chart.title(node)))?;
     }
-    marks.try_for_each(|mark| match mark {
-        Node::Fork { .. } => writeln!(f, "{pad}state {mark} <<fork>>"),
-        _ => writeln!(f, "{pad}state \"{}\" as {mark}", text(chart.title(mark))),
+    pseudostates.try_for_each(|pseudostate| match pseudostate {
+        Node::Fork { .. } => writeln!(f, "{pad}state {pseudostate} <<fork>>"),
+        _ => writeln!(f, "{pad}state \"{}\" as {pseudostate}", text(chart.title(pseudostate))),
     })
 }
 

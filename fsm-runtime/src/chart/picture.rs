@@ -128,21 +128,22 @@ impl Chart {
         popped.map_or(Some(source), |state| self.states[state].parent)
     }
 
-    /// The boxes that have [`marks`](Self::marks).
-    pub(super) fn marked(self) -> States {
-        let mut marked = States::EMPTY;
+    /// The boxes that have [`pseudostates`](Self::pseudostates).
+    pub(super) fn boxes_with_pseudostates(self) -> States {
+        let mut boxes = States::EMPTY;
         for node in self.arrows().flat_map(|arrow| [arrow.tail, arrow.head]) {
             if !matches!(node, Node::State(_)) {
-                marked.insert(self.container(node));
+                boxes.insert(self.container(node));
             }
         }
-        marked
+        boxes
     }
 
-    /// The nodes in a state's box, or at the top level, that are no states: each once.
-    pub(super) fn marks(
+    /// The nodes in a state's box, or at the top level, that are not states, such as a history. `boxes`
+    /// are those that have any.
+    pub(super) fn pseudostates(
         self,
-        marked: &States,
+        boxes: &States,
         parent: Option<usize>,
     ) -> impl Iterator<Item = Node> {
         let mut shared = [
@@ -151,11 +152,13 @@ impl Chart {
             Some(Node::Paused(parent)),
             parent.is_none().then_some(Node::Any),
         ];
-        let arrows = marked.contains(parent).then(|| self.arrows()).into_iter().flatten();
+        let arrows = boxes.contains(parent).then(|| self.arrows()).into_iter().flatten();
         let ends = arrows.filter(|arrow| arrow.label.is_some());
         ends.flat_map(|arrow| [arrow.tail, arrow.head]).filter(move |&node| match node {
             Node::Fork { .. } => self.container(node) == parent,
-            node => shared.iter_mut().any(|mark| mark.take_if(|mark| *mark == node).is_some()),
+            node => shared.iter_mut().any(|pseudostate| {
+                pseudostate.take_if(|pseudostate| *pseudostate == node).is_some()
+            }),
         })
     }
 

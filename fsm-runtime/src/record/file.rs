@@ -19,7 +19,7 @@ use crate::Chart;
 
 const VERSION: u32 = 1;
 /// Other processes append too, so the size of the file is looked up after this many bytes.
-const BYTES_BETWEEN_LOOKS: usize = 64 << 10;
+const BYTES_BETWEEN_SIZE_CHECKS: usize = 64 << 10;
 
 static RECORDER: LazyLock<Mutex<Option<Recorder>>> = LazyLock::new(|| Mutex::new(Recorder::open()));
 /// Whether steps are wanted, and there is room for them. Which rows fire is noted regardless.
@@ -48,7 +48,8 @@ pub struct Recorder {
     file: File,
     process: u32,
     lines: String,
-    unlooked_bytes: usize,
+    /// What this process has written since it last checked the size of the file.
+    unchecked_bytes: usize,
     /// One chart can have several addresses, so those are only a short cut to `tables`.
     addresses: HashMap<usize, usize>,
     tables: HashMap<String, usize>,
@@ -74,7 +75,7 @@ impl Recorder {
                 .ok()?,
             process: process::id(),
             lines: String::new(),
-            unlooked_bytes: BYTES_BETWEEN_LOOKS,
+            unchecked_bytes: BYTES_BETWEEN_SIZE_CHECKS,
             addresses: HashMap::new(),
             tables: HashMap::new(),
             agents: HashMap::new(),
@@ -171,10 +172,10 @@ impl Recorder {
 
     fn flush(&mut self) -> io::Result<()> {
         self.file.write_all(self.lines.as_bytes())?;
-        self.unlooked_bytes += self.lines.len();
+        self.unchecked_bytes += self.lines.len();
         self.lines.clear();
-        if self.unlooked_bytes >= BYTES_BETWEEN_LOOKS {
-            self.unlooked_bytes = 0;
+        if self.unchecked_bytes >= BYTES_BETWEEN_SIZE_CHECKS {
+            self.unchecked_bytes = 0;
             let is_full = self.file.stream_position()? >= MAX_RECORDING_BYTES;
             if is_full && RECORDS_STEPS.swap(false, Ordering::Relaxed) {
                 self.file

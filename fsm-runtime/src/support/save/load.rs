@@ -15,7 +15,7 @@ use super::names::ReadState;
 use super::refusal::Refusal;
 use super::seeds::{Text, list, map};
 use super::snapshot::{Group, Snapshot};
-use super::timers::{self, Claim, Key};
+use super::timers::{self, Assignment, Key};
 use super::{FORMAT, KEYS, ReadFields, Schema};
 use crate::__private::Queue;
 
@@ -73,7 +73,7 @@ pub fn load<
             leaves: [Group::NONE; STATES],
             is_stopped: false,
         },
-        claims: [None; TIMERS],
+        timers: [None; TIMERS],
         elapsed_by_written_name: [None; WATCHES],
         has_record: [false; OPTIONAL],
         events: PhantomData,
@@ -95,7 +95,7 @@ struct Reader<
     loaded: Loaded<F, Q, STATES, TIMERS, WATCHES, OPTIONAL>,
     format: Option<u32>,
     states: SavedStates<STATES>,
-    claims: [Option<Claim>; TIMERS],
+    timers: [Option<Assignment>; TIMERS],
     /// Format 1 saved a stopwatch under its state's name in the table, whatever `rename` said.
     elapsed_by_written_name: [Option<u64>; WATCHES],
     has_record: [bool; OPTIONAL],
@@ -112,7 +112,7 @@ impl<E, F, Q, const STATES: usize, const TIMERS: usize, const WATCHES: usize, co
         for (row, timer) in schema.timers.iter().enumerate() {
             let is_held = |state| snapshot.group(state) != Group::NONE;
             if is_held(timer.source) {
-                snapshot.timers[row] = timers::reading(schema, &self.claims, row, is_held);
+                snapshot.timers[row] = timers::reading(schema, &self.timers, row, is_held);
             }
         }
         if self.format == Some(1) {
@@ -146,7 +146,7 @@ impl<
     }
 
     fn read<D: Deserializer<'de>>(&mut self, key: &str, from: D) -> Result<(), D::Error> {
-        let Self { loaded: Loaded { snapshot, fields, unset, deferred }, states, claims, .. } =
+        let Self { loaded: Loaded { snapshot, fields, unset, deferred }, states, timers, .. } =
             self;
         let schema = snapshot.schema;
         let (state, nanos) = (ReadState(schema), PhantomData::<u64>);
@@ -169,11 +169,11 @@ impl<
                     .deserialize(from)?;
             }
             "timers" => map(timer, nanos, |key, left| {
-                key.map(|key| timers::assign(schema, claims, key, Reading::Left(left)))
+                key.map(|key| timers::assign(schema, timers, key, Reading::Left(left)))
             })
             .deserialize(from)?,
             "spent" => {
-                list(timer, |key| key.map(|key| timers::assign(schema, claims, key, Reading::Off)))
+                list(timer, |key| key.map(|key| timers::assign(schema, timers, key, Reading::Off)))
                     .deserialize(from)?;
             }
             "elapsed" => {

@@ -1,8 +1,8 @@
 //! Finds the row that each saved timer belongs to, in a table that may have been edited since.
 //!
-//! A key is `Source + trigger(length) as name #place @marks`. The name stands only on a named timer,
-//! and the place only on the second and later of equal timers. The marks are three hashes, of the
-//! row's guard, target and action, with zero for a part that it lacks. Format 1 has no marks.
+//! A key is `Source + trigger(length) as name #ordinal @hashes`. The name stands only on a named timer,
+//! and the ordinal only on the second and later of equal timers. The three hashes are of the
+//! row's guard, target and action, with zero for a part that it lacks. Format 1 has no hashes.
 
 use super::Schema;
 use super::clocks::Reading;
@@ -14,8 +14,8 @@ struct Identity {
     repeats: bool,
     trigger: u32,
     name: Option<u32>,
-    place: u32,
-    marks: Option<[u16; 3]>,
+    ordinal: u32,
+    hashes: Option<[u16; 3]>,
 }
 
 impl Identity {
@@ -26,16 +26,16 @@ impl Identity {
         let (trigger, tail) = rest.rsplit_once(')')?;
         let repeats = trigger.starts_with("every");
         let mut identity =
-            Self { repeats, trigger: hash(trigger), name: None, place: 1, marks: None };
+            Self { repeats, trigger: hash(trigger), name: None, ordinal: 1, hashes: None };
         let mut words = tail.split_whitespace();
         while let Some(word) = words.next() {
             if word == "as" {
                 identity.name = Some(hash(words.next()?));
-            } else if let Some(place) = word.strip_prefix('#') {
-                identity.place = place.parse().ok()?;
+            } else if let Some(ordinal) = word.strip_prefix('#') {
+                identity.ordinal = ordinal.parse().ok()?;
             } else {
-                let marks = u64::from_str_radix(word.strip_prefix('@')?, 16).ok()?;
-                identity.marks = Some([32, 16, 0].map(|shift| (marks >> shift) as u16));
+                let hashes = u64::from_str_radix(word.strip_prefix('@')?, 16).ok()?;
+                identity.hashes = Some([32, 16, 0].map(|shift| (hashes >> shift) as u16));
             }
         }
         Some((source, identity))
@@ -77,7 +77,7 @@ impl Key {
         }
         let (source, identity) = Identity::parse(key).ok_or(Refusal::MalformedTimer)?;
         let has_the_name =
-            |row| Identity::of(schema, row).is_some_and(|own| identity.is_named(own));
+            |row| Identity::of(schema, row).is_some_and(|own| identity.has_name_of(own));
         match schema.owner(source) {
             Err(name) if !(0..schema.timers.len()).any(has_the_name) => Err(name.into()),
             source => Ok(Self(Found::Edited(source.ok(), identity))),
@@ -91,8 +91,9 @@ struct Fit {
     same_name: bool,
     same_source: bool,
     same_trigger: bool,
+    /// How much of the guard, the target and the action is unchanged.
     likeness: u8,
-    same_place: bool,
+    same_ordinal: bool,
 }
 
 impl Fit {
@@ -101,57 +102,59 @@ impl Fit {
         same_source: true,
         same_trigger: true,
         likeness: u8::MAX,
-        same_place: true,
+        same_ordinal: true,
     };
 }
 
 impl Identity {
-    fn is_named(self, other: Self) -> bool {
+    fn has_name_of(self, other: Self) -> bool {
         self.name.is_some() && self.name == other.name
     }
 
     /// How well this saved timer fits a row, if it can be that row's at all.
     fn fit(self, own: Self, same_source: bool, reading: Reading) -> Option<Fit> {
-        let same_name = self.is_named(own);
+        let same_name = self.has_name_of(own);
         let same_trigger = self.trigger == own.trigger;
-        let same_rest = self.marks == own.marks && self.repeats == own.repeats;
+        let same_rest = self.hashes == own.hashes && self.repeats == own.repeats;
         let has_another_name = self.name.is_some() && own.name.is_some();
-        let is_it = if same_trigger {
+        let is_same_timer = if same_trigger {
             same_rest || !has_another_name
         } else {
             // A new length starts a running timer again, but must not repeat a row that has fired.
             same_rest && reading == Reading::Off && !self.repeats && !has_another_name
         };
+        // A part that both rows have says more than a part that both lack.
         let mut likeness = 0;
-        for (saved, own) in self.marks.iter().flatten().zip(own.marks.iter().flatten()) {
+        for (saved, own) in self.hashes.iter().flatten().zip(own.hashes.iter().flatten()) {
             if saved == own {
                 likeness += if *own == 0 { 1 } else { 3 };
             }
         }
-        let same_place = self.place == own.place;
-        (same_name || same_source && is_it).then_some(Fit {
+        let same_ordinal = self.ordinal == own.ordinal;
+        (same_name || same_source && is_same_timer).then_some(Fit {
             same_name,
             same_source,
             same_trigger,
             likeness,
-            same_place,
+            same_ordinal,
         })
     }
 }
 
 /// The saved timer that a row has been given so far.
 #[derive(Clone, Copy)]
-pub struct Claim {
+pub struct Assignment {
     key: Key,
     reading: Reading,
     fit: Fit,
 }
 
 /// Gives a saved timer to the row that it fits best. One that it displaces looks for another row.
-pub fn assign(schema: &Schema, claims: &mut [Option<Claim>], key: Key, reading: Reading) {
-    let mut homeless = Some((key, reading));
-    while let Some((key, reading)) = homeless {
-        let is_better = |&(row, fit): &(usize, Fit)| claims[row].is_none_or(|held| held.fit < fit);
+pub fn assign(schema: &Schema, assigned: &mut [Option<Assignment>], key: Key, reading: Reading) {
+    let mut unassigned = Some((key, reading));
+    while let Some((key, reading)) = unassigned {
+        let is_better =
+            |&(row, fit): &(usize, Fit)| assigned[row].is_none_or(|held| held.fit < fit);
         let best = match key.0 {
             Found::Row(row) => Some((row, Fit::EXACT)).filter(is_better),
             Found::Edited(source, saved) => {
@@ -164,35 +167,36 @@ pub fn assign(schema: &Schema, claims: &mut [Option<Claim>], key: Key, reading: 
             }
         };
         let displaced =
-            best.and_then(|(row, fit)| claims[row].replace(Claim { key, reading, fit }));
-        homeless = displaced.map(|claim| (claim.key, claim.reading));
+            best.and_then(|(row, fit)| assigned[row].replace(Assignment { key, reading, fit }));
+        unassigned = displaced.map(|other| (other.key, other.reading));
     }
 }
 
 /// What the save says about the timer of a row, whose source is active or paused.
 pub fn reading(
     schema: &Schema,
-    claims: &[Option<Claim>],
+    assigned: &[Option<Assignment>],
     row: usize,
     is_held: impl Fn(Option<usize>) -> bool,
 ) -> Reading {
-    // A named row with several sources stands once for each, and any of them may have the claim.
+    // A named row with several sources stands once for each, and any of them may have been given the timer.
     let of_a_namesake = || {
         let own = Identity::of(schema, row)?;
         let is_namesake = |&other: &usize| {
-            claims[other].is_some()
+            assigned[other].is_some()
                 && !is_held(schema.timers[other].source)
-                && Identity::of(schema, other).is_some_and(|other| own.is_named(other))
+                && Identity::of(schema, other).is_some_and(|other| own.has_name_of(other))
         };
-        claims[(0..claims.len()).find(is_namesake)?]
+        assigned[(0..assigned.len()).find(is_namesake)?]
     };
-    match claims[row].or_else(of_a_namesake) {
-        Some(Claim { key: Key(Found::Edited(_, saved)), reading: Reading::Off, .. })
+    match assigned[row].or_else(of_a_namesake) {
+        // An `after` that had fired, and has become an `every`, starts again.
+        Some(Assignment { key: Key(Found::Edited(_, saved)), reading: Reading::Off, .. })
             if !saved.repeats && Identity::of(schema, row).is_some_and(|own| own.repeats) =>
         {
             Reading::Unstarted
         }
-        Some(claim) => claim.reading,
+        Some(assignment) => assignment.reading,
         None => Reading::Unstarted,
     }
 }

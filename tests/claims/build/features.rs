@@ -84,6 +84,17 @@ impl Features {
             has_trap: seed.is_multiple_of(8),
             has_orphan: seed % 2 == 1,
         };
+        // Only the counterexamples of a machine without these can be replayed exactly.
+        if seed.is_multiple_of(16) {
+            features = Self {
+                has_all_hooks: true,
+                has_inner_machines: false,
+                has_raises: false,
+                has_defers: false,
+                has_timers: false,
+                ..features
+            };
+        }
         // A clock makes the real search endless, and the claims need some that are complete.
         features.reads_clocks &= features.has_timers;
         // Large machines take the place of some with regions, for the same reason.

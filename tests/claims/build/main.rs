@@ -16,7 +16,7 @@ use features::{Features, Format};
 use writer::Writer;
 
 fn main() {
-    let (first, count) = (setting("FSM_SEED", 0), setting("FSM_CHARTS", 72));
+    let (first, count) = (setting("FSM_SEED", 0), setting("FSM_CHARTS", 76));
     let (mut modules, mut cases) = (String::new(), String::new());
     for seed in first..first + count {
         let mut rng = Rng::with_seed(seed);

@@ -26,7 +26,9 @@ impl Writer {
             heads.extend(Some(self.head(heads.len())).filter(|head| head.is_event));
         }
         let mut rows = Vec::from_iter(self.endless_loop(first_line));
-        rows.extend(self.doubtful_row(first_line + rows.len()));
+        for _ in 0..2 {
+            rows.extend(self.doubtful_row(first_line + rows.len()));
+        }
         for head in &heads {
             let above = self.lineage(head.source);
             let is_in_reach =

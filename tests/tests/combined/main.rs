@@ -5,6 +5,7 @@ mod failures;
 mod pausing;
 mod queues;
 mod saves;
+mod starting;
 
 use std::time::Duration;
 

@@ -196,3 +196,41 @@ fn a_stack_whose_top_is_no_longer_pushed_is_refused_even_if_its_bottom_now_is() 
     let error = load::<Newer>().unwrap_err();
     assert!(error.contains("`Hunting` is paused, and no row pushes the state above it"), "{error}");
 }
+
+#[test]
+fn a_paused_state_that_gained_an_inner_machine_needs_a_function_that_starts_it() {
+    fsm! {
+        #[derive(Debug, Deserialize)]
+        #[fsm(allow(all))]
+        machine Without {
+            states { Alive { Hunting { machine chase: Hunt() }, Stunned } }
+            events = Input;
+            transitions { Alive + Stun => push Stunned; }
+        }
+    }
+    fsm! {
+        #[derive(Debug, Deserialize)]
+        #[fsm(allow(all))]
+        machine With {
+            states {
+                Alive {
+                    Hunting {
+                        #[serde(default = "Hunt::start")]
+                        machine chase: Hunt(),
+                    },
+                    Stunned,
+                },
+            }
+            events = Input;
+            transitions {
+                Alive   + Stun => push Stunned;
+                Stunned + Wake => pop;
+            }
+        }
+    }
+    let error = load::<Without>().unwrap_err();
+    assert!(error.contains("lacks the field `chase` of `Hunting`"), "{error}");
+    let mut wolf = load::<With>().unwrap();
+    wolf.handle(Input::Wake);
+    assert_eq!(wolf.next_wake(), Wake::After(ms(100)));
+}

@@ -64,8 +64,9 @@ pub(crate) fn check<M: MachineComponent, P: Parameters>(world: &mut World, param
         if let Some(own) = own.filter(|_| !shared.is_compatible(&entity)) {
             panic!(
                 "the parameters `{}` and `{text}` of `{machine}` conflict, since both can reach the \
-                 machine's own entity; add `Without<{machine}>` to the second, or drop the first and \
-                 look up the machine's `Entity` in the second",
+                 machine's own entity; give the second a filter `Without<T>`, where `T` is `{machine}` \
+                 or a component that is a parameter too, or drop the first and look up the machine's \
+                 `Entity` in the second",
                 own.text
             );
         }

@@ -53,6 +53,7 @@ mod parameters;
 mod plugin;
 mod reflect;
 mod run;
+mod skipping;
 mod start;
 mod transitions;
 
@@ -82,6 +83,7 @@ pub mod __private {
     pub use crate::parameters::{ComesFrom, Lend, Parameter, Probe, fetched};
     pub use crate::reflect::{map_entities, register};
     pub use crate::run::{Call, Runner};
+    pub use crate::skipping::RefuseSkipping;
     pub use crate::transitions::listen;
 }
 

@@ -107,18 +107,6 @@ pub(crate) fn refresh(world: &mut World, entity: Entity) {
     }
 }
 
-/// For a machine that is inserted while running, as by a scene.
-pub(crate) fn refresh_inserted<M: Component>(
-    insert: On<Insert<M>>,
-    markers: Res<Markers>,
-    mut commands: Commands,
-) {
-    if !markers.is_empty() {
-        let entity = insert.entity;
-        commands.queue(move |world: &mut World| refresh(world, entity));
-    }
-}
-
 /// For a machine that a system has written to, as in a rollback.
 pub(crate) fn refresh_changed<M: Component>(
     changed: Query<Entity, Changed<M>>,

@@ -155,6 +155,10 @@ sources! {
         Own = (), Shared = T;
         fn lend[Item](_: (), param: Item) -> &'a mut Item { param }
     }
+    then OptionalParam<T: SystemParam> for Option<&T> {
+        Own = (), Shared = Option<T>;
+        fn lend[Item](_: (), param: Option<Item>) -> Option<&'a Item> { param.as_ref() }
+    }
 }
 
 /// A system parameter that may have failed, so that the error can be given its parameter's name.

@@ -51,6 +51,8 @@ pub fn expand(bevy: &TokenStream, machine: &Machine) -> TokenStream {
                 type Fields = (#(#types),*);
 
                 fn __add(app: &mut __bevy::App, schedule: __bevy::InternedScheduleLabel) {
+                    #[allow(unused_imports)]
+                    use __bevy::RefuseSkipping as _;
                     #parameters
                     let runner = #runner;
                     runner.add(app, schedule);
@@ -104,7 +106,10 @@ fn parameters(machine: &Machine) -> TokenStream {
         let written = format!("{}: {}", param.name, text(ty));
         let message = format!("Bevy cannot fetch the parameter `{written}` of `{}`", machine.name);
         let message = message.replace('{', "{{").replace('}', "}}");
-        let classify = quote_spanned!(ty.span()=> __bevy::Probe::<#ty>::NEW.classify(#written));
+        let classify = quote_spanned! {ty.span()=>
+            __bevy::Probe::<#ty>::NEW.refuse_skipping();
+            __bevy::Probe::<#ty>::NEW.classify(#written)
+        };
         quote! {
             let #source = {
                 #[diagnostic::on_unimplemented(

@@ -1,7 +1,6 @@
 //! The systems and observers that call the machines of one type.
 
 mod handle;
-#[cfg_attr(not(feature = "record"), path = "no_labels.rs")]
 mod labels;
 mod report;
 mod start;
@@ -16,7 +15,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::InternedScheduleLabel;
 use fsm_runtime::Outcome;
 
-use self::labels::Labels;
+use self::labels::Names;
 use crate::parameters::{Own, Parameters, Shared};
 use crate::{MachineComponent, MachineSystems, conflicts, events, filters, markers};
 
@@ -75,11 +74,11 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
     /// Adds what starts, updates and stops the machines.
     pub fn add(self, app: &mut App, schedule: InternedScheduleLabel) {
         let world = app.world_mut();
-        Labels::init(world);
+        world.init_resource::<Names>();
         conflicts::check::<M, P>(world, self.parameters);
         filters::add_observer::<M, P>(world, self.parameters, true, self.start_observer());
         filters::add_observer::<M, P>(world, self.parameters, false, self.stop_observer());
-        world.add_observer(markers::refresh_inserted::<M>);
+        world.add_observer(start::adopt::<M>);
 
         let prepare = (start::start_waiting::<M>, markers::refresh_changed::<M>);
         let systems = (prepare, self.update_system()).chain();

@@ -3,7 +3,6 @@
 use std::fmt::Display;
 
 use bevy_ecs::archetype::ArchetypeId;
-use bevy_ecs::error::Severity;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{QueryEntityError, WorldQuery};
 use bevy_ecs::system::SystemParamValidationError;
@@ -95,15 +94,15 @@ impl<'a> Report<'a> {
 
 /// Reports a parameter that the world could not give. `task` completes "the machine cannot".
 ///
-/// Where Bevy would skip a system in silence, as for a `Single` that matches nothing, this warns.
+/// That is an error even where Bevy would skip a system, since a skipped machine would miss events
+/// and `exit` hooks.
 #[cold]
 pub(super) fn report_failure<M: MachineComponent>(
     commands: &mut Commands,
     task: &str,
     (text, failure): (&'static str, &SystemParamValidationError),
 ) {
-    let severity = if failure.skipped { Severity::Warning } else { Severity::Panic };
-    let error = unfetched::<M>(task, text, &failure.message).with_severity(severity);
+    let error = unfetched::<M>(task, text, &failure.message);
     commands.queue(|_: &mut World| Err::<(), _>(error));
 }
 
@@ -141,5 +140,9 @@ pub(super) fn report_missing<M: MachineComponent>(
 
 fn unfetched<M: MachineComponent>(task: &str, text: &str, cause: impl Display) -> BevyError {
     let machine = M::CHART.name;
-    format!("the machine `{machine}` cannot {task}, since its parameter `{text}` cannot be fetched: {cause}").into()
+    format!(
+        "the machine `{machine}` cannot {task}, since its parameter `{text}` cannot be fetched: \
+         {cause}; if that may happen, make the parameter an `Option`"
+    )
+    .into()
 }

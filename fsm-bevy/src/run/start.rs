@@ -5,9 +5,10 @@ use std::marker::PhantomData;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::StaticSystemParam;
 
-use super::labels::Labels;
+use super::labels::{IS_RECORDING, Labels, remember_name};
 use super::report::{Report, report_failure, report_missing};
 use super::{Call, Caller, Runner};
+use crate::markers::{self, Markers};
 use crate::parameters::Parameters;
 use crate::{MachineComponent, Start};
 
@@ -32,6 +33,7 @@ pub(super) fn start<M: MachineComponent>(world: &mut World, entities: &[Entity])
             continue;
         };
         if start.fields.is_some() && world.get::<M>(entity).is_none() {
+            remember_name(world, entity);
             waiting.push(entity);
         } else {
             world.entity_mut(entity).remove::<Start<M>>();
@@ -40,6 +42,21 @@ pub(super) fn start<M: MachineComponent>(world: &mut World, entities: &[Entity])
     if !waiting.is_empty() {
         world.trigger(StartMachines::<M>(waiting, PhantomData));
         world.flush();
+    }
+}
+
+/// Takes in a machine that is inserted while running, as by a scene.
+pub(super) fn adopt<M: Component>(
+    insert: On<Insert<M>>,
+    markers: Res<Markers>,
+    mut commands: Commands,
+) {
+    if IS_RECORDING || !markers.is_empty() {
+        let entity = insert.entity;
+        commands.queue(move |world: &mut World| {
+            remember_name(world, entity);
+            markers::refresh(world, entity);
+        });
     }
 }
 
@@ -52,10 +69,7 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
                   labels: Labels,
                   mut shared: StaticSystemParam<P::Shared>| {
                 if let Some(failure) = self.parameters.failure(&shared) {
-                    if !failure.1.skipped {
-                        report_failure::<M>(&mut commands, "start", failure);
-                    }
-                    return;
+                    return report_failure::<M>(&mut commands, "start", failure);
                 }
                 let (mut report, mut started, mut used) =
                     (Report::new::<M>(&labels), Vec::new(), Vec::new());

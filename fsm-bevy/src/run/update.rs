@@ -42,9 +42,7 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
                     return Ok(());
                 }
                 if let Some(failure) = self.parameters.failure(&shared) {
-                    if !failure.1.skipped {
-                        report_failure::<M>(&mut commands, "update", failure);
-                    }
+                    report_failure::<M>(&mut commands, "update", failure);
                     return Ok(());
                 }
 

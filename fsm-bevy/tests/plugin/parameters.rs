@@ -84,18 +84,23 @@ fsm! {
     machine Hound(
         me: Entity,
         position: &mut Position,
-        prey: &Single<&Position, (With<Player>, Without<Hound>)>,
+        prey: Option<&Single<&Position, (With<Player>, Without<Hound>)>>,
         names: &Query<&Name>,
         rules: &Rules,
+        log: &mut Log,
     ) {
         states {
             Chasing {
                 enter { assert!(names.contains(me), "a starting machine sees its own entity"); }
-                update(_dt) { position.0 += (prey.0 - position.0).signum() * rules.0 as i32; }
+                update(_dt) {
+                    let way = prey.map_or(0, |prey| prey.0 - position.0);
+                    position.0 += way.signum() * rules.0 as i32;
+                }
+                exit { log.add("gives up"); }
             },
         }
         events { Whistle }
-        transitions { Chasing + Whistle => Chasing; }
+        transitions { Chasing + Whistle => Chasing do { log.add("whistled"); }; }
     }
 }
 
@@ -143,14 +148,66 @@ fn a_missing_resource_is_named_but_only_while_there_are_machines() {
 }
 
 #[test]
-fn a_single_that_matches_nothing_skips_updates_and_warns_of_events() {
+fn a_machine_takes_events_and_exits_while_its_single_matches_nothing() {
     let (mut app, hound, player) = hunt();
     run(&mut app, 1);
     app.world_mut().despawn(player);
-    assert!(errors_of(&mut app, App::update).is_empty());
+    run(&mut app, 1);
     assert_eq!(get::<Position>(&app, hound).0, 1);
-    let errors = errors_of(&mut app, |app| app.world_mut().send_to(hound, HoundEvent::Whistle));
-    assert_one_error(&errors, &["Warning", "`prey: &Single<"]);
+    app.world_mut().send_to(hound, HoundEvent::Whistle);
+    app.world_mut().despawn(hound);
+    assert_eq!(take_log(&mut app), ["gives up", "whistled", "gives up"]);
+}
+
+#[test]
+fn a_single_inside_a_parameter_of_the_users_is_an_error_in_every_call() {
+    #[derive(SystemParam)]
+    struct Sight<'w, 's> {
+        _player: Single<'w, 's, &'static Player>,
+    }
+    fsm! {
+        #[derive(Component)]
+        machine Watcher(_sight: &Sight) {
+            states { Watching }
+            events { Blink }
+            transitions { Watching + Blink => Watching; }
+        }
+    }
+    let names = |task| ["Panic", task, "`_sight: &Sight`", "No matching entities", "`Option`"];
+    let mut app = app();
+    app.add_machine::<Watcher>(Update);
+    let watcher = app.world_mut().spawn(Start::<Watcher>::default()).id();
+    assert_one_error(&errors_of(&mut app, App::update), &names("cannot start"));
+
+    let player = app.world_mut().spawn(Player).id();
+    assert!(errors_of(&mut app, App::update).is_empty());
+    app.world_mut().despawn(player);
+    assert_one_error(&errors_of(&mut app, App::update), &names("cannot update"));
+    let errors = errors_of(&mut app, |app| app.world_mut().send_to(watcher, WatcherEvent::Blink));
+    assert_one_error(&errors, &names("cannot handle"));
+    let errors = errors_of(&mut app, |app| _ = app.world_mut().despawn(watcher));
+    assert_one_error(&errors, &names("`exit`"));
+}
+
+#[test]
+fn a_component_that_is_a_parameter_keeps_a_query_off_the_machines_entity() {
+    fsm! {
+        #[derive(Component)]
+        machine Wolf(
+            _armour: &Armour,
+            position: &mut Position,
+            others: &Query<&Position, Without<Armour>>,
+        ) {
+            states { final Lurking { enter { position.0 = others.single().unwrap().0; } } }
+            transitions {}
+        }
+    }
+    let mut app = app();
+    app.add_machine::<Wolf>(Update);
+    app.world_mut().spawn(Position(7));
+    let wolf = app.world_mut().spawn((Start::<Wolf>::default(), Armour(0), Position(0))).id();
+    run(&mut app, 1);
+    assert_eq!(get::<Position>(&app, wolf).0, 7);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use shoal::{Direction, EdgeSpec, Endpoint, GroupId, GroupSpec, NodeId, NodeSpec,
 use unicode_width::UnicodeWidthStr;
 
 use super::label::{self, LINE_HEIGHT, Label};
-use super::picture::{Figure, Mark, Picture, StateBox};
+use super::picture::{Arrow, Figure, Mark, Picture, StateBox};
 
 /// Past this, a layout takes too long and cannot be read.
 const MAX_PARTS: usize = 5000;
@@ -114,10 +114,30 @@ fn graph(picture: &Picture, flow: Flow) -> (shoal::Graph, Vec<Endpoint>) {
     for arrow in &picture.arrows {
         let mut edge = EdgeSpec::new(ends[arrow.from], ends[arrow.to]);
         edge.end_marker = shoal::MarkerMetrics { length: ARROWHEAD, width: ARROWHEAD };
-        edge.label = (!arrow.labels.is_empty()).then(|| label_size(&arrow.labels));
+        if let Some(Endpoint::Group(group)) = label_holder(picture, arrow).map(|shape| ends[shape])
+        {
+            let mut label = NodeSpec::new(label_size(&arrow.labels), graph.nodes.len() as u32);
+            (label.parent, label.port_span) = (Some(group), Some(0.0));
+            let node = NodeId(graph.nodes.len() as u32).into();
+            graph.nodes.push(label);
+            graph.edges.push(EdgeSpec::new(std::mem::replace(&mut edge.source, node), node));
+        } else if !arrow.labels.is_empty() {
+            edge.label = Some(label_size(&arrow.labels));
+        }
         graph.edges.push(edge);
     }
     (graph, ends)
+}
+
+/// For a labelled arrow between a state and one inside it, the outer of the two.
+///
+/// The library would stack such labels under the state's name, far from their arrows. So the label
+/// becomes a node in that state, with one edge before it and one after.
+fn label_holder(picture: &Picture, arrow: &Arrow) -> Option<usize> {
+    let (outer, inner) = (arrow.from.min(arrow.to), arrow.from.max(arrow.to));
+    let parent = |shape: &usize| picture.shapes[*shape].parent;
+    let mut around = std::iter::successors(parent(&inner), parent);
+    around.find(|&shape| shape == outer && !arrow.labels.is_empty())
 }
 
 fn options() -> shoal::Options {
@@ -145,11 +165,18 @@ fn place(picture: &Picture, ends: &[Endpoint], drawing: &shoal::LayoutGeometry) 
         let shoal::Rect { x, y, width, height } = border;
         Placed { border: Rect { x, y, width, height }, heading }
     });
-    let arrows = picture.arrows.iter().zip(&drawing.edges).map(|(arrow, edge)| Route {
-        points: edge.points.iter().map(|point| Point { x: point.x, y: point.y }).collect(),
-        label: edge
-            .label_center
-            .map_or(Rect::default(), |at| around(at, label_size(&arrow.labels))),
+    // The nodes that are labels come after those of the shapes.
+    let shape_nodes = ends.iter().filter(|end| matches!(end, Endpoint::Node(_))).count();
+    let (mut edges, mut labels) = (drawing.edges.iter(), drawing.nodes[shape_nodes..].iter());
+    let arrows = picture.arrows.iter().map(|arrow| {
+        let node = label_holder(picture, arrow).and_then(|_| labels.next());
+        let parts = Vec::from_iter(edges.by_ref().take(if node.is_some() { 2 } else { 1 }));
+        let points = parts.iter().flat_map(|edge| &edge.points);
+        let centre = node.map(|node| node.center()).or(parts[0].label_center);
+        Route {
+            points: points.map(|point| Point { x: point.x, y: point.y }).collect(),
+            label: centre.map_or(Rect::default(), |at| around(at, label_size(&arrow.labels))),
+        }
     });
     let Size { width, height } = drawing.bounds;
     Layout { width, height, shapes: shapes.collect(), arrows: arrows.collect() }

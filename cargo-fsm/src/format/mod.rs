@@ -4,6 +4,7 @@
 //! Printing asks for those pieces at the places where they come to stand. rustfmt then formats
 //! all that were asked for, and printing is repeated until it asks for nothing new.
 
+mod columns;
 mod comments;
 mod grammar;
 mod lists;

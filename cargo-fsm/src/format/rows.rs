@@ -2,29 +2,9 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::columns::{Columns, Groups, Widths};
 use super::print::Printer;
 use super::tree::{Content, Item, Node, Row};
-
-/// A wider gap would lose the reader's eye on the way to the trigger.
-const MAX_GAP_AFTER_SOURCE: usize = 16;
-/// The same, on the way to the target.
-const MAX_GAP_BEFORE_EFFECT: usize = 36;
-
-/// The widths to which a row's source, and all before its effect, are padded.
-#[derive(Clone, Copy, Default)]
-pub struct Columns {
-    source: usize,
-    cause: usize,
-}
-
-/// The widths of a row's parts on its first line, each with the space before it.
-#[derive(Clone, Copy)]
-struct Widths {
-    source: usize,
-    /// The trigger and the guard.
-    condition: usize,
-    effect: usize,
-}
 
 /// The texts of a row whose effect starts on its first line.
 struct Cells {
@@ -34,42 +14,51 @@ struct Cells {
     effect_width: Option<usize>,
 }
 
+impl Cells {
+    fn widths(&self) -> Option<Widths> {
+        let spaced = |width: usize| width + usize::from(width > 0);
+        Some(Widths {
+            source: self.source.width(),
+            condition: spaced(self.condition.width()),
+            effect: spaced(self.effect_width?),
+        })
+    }
+}
+
 impl Printer<'_> {
     /// The columns for each item. Rows are aligned until a blank line, or one that cannot be.
+    ///
+    /// An `else` is aligned with the row that it continues. Where it cannot be, it is aligned with no
+    /// row but the `else` rows beside it.
     pub fn columns(&mut self, items: &[Item], level: usize) -> Vec<Columns> {
-        let room = self.room(level);
-        let mut groups: Vec<Vec<(usize, Widths)>> = Vec::new();
-        let mut extent = Extent::default();
-        let mut is_open = false;
-        for (position, item) in items.iter().enumerate() {
-            is_open &= !item.follows_blank_line;
-            let Content::Row(row) = &item.content else { continue };
-            let Some(cells) = self.cells(row, level) else { continue };
-            let Some(effect_width) = cells.effect_width else {
-                is_open = false;
-                continue;
-            };
-            let spaced = |width: usize| width + usize::from(width > 0);
-            let widths = Widths {
-                source: cells.source.width(),
-                condition: spaced(cells.condition.width()),
-                effect: spaced(effect_width),
-            };
-            extent.add(widths, 0);
-            if !is_open || !extent.aligns(room) {
-                groups.push(Vec::new());
-                extent = Extent::default();
-                extent.add(widths, 0);
+        let mut groups = Groups::new(self.room(level));
+        for chain in chains(items) {
+            if chain.follows_blank_line {
+                groups.close();
             }
-            is_open = true;
-            groups.last_mut().expect("a group is open").push((position, widths));
+            let cells =
+                chain.rows.iter().map(|&(position, row)| (position, self.cells(row, level)));
+            let cells = Vec::from_iter(cells);
+            let measured = |(position, cells): &(usize, Option<Cells>)| {
+                Some((*position, cells.as_ref()?.widths()?))
+            };
+            let whole: Option<Vec<_>> = cells.iter().map(measured).collect();
+            if let Some(whole) = whole.filter(|rows| rows.len() == 1 || groups.could_align(rows)) {
+                groups.add(&whole);
+                continue;
+            }
+            for (number, row) in cells.iter().enumerate() {
+                match measured(row) {
+                    Some(row) => groups.add(&[row]),
+                    None if row.1.is_some() => groups.close(),
+                    None => {}
+                }
+                if cells.len() > 1 && (number == 0 || number == cells.len() - 1) {
+                    groups.close();
+                }
+            }
         }
-        let mut columns = vec![Columns::default(); items.len()];
-        for group in groups {
-            let shared = shared_columns(&group, room);
-            group.iter().for_each(|&(position, _)| columns[position] = shared);
-        }
-        columns
+        groups.into_columns(items.len())
     }
 
     pub fn row(&mut self, out: &mut String, row: &Row, columns: Columns, level: usize) {
@@ -164,48 +153,24 @@ impl Printer<'_> {
     }
 }
 
-/// The range of the widths of some rows, up to their effects.
-#[derive(Clone, Copy, Default)]
-struct Extent {
-    narrowest: Option<usize>,
-    widest: usize,
-    widest_effect: usize,
-    widest_row: usize,
+/// A row and the `else` rows that continue it, each with its position among the items.
+struct Chain<'a> {
+    follows_blank_line: bool,
+    rows: Vec<(usize, &'a Row)>,
 }
 
-impl Extent {
-    /// Adds a row whose source is padded to this width.
-    fn add(&mut self, row: Widths, source: usize) {
-        let cause =
-            row.condition + if row.condition > 0 { row.source.max(source) } else { row.source };
-        self.widest_row = self.widest_row.max(cause + row.effect);
-        if row.effect > 0 {
-            self.narrowest = Some(self.narrowest.map_or(cause, |least| least.min(cause)));
-            self.widest = self.widest.max(cause);
-            self.widest_effect = self.widest_effect.max(row.effect);
+fn chains(items: &[Item]) -> Vec<Chain<'_>> {
+    let (mut chains, mut follows_blank_line) = (Vec::<Chain>::new(), false);
+    for (position, item) in items.iter().enumerate() {
+        follows_blank_line |= item.follows_blank_line;
+        let Content::Row(row) = &item.content else { continue };
+        match chains.last_mut().filter(|_| row.is_else() && !follows_blank_line) {
+            Some(chain) => chain.rows.push((position, row)),
+            None => chains.push(Chain { follows_blank_line, rows: vec![(position, row)] }),
         }
+        follows_blank_line = false;
     }
-
-    /// Whether the effects can start in one column.
-    fn aligns(&self, room: usize) -> bool {
-        let gap = self.widest - self.narrowest.unwrap_or(0);
-        gap <= MAX_GAP_BEFORE_EFFECT
-            && self.widest_row.max(self.widest + self.widest_effect) <= room
-    }
-}
-
-/// Columns for rows whose effects can be aligned. The triggers are too, if there is room for it.
-fn shared_columns(group: &[(usize, Widths)], room: usize) -> Columns {
-    let sources = group.iter().filter(|(_, row)| row.condition > 0).map(|(_, row)| row.source);
-    let (least, most) = (sources.clone().min().unwrap_or(0), sources.max().unwrap_or(0));
-    let extent = |source: usize| {
-        let mut extent = Extent::default();
-        group.iter().for_each(|&(_, row)| extent.add(row, source));
-        extent
-    };
-    let aligns_triggers = most - least <= MAX_GAP_AFTER_SOURCE && extent(most).aligns(room);
-    let source = if aligns_triggers { most } else { 0 };
-    Columns { source, cause: extent(source).widest }
+    chains
 }
 
 fn padded(text: &str, width: usize) -> String {

@@ -71,6 +71,12 @@ pub struct Row {
     pub effect: Vec<Node>,
 }
 
+impl Row {
+    pub fn is_else(&self) -> bool {
+        matches!(&self.source[..], [Node::Text(word)] if word == "else")
+    }
+}
+
 impl Content {
     pub fn nodes(&self) -> Vec<&Node> {
         match self {

@@ -33,6 +33,31 @@ fn the_whole_language_is_formatted_and_nothing_else() {
 }
 
 #[test]
+fn an_else_is_aligned_with_the_row_that_it_continues_or_with_no_other() {
+    let tidy = "fsm! {
+    machine Client {
+        states { Idle, Asking, Waiting }
+        events { Go, Stop }
+        transitions {
+            Idle + Go if settings.allows_asking_again() && link.is_up() && attempts.remain()
+                => Asking do { link.ask(); };
+            else if link.is_up() => Waiting;
+            else                 => Idle;
+            Asking + after(settings.patience) => Waiting;
+
+            Idle + Stop => Idle do { link.forget_everything_that_it_has_ever_heard(); };
+            Waiting + Stop if link.is_down_now() => Idle;
+            else                                 => Asking;
+        }
+    }
+}
+";
+    let project = Project::with(&tidy.replace("  =>", "=>").replace("Stop if", "Stop  if"));
+    assert_eq!(project.run("fmt").code, Some(0));
+    assert_eq!(project.read("src/lib.rs"), tidy);
+}
+
+#[test]
 fn any_spacing_and_any_comments_keep_the_tokens_and_the_comments() {
     let mut random = fastrand::Rng::with_seed(1);
     let texts: Vec<_> = (0..30).map(|round| scatter(TIDY, round % 6 * 2, &mut random)).collect();

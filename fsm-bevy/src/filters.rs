@@ -11,7 +11,7 @@ use crate::parameters::Parameters;
 use crate::{MachineComponent, Start};
 
 /// Adds an observer whose own queries see disabled entities too, and whose last parameter is
-/// `P::Shared`. With `for_starts`, it is one that starts machines.
+/// `P::Unchecked`. With `for_starts`, it is one that starts machines.
 ///
 /// An entity has no `M` while it starts, so a query with `Without<M>` would reach the components
 /// that the machine has been lent. Such a query is given `Without<Start<M>>` as well. The one way to

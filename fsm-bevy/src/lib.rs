@@ -80,7 +80,7 @@ pub mod __private {
     pub use fsm_bevy_macros::compile;
     pub use fsm_runtime::{Outcome, fsm};
 
-    pub use crate::parameters::{ComesFrom, Lend, Parameter, Probe, fetched};
+    pub use crate::parameters::{ComesFrom, Lend, Parameter, Probe};
     pub use crate::reflect::{map_entities, register};
     pub use crate::run::{Call, Runner};
     pub use crate::skipping::RefuseSkipping;

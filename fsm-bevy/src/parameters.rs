@@ -6,7 +6,7 @@
 //! ```text
 //! let health = Probe::<&mut Health>::NEW.classify("health: &mut Health");
 //! // In the closure that calls the machine:
-//! machine.update(dt, Lend::lend(health, &mut own.0, fetched(&mut shared.0)))
+//! machine.update(dt, Lend::lend(health, &mut own.0, &mut shared.0))
 //! ```
 
 use std::marker::PhantomData;
@@ -161,25 +161,20 @@ sources! {
     }
 }
 
-/// A system parameter that may have failed, so that the error can be given its parameter's name.
-type Checked<'s, P> = (Local<'s, NextParameter>, Result<P, SystemParamValidationError>);
-
-/// The value of a system parameter, once [`Parameters::failure`] has found none that failed.
-#[inline(always)]
-pub fn fetched<'a, P>((_, param): &'a mut Checked<P>) -> &'a mut P {
-    param.as_mut().expect("the parameters were checked before the machine ran")
-}
+/// A parameter that the world could not give, as written, and why.
+pub type Failure = (&'static str, SystemParamValidationError);
 
 /// A machine's parameters as a list of any length: `(first, (second, ()))`.
 pub trait Parameters: Copy + Send + Sync + 'static {
     type Own: Columns;
     type Shared: SystemParam + 'static;
+    /// `Shared` with each parameter in a `Result`, so that an error can be given its name.
+    type Unchecked: SystemParam + 'static;
 
-    /// The first parameter that the world could not give, and why.
-    fn failure<'a>(
+    fn check<'w, 's>(
         self,
-        shared: &'a Shared<Self>,
-    ) -> Option<(&'static str, &'a SystemParamValidationError)>;
+        shared: SystemParamItem<'w, 's, Self::Unchecked>,
+    ) -> Result<Shared<'w, 's, Self>, Failure>;
 
     fn visit(self, visitor: &mut impl Visitor);
 }
@@ -194,9 +189,10 @@ pub trait Visitor {
 impl Parameters for () {
     type Own = ();
     type Shared = ();
+    type Unchecked = ();
 
-    fn failure(self, (): &()) -> Option<(&'static str, &SystemParamValidationError)> {
-        None
+    fn check<'w, 's>(self, (): SystemParamItem<'w, 's, ()>) -> Result<Shared<'w, 's, ()>, Failure> {
+        Ok(())
     }
 
     fn visit(self, _: &mut impl Visitor) {}
@@ -204,13 +200,18 @@ impl Parameters for () {
 
 impl<S: Source, Rest: Parameters> Parameters for (Parameter<S>, Rest) {
     type Own = (S::Own, Rest::Own);
-    type Shared = (Checked<'static, S::Shared>, Rest::Shared);
+    type Shared = (S::Shared, Rest::Shared);
+    type Unchecked = (
+        Local<'static, NextParameter>,
+        Result<S::Shared, SystemParamValidationError>,
+        Rest::Unchecked,
+    );
 
-    fn failure<'a>(
+    fn check<'w, 's>(
         self,
-        ((_, first), rest): &'a Shared<Self>,
-    ) -> Option<(&'static str, &'a SystemParamValidationError)> {
-        first.as_ref().err().map(|error| (self.0.text, error)).or_else(|| self.1.failure(rest))
+        (_, first, rest): SystemParamItem<'w, 's, Self::Unchecked>,
+    ) -> Result<Shared<'w, 's, Self>, Failure> {
+        Ok((first.map_err(|error| (self.0.text, error))?, self.1.check(rest)?))
     }
 
     fn visit(self, visitor: &mut impl Visitor) {

@@ -60,17 +60,17 @@ impl Entry {
 
 thread_local! {
     static ENTRIES: RefCell<Option<Vec<Entry>>> = const { RefCell::new(None) };
-    /// The entity whose machine is running, and whether that has made an entry.
-    static RUNNING: Cell<(Entity, bool)> = const { Cell::new((Entity::PLACEHOLDER, false)) };
+    /// How many of the last entries have no entity yet.
+    static UNSIGNED: Cell<usize> = const { Cell::new(0) };
 }
 
 /// The listener of every machine that `fsm!` declares.
 pub fn listen<Id: StateId>(change: Change, state: Id) {
     ENTRIES.with_borrow_mut(|entries| {
         if let Some(entries) = entries {
-            let (entity, state) = (RUNNING.get().0, state.index());
+            let (entity, state) = (Entity::PLACEHOLDER, state.index());
             entries.push(Entry { entity, change, state, trigger: Entry::trigger_as::<Id> });
-            RUNNING.set((entity, true));
+            UNSIGNED.set(UNSIGNED.get() + 1);
         }
     });
 }
@@ -78,19 +78,26 @@ pub fn listen<Id: StateId>(change: Change, state: Id) {
 /// Keeps the thread's journal open for as long as it lives.
 pub(crate) struct Journal {
     /// The journal that was open before, if a hook runs a world of its own.
-    outer: (Option<Vec<Entry>>, (Entity, bool)),
+    outer: (Option<Vec<Entry>>, usize),
 }
 
 impl Journal {
     pub fn open() -> Self {
-        Self { outer: (ENTRIES.replace(Some(Vec::new())), RUNNING.get()) }
+        Self { outer: (ENTRIES.replace(Some(Vec::new())), UNSIGNED.take()) }
     }
 
-    /// Runs an entity's machine, and says whether that made any entry.
+    /// Whether there are entries since the last call of [`sign`](Self::sign).
     #[inline(always)]
-    pub fn watch<R>(&mut self, entity: Entity, call: impl FnOnce() -> R) -> (R, bool) {
-        RUNNING.with(|running| running.set((entity, false)));
-        (call(), RUNNING.with(|running| running.get().1))
+    pub fn has_news(&self) -> bool {
+        UNSIGNED.with(Cell::get) > 0
+    }
+
+    /// Says whose machine has made those entries.
+    pub fn sign(&mut self, entity: Entity) {
+        ENTRIES.with_borrow_mut(|entries| {
+            let latest = entries.iter_mut().flatten().rev().take(UNSIGNED.take());
+            latest.for_each(|entry| entry.entity = entity);
+        });
     }
 
     pub fn close(self) -> Vec<Entry> {
@@ -101,6 +108,6 @@ impl Journal {
 impl Drop for Journal {
     fn drop(&mut self) {
         ENTRIES.set(self.outer.0.take());
-        RUNNING.set(self.outer.1);
+        UNSIGNED.set(self.outer.1);
     }
 }

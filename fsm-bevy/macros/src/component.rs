@@ -136,7 +136,7 @@ fn parameters(machine: &Machine) -> TokenStream {
 
 /// ```text
 /// Runner::new((__source0, ()), move |call, (__own0, ()), (__shared0, ())| {
-///     let __argument0 = Lend::lend(__source0, __own0, fetched(__shared0));
+///     let __argument0 = Lend::lend(__source0, __own0, __shared0);
 ///     match call { Call::Update(machine, dt) => Ok(machine.update(dt, __argument0)), … }
 /// })
 /// ```
@@ -158,7 +158,7 @@ fn runner(machine: &Machine, field_count: usize) -> TokenStream {
             #source_list,
             #[inline(always)]
             move |call, #own_list, #shared_list| {
-                #(let #arguments = __bevy::Lend::lend(#sources, #own, __bevy::fetched(#shared));)*
+                #(let #arguments = __bevy::Lend::lend(#sources, #own, #shared);)*
                 ::core::result::Result::Ok(match call {
                     __bevy::Call::Start((#(#fields),*), machine) => {
                         *machine = ::core::option::Option::Some(Self::start(#(#fields,)* #(#arguments),*) #attempt);

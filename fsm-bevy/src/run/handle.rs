@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::StaticSystemParam;
 
 use super::labels::Labels;
-use super::report::{Report, report_failure, report_missing};
+use super::report::Report;
 use super::start::start;
 use super::{Call, Caller, Runner};
 use crate::events::Copies;
@@ -54,11 +54,11 @@ impl<M: MachineComponent, E: Send + Sync + 'static, P: Parameters, F: Caller<M, 
                   mut commands: Commands,
                   mut machines: Query<(&mut M, P::Own)>,
                   labels: Labels,
-                  mut shared: StaticSystemParam<P::Shared>| {
+                  shared: StaticSystemParam<P::Unchecked>| {
                 const TASK: &str = "handle an event";
-                if let Some(failure) = self.parameters.failure(&shared) {
-                    return report_failure::<M>(&mut commands, TASK, failure);
-                }
+                let Some(mut shared) = self.check(shared, &mut commands, TASK) else {
+                    return;
+                };
                 let mut report = Report::new::<M>(&labels);
                 for &entity in &request.entities {
                     match machines.get_mut(entity) {
@@ -73,13 +73,11 @@ impl<M: MachineComponent, E: Send + Sync + 'static, P: Parameters, F: Caller<M, 
                                 machine.bypass_change_detection(),
                                 request.event.next(),
                             );
-                            if report.run(entity, || (self.call)(call, &mut own, &mut shared)) {
+                            if report.run(&entity, || (self.call)(call, &mut own, &mut shared)) {
                                 machine.set_changed();
                             }
                         }
-                        Err(error) => {
-                            report_missing::<M>(&mut commands, TASK, self.parameters, error)
-                        }
+                        Err(error) => self.report_missing(&mut commands, TASK, error),
                     }
                 }
                 report.send(&mut commands);

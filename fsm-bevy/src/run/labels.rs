@@ -35,8 +35,8 @@ impl Labels<'_> {
     }
 
     #[inline(always)]
-    pub fn label(&self, entity: Entity) -> Option<Label> {
-        IS_RECORDING.then(|| match self.names.0.get(&entity) {
+    pub fn label(&self, entity: &Entity) -> Option<Label> {
+        IS_RECORDING.then(|| match self.names.0.get(entity) {
             Some(Some(name)) => label(format_args!("{name} ({entity})")),
             _ => label(format_args!("entity {entity}")),
         })

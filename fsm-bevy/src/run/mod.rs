@@ -5,6 +5,7 @@ mod labels;
 mod report;
 mod start;
 mod stop;
+mod unfetched;
 mod update;
 
 use std::marker::PhantomData;

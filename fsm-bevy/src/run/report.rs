@@ -1,17 +1,11 @@
 //! What a batch of calls has to tell the world: entries and exits, markers, and errors.
 
-use std::fmt::Display;
-
-use bevy_ecs::archetype::ArchetypeId;
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::{QueryEntityError, WorldQuery};
-use bevy_ecs::system::SystemParamValidationError;
 use fsm_runtime::{Outcome, Timestamp};
 
 use super::labels::Labels;
 use crate::MachineComponent;
 use crate::markers::{self, Markers};
-use crate::parameters::{Parameters, Source, Visitor};
 use crate::transitions::Journal;
 
 /// Collects while machines run. Its commands must be applied before those of their hooks, so that
@@ -39,17 +33,19 @@ impl<'a> Report<'a> {
     }
 
     /// Makes a call of an entity's machine, and says whether its states have changed.
+    // Most calls change nothing, and then the entity is not even read from its column.
     #[inline(always)]
-    pub fn run(&mut self, entity: Entity, call: impl FnOnce() -> Result<Outcome>) -> bool {
+    pub fn run(&mut self, entity: &Entity, call: impl FnOnce() -> Result<Outcome>) -> bool {
         let _label = self.labels.label(entity);
-        let (result, has_entries) = self.journal.watch(entity, call);
+        let result = call();
         // An inner machine from `fsm_runtime::fsm!` writes no journal, so the outcome counts too.
-        let has_changed = has_entries || matches!(result, Ok(Outcome::Transitioned));
+        let has_changed = self.journal.has_news() || matches!(result, Ok(Outcome::Transitioned));
         if has_changed {
-            self.note_change(entity);
+            self.journal.sign(*entity);
+            self.note_change(*entity);
         }
         if let Err(error) = result {
-            self.note_error(entity, error);
+            self.note_error(*entity, error);
         }
         has_changed
     }
@@ -90,59 +86,4 @@ impl<'a> Report<'a> {
             commands.queue(|_: &mut World| Err::<(), _>(error));
         }
     }
-}
-
-/// Reports a parameter that the world could not give. `task` completes "the machine cannot".
-///
-/// That is an error even where Bevy would skip a system, since a skipped machine would miss events
-/// and `exit` hooks.
-#[cold]
-pub(super) fn report_failure<M: MachineComponent>(
-    commands: &mut Commands,
-    task: &str,
-    (text, failure): (&'static str, &SystemParamValidationError),
-) {
-    let error = unfetched::<M>(task, text, &failure.message);
-    commands.queue(|_: &mut World| Err::<(), _>(error));
-}
-
-/// Reports the parameter whose component an entity lacks.
-#[cold]
-pub(super) fn report_missing<M: MachineComponent>(
-    commands: &mut Commands,
-    task: &'static str,
-    parameters: impl Parameters,
-    error: QueryEntityError,
-) {
-    struct Search<'w>(&'w mut World, ArchetypeId, Option<&'static str>);
-    impl Visitor for Search<'_> {
-        fn visit<S: Source>(&mut self, text: &'static str) {
-            let Self(world, archetype, missing) = self;
-            let state = S::Own::init_state(world);
-            if !S::Own::matches_component_set(&state, &|id| {
-                world.archetypes()[*archetype].contains(id)
-            }) {
-                missing.get_or_insert(text);
-            }
-        }
-    }
-    // The archetype is still there when the command runs, though the entity may not be.
-    commands.queue(move |world: &mut World| -> Result {
-        let QueryEntityError::QueryDoesNotMatch(entity, archetype) = error else {
-            return Err(error.into());
-        };
-        let mut search = Search(world, archetype, None);
-        parameters.visit(&mut search);
-        let text = search.2.ok_or(error)?;
-        Err(unfetched::<M>(task, text, format!("entity {entity} has no such component")))
-    });
-}
-
-fn unfetched<M: MachineComponent>(task: &str, text: &str, cause: impl Display) -> BevyError {
-    let machine = M::CHART.name;
-    format!(
-        "the machine `{machine}` cannot {task}, since its parameter `{text}` cannot be fetched: \
-         {cause}; if that may happen, make the parameter an `Option`"
-    )
-    .into()
 }

@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::StaticSystemParam;
 
 use super::labels::{IS_RECORDING, Labels, remember_name};
-use super::report::{Report, report_failure, report_missing};
+use super::report::Report;
 use super::{Call, Caller, Runner};
 use crate::markers::{self, Markers};
 use crate::parameters::Parameters;
@@ -67,10 +67,10 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
                   mut commands: Commands,
                   mut waiting: Query<(&mut Start<M>, P::Own), Without<M>>,
                   labels: Labels,
-                  mut shared: StaticSystemParam<P::Shared>| {
-                if let Some(failure) = self.parameters.failure(&shared) {
-                    return report_failure::<M>(&mut commands, "start", failure);
-                }
+                  shared: StaticSystemParam<P::Unchecked>| {
+                let Some(mut shared) = self.check(shared, &mut commands, "start") else {
+                    return;
+                };
                 let (mut report, mut started, mut used) =
                     (Report::new::<M>(&labels), Vec::new(), Vec::new());
                 let mut missing = Vec::new();
@@ -85,7 +85,7 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
                     let (Some(fields), mut machine) = (fields, None) else {
                         continue;
                     };
-                    report.run(entity, || {
+                    report.run(&entity, || {
                         (self.call)(Call::Start(fields, &mut machine), &mut own, &mut shared)
                     });
                     started.extend(machine.map(|machine| (entity, machine)));
@@ -97,7 +97,7 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
                     commands.entity(entity).try_remove::<Start<M>>();
                 }
                 for error in missing {
-                    report_missing::<M>(&mut commands, "start", self.parameters, error);
+                    self.report_missing(&mut commands, "start", error);
                 }
             },
         )

@@ -12,7 +12,7 @@ use bevy_time::{Time, Virtual};
 use fsm_runtime::Machine;
 
 use super::labels::Labels;
-use super::report::{Report, report_failure, report_missing};
+use super::report::Report;
 use super::{Call, Caller, Runner};
 use crate::MachineComponent;
 use crate::columns::Columns;
@@ -34,24 +34,23 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
                   (time, virtual_time): (Option<Res<Time>>, Option<Res<Time<Virtual>>>),
                   mut machines: Machines<M, P>,
                   labels: Labels,
-                  mut shared: StaticSystemParam<P::Shared>|
+                  shared: StaticSystemParam<P::Unchecked>|
                   -> Result {
                 let dt = time.ok_or("machines need the resource `Time`; add `TimePlugin`")?.delta();
                 let is_paused = dt.is_zero() && virtual_time.is_some_and(|time| time.is_paused());
                 if is_paused || machines.p0().is_empty() {
                     return Ok(());
                 }
-                if let Some(failure) = self.parameters.failure(&shared) {
-                    report_failure::<M>(&mut commands, "update", failure);
+                let Some(mut shared) = self.check(shared, &mut commands, "update") else {
                     return Ok(());
-                }
+                };
 
                 let mut report = Report::new::<M>(&labels);
                 self.update_all(dt, machines.p1(), &mut shared, &mut report);
                 if machines.p0().count() != machines.p1().count() {
                     for entity in Vec::from_iter(&machines.p0()) {
                         if let Err(error) = machines.p1().get(entity) {
-                            report_missing::<M>(&mut commands, "update", self.parameters, error);
+                            self.report_missing(&mut commands, "update", error);
                         }
                     }
                 }
@@ -82,7 +81,7 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
                             let row = start + 64 * word + bits.trailing_zeros() as usize;
                             let (machine, own) =
                                 (<&mut M>::row(&mut machines, row), P::Own::row(&mut own, row));
-                            self.update(dt, (entities[row], machine, own), shared, report);
+                            self.update(dt, (&entities[row], machine, own), shared, report);
                             bits &= bits - 1;
                         }
                     }
@@ -90,9 +89,9 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
             }
         } else {
             // Components in sparse sets have no slices.
-            for mut item in &mut machines {
-                if is_busy(item.1.bypass_change_detection(), dt) {
-                    self.update(dt, item, shared, report);
+            for (entity, mut machine, own) in &mut machines {
+                if is_busy(machine.bypass_change_detection(), dt) {
+                    self.update(dt, (&entity, machine, own), shared, report);
                 }
             }
         }
@@ -102,7 +101,7 @@ impl<M: MachineComponent, E: 'static, P: Parameters, F: Caller<M, E, P>> Runner<
     fn update(
         self,
         dt: Duration,
-        (entity, mut machine, mut own): (Entity, Mut<M>, Own<P>),
+        (entity, mut machine, mut own): (&Entity, Mut<M>, Own<P>),
         shared: &mut Shared<P>,
         report: &mut Report,
     ) {

@@ -8,9 +8,8 @@ use core::ops::Range;
 use core::time::Duration;
 use core::{mem, slice};
 
+use super::agent::{Agent, NEVER, Sleeper, Status};
 use super::ids::{Group, Place};
-use super::storage::{Agent, Status, nanos};
-use super::wheel::{NEVER, Sleeper};
 use super::{Crowd, OnDrop};
 use crate::Machine;
 
@@ -109,14 +108,13 @@ impl<M: Machine, D> Crowd<M, D> {
     }
 
     fn begin_frame(&mut self, dt: Duration) -> Frame {
-        let length = nanos(dt).min(NEVER - 1);
+        let length = dt.as_nanos().min(u128::from(NEVER - 1)) as u64;
         if length >= NEVER - self.now {
             self.wind_back();
         }
         let start = self.now;
         self.now += length;
-        let end = self.now;
-        Frame { start, end, dt }
+        Frame { start, end: self.now, dt }
     }
 
     /// Cuts into batches the agents that are awake, and the buckets that may have some due.
@@ -131,7 +129,7 @@ impl<M: Machine, D> Crowd<M, D> {
                 visit((Group::Awake(index), range), Batch::Awake(agents));
             }
         }
-        for (index, sleepers) in self.wheel.ring(frame.start..frame.end) {
+        for (index, sleepers) in self.wheel.due_in(frame.start..frame.end) {
             for (range, sleepers) in chunks(sleepers, max_len) {
                 visit((Group::Asleep(index), range), Batch::Asleep(sleepers));
             }
@@ -155,7 +153,7 @@ impl<M: Machine, D> Crowd<M, D> {
             self.refile(place(offset));
         }
         if let Group::Asleep(bucket) = group {
-            self.wheel.expect(bucket, mem::replace(&mut progress.earliest, NEVER));
+            self.wheel.note_due(bucket, mem::replace(&mut progress.earliest, NEVER));
             self.wheel.recycle(bucket);
         }
         if range.start == 0 {

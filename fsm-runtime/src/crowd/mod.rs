@@ -1,5 +1,6 @@
 //! Many machines of one type, of which only those with work to do cost any time.
 
+mod agent;
 mod capacity;
 mod frame;
 mod ids;
@@ -12,9 +13,10 @@ mod wheel;
 use alloc::vec::Vec;
 use core::fmt::{self, Debug};
 
+use agent::{Agent, is_running};
 pub use ids::AgentId;
 use ids::{Group, Ids, Place};
-use storage::{Agent, Leaf, is_running};
+use storage::Leaf;
 use wheel::Wheel;
 
 use crate::chart::Kind;

@@ -6,9 +6,8 @@ use serde::de::Error;
 use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::agent::{Agent, NEVER, Sleeper};
 use super::ids::Ids;
-use super::storage::Agent;
-use super::wheel::{NEVER, Sleeper};
 use super::{AgentId, Crowd};
 use crate::Machine;
 

@@ -2,83 +2,19 @@
 
 use alloc::vec::Vec;
 use core::mem;
-use core::time::Duration;
 
 use super::Crowd;
+use super::agent::{Agent, Sleeper, Status};
 use super::capacity::{reserve_one, trim};
 use super::ids::{Group, Place};
-use super::wheel::{NEVER, Sleeper, Wheel};
-use crate::label::AgentName;
-use crate::{Machine, StateId};
-
-#[derive(Clone)]
-pub(super) struct Agent<M, D> {
-    pub machine: M,
-    pub data: D,
-    pub slot: u32,
-    /// The leaf state under which the agent is counted.
-    pub leaf: u32,
-    pub name: AgentName,
-}
-
-impl<M, D> Agent<M, D> {
-    pub fn new(machine: M, data: D, slot: u32) -> Self {
-        Self { machine, data, slot, leaf: NO_LEAF, name: AgentName::new::<M>(slot) }
-    }
-}
-
-/// The leaf of a machine that has no active state to count.
-const NO_LEAF: u32 = u32::MAX;
+use super::wheel::Wheel;
+use crate::Machine;
 
 /// The agents that are awake in one leaf state, and the number that sleep in it.
 #[derive(Clone)]
 pub(super) struct Leaf<M, D> {
     pub awake: Vec<Agent<M, D>>,
     pub asleep: usize,
-}
-
-/// All that the crowd needs to know of a machine to file it.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Status {
-    pub leaf: u32,
-    /// It has work in every frame.
-    pub is_busy: bool,
-    /// The nanoseconds until it has work, or `NEVER`. A `Wake` would cost a division each way.
-    pub wait: u64,
-}
-
-impl Status {
-    #[inline]
-    pub fn of<M: Machine>(machine: &M) -> Self {
-        const {
-            let states = M::CHART.states.len();
-            assert!(states <= 1 << 16, "a crowd's machine has at most 65,536 states");
-        }
-        if !is_running(machine) {
-            return Self { leaf: NO_LEAF, is_busy: false, wait: NEVER };
-        }
-        let leaf = machine.leaf().index() as u32;
-        let is_busy = machine.__is_busy() && !machine.__has_finished();
-        Self { leaf, is_busy, wait: if is_busy { 0 } else { machine.__deadline() } }
-    }
-
-    /// When the machine needs an update, if its clocks have reached `since`. A wait beyond the
-    /// clock's end is worked out again when the clock is wound back.
-    #[inline]
-    pub fn due(self, since: u64) -> u64 {
-        since.saturating_add(self.wait)
-    }
-}
-
-/// Whether the machine has active states, and may be asked about them.
-#[inline]
-pub(super) fn is_running<M: Machine>(machine: &M) -> bool {
-    !machine.is_interrupted() && !machine.is_stopped()
-}
-
-#[inline]
-pub(super) fn nanos(duration: Duration) -> u64 {
-    u64::try_from(duration.as_nanos()).unwrap_or(u64::MAX)
 }
 
 impl<M: Machine, D> Crowd<M, D> {

@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 
+use super::agent::{Agent, Status};
 use super::ids::{Group, Place};
-use super::storage::{Agent, Status};
 use super::{AgentId, Crowd, OnDrop};
 use crate::Machine;
 

@@ -3,12 +3,10 @@
 use alloc::vec::Vec;
 use core::mem;
 use core::ops::Range;
-use core::time::Duration;
 
+use super::agent::{NEVER, Sleeper};
 use super::capacity::{reserve_one, trim};
 use super::ids::{Group, Place};
-use super::storage::{Agent, Status, is_running};
-use crate::Machine;
 
 /// A tick is 2^22 ns, a quarter of a frame at 60 Hz, so most buckets fall due whole.
 const TICK_BITS: u32 = 22;
@@ -19,41 +17,6 @@ const UNTIMED: u16 = 0;
 
 /// A bucket that is due within this time, 134 ms, is about to be as full as it gets.
 const SOON: u64 = 32 << TICK_BITS;
-
-/// When a sleeper without a timer is due. The crowd's clock stays below it.
-pub(super) const NEVER: u64 = crate::__private::NEVER;
-
-#[derive(Clone)]
-pub(super) struct Sleeper<M, D> {
-    pub agent: Agent<M, D>,
-    /// The time on the crowd's clock that the machine's clocks have reached.
-    pub since: u64,
-}
-
-impl<M: Machine, D> Sleeper<M, D> {
-    #[inline]
-    pub fn due(&self) -> u64 {
-        Status::of(&self.agent.machine).due(self.since)
-    }
-
-    /// Moves the machine's clocks to `now`, unless it has missed a frame in which it had work. Then
-    /// the next frame gives it that time.
-    #[inline]
-    pub fn catch_up(&mut self, now: u64) {
-        if self.due() > now {
-            self.skip_to(now);
-        }
-    }
-
-    #[inline]
-    pub fn skip_to(&mut self, now: u64) {
-        let slept = now - mem::replace(&mut self.since, now);
-        if is_running(&self.agent.machine) {
-            let _label = self.agent.name.label();
-            self.agent.machine.skip(Duration::from_nanos(slept));
-        }
-    }
-}
 
 #[derive(Clone)]
 pub(super) struct Bucket<M, D> {
@@ -90,7 +53,7 @@ impl<M, D> Wheel<M, D> {
         if usize::from(index) >= self.buckets.len() {
             self.grow_to(index);
         }
-        self.expect(index, due);
+        self.note_due(index, due);
         let sleepers = &mut self.buckets[usize::from(index)].sleepers;
         if sleepers.len() == sleepers.capacity() {
             Self::grow_bucket(sleepers, &mut self.spare, due - now < SOON);
@@ -128,7 +91,7 @@ impl<M, D> Wheel<M, D> {
 
     /// Notes that a sleeper of this bucket is due then.
     #[inline]
-    pub fn expect(&mut self, bucket: u16, due: u64) {
+    pub fn note_due(&mut self, bucket: u16, due: u64) {
         let earliest = &mut self.buckets[usize::from(bucket)].earliest;
         *earliest = due.min(*earliest);
     }
@@ -147,15 +110,16 @@ impl<M, D> Wheel<M, D> {
     }
 
     /// The buckets that may have sleepers due in this span, its end included. The caller must move
-    /// those, and [`expect`](Self::expect) the others again.
-    pub fn ring(&mut self, span: Range<u64>) -> impl Iterator<Item = (u16, &mut [Sleeper<M, D>])> {
+    /// those, and call [`note_due`](Self::note_due) for the others.
+    pub fn due_in(
+        &mut self,
+        span: Range<u64>,
+    ) -> impl Iterator<Item = (u16, &mut [Sleeper<M, D>])> {
         let ticks = ((span.end >> TICK_BITS) - (span.start >> TICK_BITS) + 1).min(TICKS) as usize;
         let first = usize::from(bucket_at(span.start));
         let wrapped = (first + ticks).saturating_sub(TICKS as usize + 1);
-        let (low, high) = {
-            let split = first.min(self.buckets.len());
-            self.buckets.split_at_mut(split)
-        };
+        let split = first.min(self.buckets.len());
+        let (low, high) = self.buckets.split_at_mut(split);
         let high = (first as u16..).zip(high).take(ticks);
         let passed = high.chain((0..).zip(low).skip(1).take(wrapped));
         passed.filter(move |(_, bucket)| bucket.may_be_due(span.end)).map(|(index, bucket)| {

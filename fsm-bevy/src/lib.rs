@@ -44,24 +44,21 @@
 //!
 //! This crate also exports all of `fsm-runtime`. The manual's page is `docs/bevy.md`.
 
-mod columns;
-mod conflicts;
 mod events;
-mod filters;
+mod journal;
 mod markers;
 mod parameters;
 mod plugin;
 mod reflect;
 mod run;
-mod skipping;
 mod start;
-mod transitions;
+mod state_events;
 
 pub use events::SendEvent;
 pub use fsm_runtime::*;
 pub use plugin::{AddMachine, MachineComponent, MachineSystems};
 pub use start::Start;
-pub use transitions::{Entered, Exited, Paused, Resumed};
+pub use state_events::{Entered, Exited, Paused, Resumed};
 
 /// All that most programs need: `use fsm_bevy::prelude::*;`.
 pub mod prelude {
@@ -80,11 +77,10 @@ pub mod __private {
     pub use fsm_bevy_macros::compile;
     pub use fsm_runtime::{Outcome, fsm};
 
-    pub use crate::parameters::{ComesFrom, Lend, Parameter, Probe};
+    pub use crate::journal::listen;
+    pub use crate::parameters::{ComesFrom, Lend, Parameter, Probe, RefuseSkipping};
     pub use crate::reflect::{map_entities, register};
     pub use crate::run::{Call, Runner};
-    pub use crate::skipping::RefuseSkipping;
-    pub use crate::transitions::listen;
 }
 
 /// [`fsm_runtime::fsm!`] for Bevy. The language is the same.

@@ -17,8 +17,8 @@ use bevy_ecs::schedule::InternedScheduleLabel;
 use fsm_runtime::Outcome;
 
 use self::labels::Names;
-use crate::parameters::{Own, Parameters, Shared};
-use crate::{MachineComponent, MachineSystems, conflicts, events, filters, markers};
+use crate::parameters::{Own, Parameters, Shared, conflicts, filters};
+use crate::{MachineComponent, MachineSystems, events, markers};
 
 /// One of a machine's calls, without its context.
 pub enum Call<'a, M: MachineComponent, E> {

@@ -5,8 +5,8 @@ use fsm_runtime::{Outcome, Timestamp};
 
 use super::labels::Labels;
 use crate::MachineComponent;
+use crate::journal::Journal;
 use crate::markers::{self, Markers};
-use crate::transitions::Journal;
 
 /// Collects while machines run. Its commands must be applied before those of their hooks, so that
 /// observers hear of each change before anything that follows from it.

@@ -1,4 +1,4 @@
-//! Replaces each `Start<M>` with a running machine.
+//! Replaces each `Start<M>` with a running machine, and takes in machines that come running.
 
 use std::marker::PhantomData;
 

@@ -15,7 +15,7 @@ use super::labels::Labels;
 use super::report::Report;
 use super::{Call, Caller, Runner};
 use crate::MachineComponent;
-use crate::columns::Columns;
+use crate::parameters::columns::Columns;
 use crate::parameters::{Own, Parameters, Shared};
 
 type Runnable<'w, 's, M, P> = Query<'w, 's, (Entity, &'static mut M, <P as Parameters>::Own)>;

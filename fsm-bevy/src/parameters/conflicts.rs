@@ -6,8 +6,8 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::{SystemAccess, SystemParam, SystemState};
 
+use super::{Parameters, Source, Visitor};
 use crate::MachineComponent;
-use crate::parameters::{Parameters, Source, Visitor};
 
 pub(crate) fn access_of<P: SystemParam>(world: &mut World) -> SystemAccess {
     let (state, mut access) = (P::init_state(world), SystemAccess::default());

@@ -6,7 +6,7 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{IterQueryData, QueryData, QueryFilter};
 
-use crate::parameters::Probe;
+use super::Probe;
 
 /// No type has this trait, which is there for its message.
 #[diagnostic::on_unimplemented(

@@ -6,8 +6,8 @@ use std::mem;
 use bevy_ecs::entity_disabling::{DefaultQueryFilters, Disabled};
 use bevy_ecs::prelude::*;
 
-use crate::conflicts::{access_of, accesses};
-use crate::parameters::Parameters;
+use super::Parameters;
+use super::conflicts::{access_of, accesses};
 use crate::{MachineComponent, Start};
 
 /// Adds an observer whose own queries see disabled entities too, and whose last parameter is

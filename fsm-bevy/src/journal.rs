@@ -1,4 +1,4 @@
-//! Tells observers of the states that machines enter and leave.
+//! Collects the states that machines enter and leave, until observers can be told.
 //!
 //! A machine knows neither its entity nor the world. So its listener writes to a journal of the
 //! thread, which is open while this crate runs machines.
@@ -8,31 +8,7 @@ use std::cell::{Cell, RefCell};
 use bevy_ecs::prelude::*;
 use fsm_runtime::{Change, StateId};
 
-macro_rules! state_events {
-    ($($(#[$doc:meta])* $name:ident)*) => {$(
-        $(#[$doc])*
-        #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
-        pub struct $name<Id: StateId> {
-            /// The entity that has the machine.
-            pub entity: Entity,
-            /// The state, such as `GruntId::Combat`.
-            pub state: Id,
-        }
-    )*};
-}
-
-state_events! {
-    /// A machine has entered a state. Observe it as `On<Entered<GruntId>>`.
-    Entered
-    /// A machine has exited a state. Observe it as `On<Exited<GruntId>>`.
-    ///
-    /// If a despawn has stopped the machine, the entity is gone by now.
-    Exited
-    /// A `push` has paused a state.
-    Paused
-    /// A `pop` has resumed a state.
-    Resumed
-}
+use crate::{Entered, Exited, Paused, Resumed};
 
 /// A change to a state of any machine.
 pub(crate) struct Entry {

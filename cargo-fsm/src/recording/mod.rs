@@ -224,7 +224,7 @@ impl Recording {
 impl Process {
     fn renumber(&self, effects: &mut [Effect]) {
         for effect in effects {
-            if let Effect::Inner(table, inner) = effect {
+            if let Effect::Inner(table, inner, _) = effect {
                 *table = self.machines.get(table).copied().unwrap_or(usize::MAX);
                 self.renumber(inner);
             }

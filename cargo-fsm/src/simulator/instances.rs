@@ -21,7 +21,8 @@ pub struct Instance {
     /// The model says which machine it speaks of by the address of this.
     pub(crate) chart: Chart,
     /// The instances around it, from the outside in, and then itself, but without the outermost.
-    pub(crate) path: Vec<usize>,
+    /// Each comes after the position of the state that holds it.
+    pub(crate) path: Vec<(usize, usize)>,
     pub(crate) inner: Vec<(StateId, usize)>,
     /// Events from outside reach it.
     pub(crate) takes_events: bool,
@@ -56,7 +57,7 @@ impl Instances {
                     all.push(Instance {
                         table: table.clone(),
                         chart: chart.clone(),
-                        path: [&host.path[..], &[number]].concat(),
+                        path: [&host.path[..], &[(position, number)]].concat(),
                         inner: Vec::new(),
                         takes_events: host.takes_events && call.takes_events,
                         prefix: host.key(position) + ".",

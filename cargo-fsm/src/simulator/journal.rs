@@ -109,14 +109,14 @@ impl<'a> Journal<'a> {
 }
 
 /// Adds an effect of the machine at the end of a path of inner machines.
-fn push(effects: &mut Vec<Effect>, path: &[usize], effect: Effect) {
-    let Some((&next, rest)) = path.split_first() else {
+fn push(effects: &mut Vec<Effect>, path: &[(usize, usize)], effect: Effect) {
+    let Some((&(host, next), rest)) = path.split_first() else {
         return effects.push(effect);
     };
-    if !matches!(effects.last(), Some(Effect::Inner(last, _)) if *last == next) {
-        effects.push(Effect::Inner(next, Vec::new()));
+    if !matches!(effects.last(), Some(Effect::Inner(last, ..)) if *last == next) {
+        effects.push(Effect::Inner(next, Vec::new(), Some(host)));
     }
-    if let Some(Effect::Inner(_, inner)) = effects.last_mut() {
+    if let Some(Effect::Inner(_, inner, _)) = effects.last_mut() {
         push(inner, rest, effect);
     }
 }

@@ -39,8 +39,9 @@ pub enum Effect {
     Pause(usize),
     /// A state was resumed.
     Resume(usize),
-    /// Another machine, with the table of this number, was called and did these things.
-    Inner(usize, Vec<Effect>),
+    /// Another machine, with the table of this number, was called and did these things. Last comes
+    /// the state that holds it, unless the user's own code made the call.
+    Inner(usize, Vec<Effect>, #[serde(default)] Option<usize>),
     /// More happened than a step may hold.
     Omitted,
 }

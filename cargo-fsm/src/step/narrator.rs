@@ -71,8 +71,9 @@ impl<'a> Narrator<'a> {
                 Effect::Resume(state) => self.pass(scope, "resume", state),
                 Effect::Exit(state) => self.pass(scope, "exit", state),
                 Effect::Pause(state) => self.pass(scope, "pause", state),
-                Effect::Inner(number, ref inner) => {
-                    self.inner(scope, number, inner, &effects[position..])
+                Effect::Inner(number, ref inner, host) => {
+                    let host = host.or_else(|| scope.likely_host(number, &effects[..position]));
+                    self.inner(scope, number, host, inner);
                 }
             }
         }
@@ -108,10 +109,9 @@ impl<'a> Narrator<'a> {
         self.add(note, Outcome::Transitioned);
     }
 
-    /// The machine with the table of this number has had some effects, before the `later` ones.
-    fn inner(&mut self, scope: &Scope<'a>, number: usize, effects: &[Effect], later: &[Effect]) {
+    /// The machine with the table of this number, inside the state `host`, has had some effects.
+    fn inner(&mut self, scope: &Scope<'a>, number: usize, host: Option<usize>, effects: &[Effect]) {
         let Some(table) = (self.tables)(number) else { return };
-        let host = scope.host_of(number, table, later);
         let key = host.and_then(|host| scope.key(host));
         self.add(Note { key, ..scope.note("inner", &table.name) }, Outcome::Nothing);
         let effects = match effects {
@@ -186,37 +186,27 @@ impl<'a> Scope<'a> {
         Self { table, prefix, before, after, depth: self.depth + 1 }
     }
 
-    /// The state that holds an inner machine, at a point of the step with these `later` effects.
-    fn host_of(&self, number: usize, inner: &Table, later: &[Effect]) -> Option<usize> {
-        let hosts = |configuration: Option<&'a Configuration>| {
-            let all = configuration.into_iter().flat_map(|outer| &outer.inner);
-            all.filter(move |(_, table, _)| *table == number)
-        };
-        let mut left = later.iter().filter_map(|effect| match *effect {
-            Effect::Exit(state) | Effect::Pause(state) => Some(state),
+    /// The state that holds a machine which the user's code has called, after these `earlier` effects.
+    ///
+    /// Only a state's own rows and its `update` hook can name its machine. So that is the source of the
+    /// last row, or else a state whose machine has changed.
+    fn likely_host(&self, number: usize, earlier: &[Effect]) -> Option<usize> {
+        let source = earlier.iter().rev().find_map(|effect| match *effect {
+            Effect::Row(row) => self.table.rows.get(row)?.source,
             _ => None,
         });
-        let was_host = |state: &usize| hosts(self.before).any(|(host, ..)| host == state);
-        // Where regions hold the same type of machine, the one that has changed is the likeliest.
-        let is_host = || {
-            let is_unchanged = |now: &&_| hosts(self.before).any(|then| then == *now);
-            hosts(self.after).min_by_key(is_unchanged).map(|(host, ..)| *host)
-        };
-        // A state that is entered and left in this step is in neither configuration.
-        let names_it = |&state: &usize| {
-            self.table
-                .states
-                .get(state)
-                .is_some_and(|state| state.inner_name() == Some(&inner.name))
-        };
-        left.clone().find(was_host).or_else(is_host).or_else(|| left.find(names_it))
+        let [before, after] =
+            [self.before, self.after].map(|outer| outer.map_or(&[][..], |outer| &outer.inner));
+        let hosts = after.iter().chain(before).filter(|(_, table, _)| *table == number);
+        let is_unchanged = |host| before.contains(host) && after.contains(host);
+        hosts.min_by_key(|&host| (Some(host.0) != source, is_unchanged(host))).map(|host| host.0)
     }
 }
 
 /// The timer or the condition of the first row that was tried.
 fn first_trigger(table: &Table, effects: &[Effect], tables: Tables) -> Option<String> {
     effects.iter().find_map(|effect| match effect {
-        Effect::Inner(number, inner) => first_trigger(tables(*number)?, inner, tables),
+        Effect::Inner(number, inner, _) => first_trigger(tables(*number)?, inner, tables),
         Effect::Row(row) | Effect::Refused(row) => {
             let row = table.rows.get(*row)?;
             Some(row.trigger.text().or(row.guard.as_ref().map(|guard| format!("if {guard}")))?)

@@ -130,6 +130,13 @@ fn blocks_and_generic_machines_are_told_apart() {
     assert_eq!(keys("exit"), ["0.0", "0.1", "0"]);
     assert_eq!(keys("enter"), ["0.1", "1"]);
 
+    // Two regions hold the same type of machine, which the outer machine calls, or else its rows do.
+    for machine in ["Team", "Yard"] {
+        let notes = steps(&recording, machine, "pair").pop().unwrap().notes;
+        let entered = notes.iter().filter(|note| note.kind == "enter");
+        assert_eq!(Vec::from_iter(entered.flat_map(|note| &note.key)), ["1.1", "2.1"], "{machine}");
+    }
+
     let view = project.view("farm.jsonl");
     let page = Browser::open(&format!("{}#src/main.rs:Farmer", view.address));
     page.click("#agents .entry", "sower");

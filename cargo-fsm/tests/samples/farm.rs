@@ -74,6 +74,34 @@ fsm! {
     }
 }
 
+fsm! {
+    machine Team {
+        states {
+            parallel Working {
+                Left { machine left: Reap() },
+                Right { machine right: Reap() },
+            },
+        }
+        events = Order;
+        transitions {}
+    }
+}
+
+fsm! {
+    machine Yard {
+        states {
+            parallel Open {
+                East { #[fsm(own_events)] machine east: Crop() },
+                West { #[fsm(own_events)] machine west: Crop() },
+            },
+        }
+        transitions {
+            East + after(1s) do { east.handle(Order::Begin); };
+            West + after(1s) do { west.handle(Order::Begin); };
+        }
+    }
+}
+
 fn main() -> Result<(), voxel::Error> {
     let second = Duration::from_secs(1);
     let registry = Registry::new();
@@ -91,5 +119,8 @@ fn main() -> Result<(), voxel::Error> {
     Farmer::<Sow>::start().update(2 * second);
     let _label = label("reaper");
     Farmer::<Reap>::start().update(2 * second);
+    let _label = label("pair");
+    Team::start().update(second);
+    Yard::start().update(second);
     Ok(())
 }

@@ -8,7 +8,7 @@ mod file;
 mod json;
 mod labels;
 
-use core::cell::RefCell;
+use core::cell::{Cell, RefCell};
 use core::fmt::{Display, Write};
 use core::future::poll_fn;
 use core::pin::pin;
@@ -37,6 +37,8 @@ const OMITTED: &str = "\"omitted\"";
 thread_local! {
     /// The effects of each call that is running, as JSON, outermost first.
     static RUNNING: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+    /// The state whose inner machine is about to be called.
+    static HOST: Cell<Option<usize>> = const { Cell::new(None) };
 }
 
 /// One call of `start`, `handle`, `update` or `stop`. If it is dropped unfinished, it was interrupted.
@@ -47,6 +49,8 @@ pub struct Call {
     dt: Duration,
     timestamp: Option<Duration>,
     agent: String,
+    /// The state that holds the machine, if an outer machine makes the call.
+    host: Option<usize>,
     effects: String,
     /// The states that it ended in.
     configuration: Option<String>,
@@ -63,6 +67,7 @@ impl Call {
             dt,
             timestamp,
             agent,
+            host: HOST.take(),
             effects: String::new(),
             configuration: None,
         }
@@ -105,9 +110,15 @@ impl Drop for Call {
         let table = with_recorder(|recorder| recorder.step(self));
         let is_same_agent = || self.agent == agent_name();
         if let Some(table) = table.filter(|_| !self.effects.is_empty() && is_same_agent()) {
-            note(format_args!("{{\"inner\":[{table},[{}]]}}", self.effects));
+            let host = json::optional(self.host);
+            note(format_args!("{{\"inner\":[{table},[{}],{host}]}}", self.effects));
         }
     }
+}
+
+/// The next call is for the inner machine of the state at this position.
+pub fn host(state: usize) {
+    HOST.set(Some(state));
 }
 
 /// Time has passed for a machine without a call.
@@ -133,6 +144,8 @@ pub(crate) fn ignored() {
 }
 
 fn note(effect: impl Display) {
+    // Some requests to an inner machine make no call, such as a `start` that is a `const fn`.
+    HOST.set(None);
     if !is_recording_steps() {
         return;
     }

@@ -78,11 +78,14 @@ impl<'p> Inner<'p> {
         let ty = &self.declared.ty;
         let span = at(self.declared.name.span());
         let wait = frame.wait(self.machine.is_async);
+        let position = frame.plan.position(frame.state);
+        let host = when(frame.plan.options.records, || quote!(__fsm::record::host(#position);));
         // The request is made first, since an argument may have the name of the inner machine.
         quote_spanned! {span=> {
             let request = __fsm::Request::#request;
             #loans
             #(#items)*
+            #host
             <#ty>::__serve(request, (#(#arguments),*)) #wait.map_err(|error| __fsm::InnerError::of(&error).convert(error))
         }}
     }

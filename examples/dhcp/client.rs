@@ -130,7 +130,7 @@ fsm! {
         events { Offer(Lease), Ack(Lease), Nak, InUse, Stop }
         transitions {
             InitReboot if let Some(address) = *remembered => Rebooting { address };
-            else                => Init;
+            else => Init;
             Init + after(*wait) => Selecting;
 
             Selecting + Offer(offer) => Requesting { offer };

@@ -45,7 +45,7 @@ fsm! {
         transitions {
             Aiming + after(700ms) => Reloading do { body.shots.push(body.hero); };
             Reloading + after(600ms) if body.is_within(2, body.hero) => Backing;
-            else                   => Aiming;
+            else => Aiming;
             Backing + every(300ms) do { body.step_back(); };
             Backing + after(1s)    => Aiming;
         }

@@ -59,16 +59,16 @@ fsm! {
             else if is_in!(AckRcvd) => ReqSent do { *left -= 1; out.push("scr"); };
             else                    do { *left -= 1; out.push("scr"); };
             Terminating + every(RESTART) if *left > 0 do { *left -= 1; out.push("str"); };
-            else        if is_in!(Closing)            => Closed do { out.push("tlf"); };
-            else => Stopped do { out.push("tlf"); };
+            else if is_in!(Closing) => Closed do { out.push("tlf"); };
+            else                    => Stopped do { out.push("tlf"); };
 
             Closed + ConfigureRequest { .. } do { out.push("sta"); };
             Stopped | Opened + ConfigureRequest { is_good } if is_good
                 => AckSent do { out.extend(["scr", "sca"]); };
-            else                             => ReqSent do { out.extend(["scr", "scn"]); };
+            else => ReqSent do { out.extend(["scr", "scn"]); };
             ReqSent | AckSent + ConfigureRequest { is_good } if is_good
                 => AckSent do { out.push("sca"); };
-            else                             => ReqSent do { out.push("scn"); };
+            else => ReqSent do { out.push("scn"); };
             AckRcvd + ConfigureRequest { is_good: true }  => Opened do { out.push("sca"); };
             AckRcvd + ConfigureRequest { is_good: false } do { out.push("scn"); };
 

@@ -79,12 +79,14 @@ fn every_kind_of_parameter_is_fetched() {
     assert_eq!(position.last_changed(), position.added());
 }
 
+type Prey<'w, 's> = Single<'w, 's, &'static Position, (With<Player>, Without<Hound>)>;
+
 fsm! {
     #[derive(Component)]
     machine Hound(
         me: Entity,
         position: &mut Position,
-        prey: Option<&Single<&Position, (With<Player>, Without<Hound>)>>,
+        prey: Option<&Prey>,
         names: &Query<&Name>,
         rules: &Rules,
         log: &mut Log,

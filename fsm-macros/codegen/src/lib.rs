@@ -47,7 +47,7 @@ pub fn compile(
 
     let mut errors = Errors::default();
     let mut output = TokenStream::new();
-    if let Some(machine) = fsm_syntax::parse(machine, &mut errors) {
+    if let Some(machine) = fsm_syntax::parse_decided(machine, &mut errors) {
         let mut chart = Resolved::new(&machine, &mut errors);
         emit::check_options(&chart, options, &mut errors);
         let findings = check(&mut chart, &mut errors);

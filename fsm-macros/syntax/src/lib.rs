@@ -63,7 +63,7 @@ pub use attributes::{Attributes, Derive, is_named};
 pub use builtin::Builtin;
 pub use checks::{Claim, ClaimKind, ClaimedState};
 pub use code::{Code, Effect, braced};
-pub use machine::parse;
+pub use machine::{parse, parse_decided};
 pub use pattern::{Binding, binds, constants, is_disjoint};
 pub use text::{count_tokens, mentioned_names, text};
 pub use tokens::{is_block, is_punct, starts_expression};

@@ -19,6 +19,11 @@ const SECTIONS: [&str; 5] = ["states", "events", "transitions", "observe", "chec
 ///
 /// A `cfg` option that [`cfg::expand`] has not decided is taken to be set.
 pub fn parse(tokens: TokenStream, errors: &mut Errors) -> Option<Machine> {
+    parse_decided(cfg::assume(tokens, true), errors)
+}
+
+/// As [`parse`], for the tokens that [`cfg::expand`] gives.
+pub fn parse_decided(tokens: TokenStream, errors: &mut Errors) -> Option<Machine> {
     errors.keep(depth::check_brackets(&tokens))?;
     let mut parsed = None;
     let parser = |input: ParseStream| {
@@ -35,7 +40,7 @@ pub fn parse(tokens: TokenStream, errors: &mut Errors) -> Option<Machine> {
         Ok(())
     };
     // syn also complains of the tokens that were skipped after an error.
-    if let Err(error) = parser.parse2(cfg::assume(tokens, true))
+    if let Err(error) = parser.parse2(tokens)
         && errors.is_empty()
     {
         errors.push(error);

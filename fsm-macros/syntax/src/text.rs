@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use proc_macro2::{Delimiter, LineColumn, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, LineColumn, TokenStream, TokenTree};
 use quote::ToTokens;
 
 /// The tokens on one line, spaced as they were written.
@@ -64,10 +64,27 @@ impl Writer {
     }
 
     fn tree(&mut self, token: &TokenTree) {
-        let (start, end) = (token.span().start(), token.span().end());
-        let TokenTree::Group(group) = token else {
-            return self.token(&token.to_string(), start, end);
-        };
+        let span = token.span();
+        let start = span.start();
+        // Asking rustc where a token ends is slow, and a name or a symbol shows it.
+        let after = |letters| LineColumn { column: start.column + letters, ..start };
+        match token {
+            TokenTree::Punct(punct) => {
+                self.token(punct.as_char().encode_utf8(&mut [0; 4]), start, after(1));
+            }
+            TokenTree::Ident(name) => {
+                let name = name.to_string();
+                self.token(&name, start, after(name.chars().count()));
+            }
+            // A string may run over several lines.
+            TokenTree::Literal(literal) => {
+                self.token(&literal.to_string().replace('\n', "\\n"), start, span.end());
+            }
+            TokenTree::Group(group) => self.group(group, start, span.end()),
+        }
+    }
+
+    fn group(&mut self, group: &Group, start: LineColumn, end: LineColumn) {
         let (open, close) = match group.delimiter() {
             Delimiter::Parenthesis => ("(", ")"),
             Delimiter::Brace => ("{", "}"),
@@ -84,14 +101,14 @@ impl Writer {
         let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
 
         // A method chain that was wrapped reads better closed up.
-        let is_tight = token.starts_with(['.', ',', ')', ']']) || self.text.ends_with(['(', '[']);
+        let is_tight =
+            || token.starts_with(['.', ',', ')', ']']) || self.text.ends_with(['(', '[']);
         let had_space =
-            self.end.is_some_and(|end| end != start && !(is_tight && end.line != start.line));
+            self.end.is_some_and(|end| end != start && (end.line == start.line || !is_tight()));
         if had_space || self.text.ends_with(is_word) && token.starts_with(is_word) {
             self.text.push(' ');
         }
-        // A string may run over several lines.
-        self.text.push_str(&token.replace('\n', "\\n"));
+        self.text.push_str(token);
         self.end = Some(end);
     }
 }

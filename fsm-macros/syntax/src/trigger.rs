@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use proc_macro2::{Span, TokenStream};
 use syn::parse::{ParseStream, Parser};
-use syn::{Pat, Token};
+use syn::{Pat, PatIdent, Token};
 
 use crate::depth::{self, Piece};
 use crate::errors::Errors;
@@ -46,6 +46,9 @@ fn missing(plus: Span) -> syn::Error {
 }
 
 fn event(input: ParseStream, plus: Span) -> syn::Result<Pat> {
+    if let Some(name) = lone_name(input) {
+        return Ok(name);
+    }
     depth::check(input, Piece::Pattern)?;
     refuse_joined_timer(input)?;
     let written: TokenStream = take_until(&input.fork(), is_end).into_iter().collect();
@@ -66,6 +69,15 @@ fn event(input: ParseStream, plus: Span) -> syn::Result<Pat> {
         pattern = *outer.pat;
     }
     Ok(pattern)
+}
+
+/// Takes a trigger that is only a name. Most are, and syn is slow to find that out.
+fn lone_name(input: ParseStream) -> Option<Pat> {
+    let (_, rest) = input.cursor().ident()?;
+    let is_lone = rest.punct().is_some_and(|(next, _)| next.as_char() == '=');
+    let ident = is_lone.then(|| input.parse().ok())??;
+    let attrs = Vec::new();
+    Some(Pat::Ident(PatIdent { attrs, by_ref: None, mutability: None, ident, subpat: None }))
 }
 
 /// `Nak | after(1s)` would be read as two events, and `Nak | done` as a name for every event.

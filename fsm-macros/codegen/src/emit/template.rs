@@ -11,6 +11,7 @@ use quote::{ToTokens, TokenStreamExt};
 /// The tokens, with the value of `name` for each `#name`, and with each `#(…)*` repeated.
 macro_rules! quote {
     () => { proc_macro2::TokenStream::new() };
+    ($(# $name:ident)*) => { $crate::emit::template::join(&[$(&$name),*]) };
     ($($token:tt)*) => {
         $crate::emit::template::fill(stringify!($($token)*), values!([] $($token)*))
     };
@@ -30,6 +31,16 @@ macro_rules! values {
     ($found:tt {$($inner:tt)*} $($rest:tt)*) => { values!($found $($inner)* $($rest)*) };
     ($found:tt [$($inner:tt)*] $($rest:tt)*) => { values!($found $($inner)* $($rest)*) };
     ($found:tt $constant:tt $($rest:tt)*) => { values!($found $($rest)*) };
+}
+
+/// The tokens of a template that has only values.
+pub fn join(mut values: &[&dyn ToTokens]) -> TokenStream {
+    let mut tokens = TokenStream::new();
+    while let [value, rest @ ..] = values {
+        value.to_tokens(&mut tokens);
+        values = rest;
+    }
+    tokens
 }
 
 /// Turns a template into tokens. `values` has one value for each interpolation in it.

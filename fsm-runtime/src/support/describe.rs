@@ -1,8 +1,8 @@
 //! Builds a machine's [`Chart`] at compile time.
 
-use crate::StateId;
 use crate::chart::{self, Row};
 pub use crate::chart::{Chart, Kind::*, Place::*, Target::*, Trigger::*};
+use crate::{Machine, StateId};
 
 /// A chart of these states and rows.
 pub const fn chart(
@@ -11,6 +11,12 @@ pub const fn chart(
     rows: &'static [Row],
 ) -> Chart {
     Chart { name, states, rows }
+}
+
+/// A machine's chart. Where code names `CHART` itself, even `cargo check` evaluates every row.
+#[inline(always)]
+pub const fn chart_of<M: Machine>() -> &'static Chart {
+    M::CHART
 }
 
 /// A state at the top level.

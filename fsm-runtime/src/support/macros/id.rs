@@ -66,7 +66,8 @@ macro_rules! __leaves {
             }
 
             fn __state_at(id: $Id) -> $State {
-                match $crate::__private::describe::initial_leaf(Self::CHART, id) {
+                let chart = $crate::__private::describe::chart_of::<Self>();
+                match $crate::__private::describe::initial_leaf(chart, id) {
                     $($Id::$Leaf => $($value)*,)*
                     _ => $crate::__private::interrupted(),
                 }

@@ -7,7 +7,7 @@
 macro_rules! __queries {
     ($vis:vis $Id:ident, $state:ident: $State:ty $(, use<$($captured:tt),*>)?) => {
         /// The states and rows as static data.
-        $vis const CHART: &'static $crate::Chart = <Self as $crate::Machine>::CHART;
+        $vis const CHART: &'static $crate::Chart = $crate::__private::describe::chart_of::<Self>();
 
         /// The active states with their fields.
         ///

@@ -24,15 +24,23 @@ pub fn chart_const(plan: &Plan) -> TokenStream {
         rows = quote!(c::locate(__fsm::file!(), [#(#lines),*], #rows));
     }
     rows = quote!(&c::number(#rows));
-    // After a loop, rustc no longer makes a call's value static by itself.
-    if plan.chart.rows.len() > FEW_ROWS {
-        rows = quote!(const { #rows });
-    }
+    let chart = if plan.chart.rows.len() <= FEW_ROWS {
+        quote!(&c::chart(#name, &[#(#states),*], #rows))
+    } else {
+        // After a loop, rustc no longer makes a call's value static by itself. It evaluates the
+        // constants of a generic function only once they are needed, which a check seldom does.
+        quote! {
+            const fn __chart<__Lazy>() -> &'static __fsm::Chart {
+                const { &c::chart(#name, const { &[#(#states),*] }, const { #rows }) }
+            }
+            __chart::<()>()
+        }
+    };
     quote! {
         const CHART: &'static __fsm::Chart = {
             use __fsm::describe as c;
             #alias
-            &c::chart(#name, &[#(#states),*], #rows)
+            #chart
         };
     }
 }

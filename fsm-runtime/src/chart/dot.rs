@@ -1,6 +1,6 @@
 //! A chart in Graphviz's DOT language.
 
-use core::fmt::{self, Display, Formatter, Write};
+use core::fmt::{self, Display, Write};
 
 use super::picture::{Arrow, Node, escaped, indent};
 use super::states::States;
@@ -31,7 +31,7 @@ impl Chart {
 }
 
 fn write_children(
-    f: &mut Formatter,
+    f: &mut impl Write,
     chart: Chart,
     boxes: &States,
     parent: Option<usize>,
@@ -79,7 +79,11 @@ fn write_children(
     })
 }
 
-fn write_arrow(f: &mut Formatter, chart: Chart, Arrow { tail, head, label }: Arrow) -> fmt::Result {
+fn write_arrow(
+    f: &mut impl Write,
+    chart: Chart,
+    Arrow { tail, head, label }: Arrow,
+) -> fmt::Result {
     write!(f, "    {tail} -> {head} [label=\"")?;
     if let Some(label) = label {
         write!(f, " {} ", text(label))?;

@@ -35,6 +35,7 @@ struct Boxes {
 }
 
 impl Boxes {
+    #[inline]
     fn of(chart: Chart) -> Self {
         let mut with_stand_in = States::EMPTY;
         for end in chart.arrows().flat_map(|arrow| ends(chart, arrow)) {
@@ -47,7 +48,7 @@ impl Boxes {
 }
 
 fn write_children(
-    f: &mut Formatter,
+    f: &mut impl Write,
     chart: Chart,
     boxes: &Boxes,
     parent: Option<usize>,
@@ -83,7 +84,7 @@ fn write_children(
 
 /// What a box holds beside states.
 fn write_pseudostates(
-    f: &mut Formatter,
+    f: &mut impl Write,
     chart: Chart,
     boxes: &Boxes,
     parent: Option<usize>,
@@ -140,7 +141,7 @@ fn is_out_of_reach(chart: Chart, state: usize) -> bool {
 }
 
 /// At the top level, because Mermaid moves a state into any box in which an arrow names it.
-fn write_arrows(f: &mut Formatter, chart: Chart) -> fmt::Result {
+fn write_arrows(f: &mut impl Write, chart: Chart) -> fmt::Result {
     let state_of = |node| if let Node::State(state) = node { Some(state) } else { None };
     let (mut loops_once, mut loops_again) = (States::EMPTY, States::EMPTY);
     for arrow in chart.arrows().filter(|arrow| arrow.tail == arrow.head) {
@@ -171,7 +172,7 @@ fn write_arrows(f: &mut Formatter, chart: Chart) -> fmt::Result {
     Ok(())
 }
 
-fn write_accepting(f: &mut Formatter, chart: Chart) -> fmt::Result {
+fn write_accepting(f: &mut impl Write, chart: Chart) -> fmt::Result {
     let mut accepting =
         (0..chart.states.len()).filter(|&state| chart.states[state].accept).peekable();
     if accepting.peek().is_some() {

@@ -1,4 +1,7 @@
 //! What both kinds of diagram show: the nodes, the arrows, and the words on them.
+//!
+//! The functions that walk the arrows are generic or `#[inline]`, so that only a program which draws
+//! has to compile them.
 
 use core::fmt::{self, Display, Write};
 
@@ -129,6 +132,7 @@ impl Chart {
     }
 
     /// The boxes that have [`pseudostates`](Self::pseudostates).
+    #[inline]
     pub(super) fn boxes_with_pseudostates(self) -> States {
         let mut boxes = States::EMPTY;
         for node in self.arrows().flat_map(|arrow| [arrow.tail, arrow.head]) {

@@ -2,20 +2,11 @@
 //! typestate and for `dead_end`.
 
 use crate::search::Forks;
-use crate::step::Step;
+use crate::step::{AlwaysNo, Step};
 use crate::{
     CaseId, Chart, Configuration, Effect, EventId, Input, Matches, Oracle, Outcome, Question, ROOT,
     RowId, StateId, Trigger,
 };
-
-/// The oracle of a machine that has no code, which is asked nothing.
-struct NoCode;
-
-impl Oracle for NoCode {
-    fn decide(&mut self, _: Question, _: &Configuration) -> bool {
-        false
-    }
-}
 
 /// Lets every guard go both ways, even one that is made of `is_in!`, so that a method's type
 /// depends on the table alone.
@@ -57,7 +48,7 @@ impl Chart {
 
     fn step_from(&self, leaf: StateId, run: impl Fn(&mut Step) -> Outcome) -> (StateId, Outcome) {
         let mut configuration = Configuration::resting_in(self, leaf);
-        let outcome = run(&mut Step::new(self, &mut configuration, &mut NoCode));
+        let outcome = run(&mut Step::new(self, &mut configuration, &mut AlwaysNo));
         let mut innermost = ROOT;
         while let Some(inner) = configuration.next_active(innermost) {
             innermost = inner;

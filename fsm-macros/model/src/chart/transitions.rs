@@ -82,11 +82,6 @@ impl Transition {
 }
 
 impl Entry {
-    /// Whether one of its `children` is entered, if history remembers this child of its state.
-    pub(crate) fn enters(&self, child: &Entry, remembered: StateId) -> bool {
-        !self.from_history || child.state == remembered
-    }
-
     /// This entry and all those inside it, in the order of declaration.
     pub fn entries(&self) -> Vec<&Entry> {
         let mut found = Vec::new();

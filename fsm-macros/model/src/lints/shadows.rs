@@ -1,12 +1,11 @@
 //! `shadowed_row`: a row whose every trigger is taken by an earlier row of its state.
 //!
-//! This must hold in every configuration, so it cannot run the step in one. It asks the questions
-//! that the step asks instead.
+//! The lint groups a state's rows by what they compete for, and lets the step pick in each group.
 
 use std::time::Duration;
 
 use super::{Lint, Linter, Subject};
-use crate::step::Turn;
+use crate::step::{Offer, SurePick, Turn};
 use crate::{CaseId, Chart, ROOT, RowId, StateId, Trigger};
 
 /// What the rows of one state compete for, other than a case of an event.
@@ -19,102 +18,133 @@ enum Contest {
     Deadline(Duration),
 }
 
-/// The first rows that are sure to take each trigger.
-struct Winners {
-    /// By case, for the whole chart: an entry counts only if its row has the source in hand.
-    of_case: Vec<Option<RowId>>,
-    of_contest: Vec<(Contest, RowId)>,
+struct Shadows<'c> {
+    chart: &'c Chart,
+    /// By case, the offers to those rows of the state in hand that have the case as a pattern.
+    of_case: Vec<Vec<Offer>>,
+    /// By row, how many of its cases it loses, and the row that takes the last of them.
+    lost_cases: Vec<(usize, RowId)>,
+    /// By row, the row that always wins over it.
+    winners: Vec<Option<RowId>>,
 }
 
 impl Linter<'_> {
     pub(super) fn shadowed_rows(&mut self) {
         let chart = self.chart;
-        let mut winners =
-            Winners { of_case: vec![None; chart.facts.cases.len()], of_contest: Vec::new() };
+        let mut shadows = Shadows {
+            chart,
+            of_case: vec![Vec::new(); chart.facts.cases.len()],
+            lost_cases: vec![Default::default(); chart.rows.len()],
+            winners: vec![None; chart.rows.len()],
+        };
         let has_holder = holders_by_state(chart);
         for state in chart.subtree(ROOT).iter().filter(|&state| chart[state].rows.len() > 1) {
-            winners.of_contest.clear();
+            shadows.pick_by_case(state);
+            shadows.pick_by_contest(state, has_holder[state.index()]);
             for &id in &chart[state].rows {
-                if chart[id].else_of.is_some() {
-                    continue;
-                }
-                if let Some(winner) = winners.over(chart, id) {
+                if let Some(winner) = shadows.winners[id.index()] {
                     let (name, line) = (chart.source_name(id), chart.facts[winner].line);
                     let message = format!(
                         "this row never fires in `{name}`, because the row on line {line} always wins; put this one first, give that one a guard, or remove one"
                     );
                     self.report(Lint::ShadowedRow, Subject::Row(id), message);
-                } else if always_wins(chart, id, has_holder[state.index()]) {
-                    winners.add(chart, id);
                 }
             }
         }
     }
 }
 
-impl Winners {
-    fn of_contest(&self, contest: Contest) -> Option<RowId> {
-        self.of_contest.iter().find(|(other, _)| *other == contest).map(|&(_, row)| row)
-    }
-
-    fn of_case(&self, chart: &Chart, state: StateId, case: CaseId) -> Option<RowId> {
-        self.of_case[case.index()].filter(|&row| chart[row].source == state)
-    }
-
-    /// The row that beats the last alternative of this one, if every alternative is beaten.
-    fn over(&self, chart: &Chart, id: RowId) -> Option<RowId> {
-        let (row, facts) = (&chart[id], &chart.facts[id]);
-        match row.trigger {
-            Trigger::Event(_) => self.of_contest(Contest::AnyEvent).or_else(|| {
-                let mut winner = None;
-                for &case in &facts.cases {
-                    let mut covering = chart.facts.covering(case);
-                    winner = Some(covering.find_map(|case| self.of_case(chart, row.source, case))?);
+impl Shadows<'_> {
+    fn pick_by_case(&mut self, source: StateId) {
+        let (chart, mut cases) = (self.chart, Vec::new());
+        for &row in chart[source].rows.iter().filter(|&&row| chart[row].else_of.is_none()) {
+            for &case in &chart.facts[row].cases {
+                let offers = &mut self.of_case[case.index()];
+                if offers.is_empty() {
+                    cases.push(case);
                 }
-                winner.filter(|_| !facts.is_catch_all)
-            }),
-            Trigger::Error => self.of_contest(Contest::AnyError),
-            _ => self.of_contest(contest(chart, id)?),
-        }
-    }
-
-    fn add(&mut self, chart: &Chart, id: RowId) {
-        for &case in &chart.facts[id].cases {
-            if self.of_case(chart, chart[id].source, case).is_none() {
-                self.of_case[case.index()] = Some(id);
+                offers.push(Offer { row, source, is_sure: true });
             }
         }
-        if let Some(contest) = contest(chart, id) {
-            self.of_contest.push((contest, id));
+        for &case in &cases {
+            let is_alone =
+                self.of_case[case.index()].len() == 1 && chart.facts[case].covered_by.is_none();
+            if !is_alone {
+                self.pick_for(case);
+            }
+        }
+        for case in cases {
+            self.of_case[case.index()].clear();
+        }
+    }
+
+    /// A row is shadowed once it has lost each of its cases.
+    fn pick_for(&mut self, case: CaseId) {
+        let (facts, mut offers) = (&self.chart.facts, Vec::new());
+        for covering in facts.covering(case) {
+            offers.extend_from_slice(&self.of_case[covering.index()]);
+        }
+        let Some(SurePick { winner, untried }) = SurePick::among(self.chart, offers) else {
+            return;
+        };
+        for Offer { row, .. } in untried {
+            let (cases, (lost, last_winner)) =
+                (&facts[row].cases, &mut self.lost_cases[row.index()]);
+            *lost += cases.iter().filter(|&&own| own == case).count();
+            if cases.last() == Some(&case) {
+                *last_winner = winner;
+            }
+            if *lost == cases.len() {
+                self.winners[row.index()] = Some(*last_winner);
+            }
+        }
+    }
+
+    fn pick_by_contest(&mut self, source: StateId, has_holder: bool) {
+        let chart = self.chart;
+        let mut contests: Vec<(Contest, Vec<Offer>)> = Vec::new();
+        for &row in &chart[source].rows {
+            let Some((contest, is_sure)) = contest(chart, row, has_holder) else {
+                continue;
+            };
+            let offer = Offer { row, source, is_sure };
+            match contests.iter_mut().find(|(known, _)| *known == contest) {
+                Some((_, offers)) => offers.push(offer),
+                // The rows before the first that could win have no part in it.
+                None if is_sure => contests.push((contest, vec![offer])),
+                None => {}
+            }
+        }
+        for (_, offers) in contests.into_iter().filter(|(_, offers)| offers.len() > 1) {
+            if let Some(SurePick { winner, untried }) = SurePick::among(chart, offers) {
+                untried.iter().for_each(|offer| self.winners[offer.row.index()] = Some(winner));
+            }
         }
     }
 }
 
-fn contest(chart: &Chart, id: RowId) -> Option<Contest> {
+/// What a row competes for, and whether it ends the contest unless its guard or its choice refuses.
+fn contest(chart: &Chart, id: RowId, has_holder: bool) -> Option<(Contest, bool)> {
     let (row, facts) = (&chart[id], &chart.facts[id]);
     match &row.trigger {
-        Trigger::Event(_) => facts.is_catch_all.then_some(Contest::AnyEvent),
-        Trigger::Error => facts.is_catch_all.then_some(Contest::AnyError),
-        Trigger::Done => Some(Contest::Done),
-        Trigger::Timer(_) => facts.length.as_ref()?.deadline().map(Contest::Deadline),
+        _ if row.else_of.is_some() => None,
+        Trigger::Event(_) => Some((Contest::AnyEvent, facts.is_catch_all)),
+        Trigger::Error => Some((Contest::AnyError, facts.is_catch_all)),
+        Trigger::Done => Some((Contest::Done, true)),
+        // Timers that are due together all fire, unless the first ends their state.
+        Trigger::Timer(_) => {
+            let deadline = facts.length.as_ref()?.deadline()?;
+            let exits = chart.chain(id).all(|link| chart.always_exits(&chart[link], row.source));
+            Some((Contest::Deadline(deadline), exits))
+        }
+        // One that holds may hide this condition, and not a later one.
+        Trigger::Condition if has_holder => None,
         Trigger::Condition => {
             let turn = Turn::of(row);
             let is_alike = chart.chain(id).all(|row| Turn::of(&chart[row]) == turn);
-            is_alike.then_some(Contest::Condition(turn))
+            is_alike.then_some((Contest::Condition(turn), true))
         }
     }
-}
-
-fn always_wins(chart: &Chart, id: RowId, has_holder: bool) -> bool {
-    let source = chart[id].source;
-    let ends_the_contest = match chart[id].trigger {
-        // One that holds may hide this condition, and not a later one.
-        Trigger::Condition => !has_holder,
-        // Timers that are due together all fire, unless the first ends their state.
-        Trigger::Timer(_) => chart.chain(id).all(|row| chart.always_exits(&chart[row], source)),
-        _ => true,
-    };
-    ends_the_contest && chart.always_matches(id)
 }
 
 /// Whether each state, or a descendant, has a condition that can hold.

@@ -41,7 +41,10 @@ impl Step<'_> {
         self.configuration.unmark(|mark| matches!(mark, Mark::Fired(_) | Mark::Failed(_)));
     }
 
-    fn pick_conditions(&mut self, mut offers: &[Offer]) -> Result<Vec<Pick>, GuardFailed> {
+    pub(super) fn pick_conditions(
+        &mut self,
+        mut offers: &[Offer],
+    ) -> Result<Vec<Pick>, GuardFailed> {
         let (mut picks, mut passed) = (Vec::new(), Vec::new());
         while let [offer, rest @ ..] = self.chart.skip_inactive(self.configuration, offers) {
             offers = rest;

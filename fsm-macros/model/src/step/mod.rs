@@ -11,6 +11,7 @@ mod offers;
 mod oracle;
 mod pausing;
 mod pick;
+mod sure;
 mod transition;
 
 use crate::{Chart, CodeId, ROOT, RowId, Trigger};
@@ -18,7 +19,9 @@ pub(crate) use conditions::Turn;
 pub use configuration::Configuration;
 pub(crate) use configuration::{Mark, Pass, Signal};
 pub(crate) use offers::{Offer, Offers};
+pub(crate) use oracle::AlwaysNo;
 pub use oracle::{Effect, Input, Oracle, Outcome, Question};
+pub(crate) use sure::SurePick;
 
 /// After this many rounds, a step is taken to be endless.
 const MAX_ROUNDS: usize = 10_000;
@@ -62,6 +65,8 @@ pub(crate) struct Step<'s> {
     most: Outcome,
     /// An error that happens now goes to the `error` rows.
     offers_errors: bool,
+    /// What is paused is unknown, so every `push` and `pop` is taken to be refused.
+    doubts_stack: bool,
 }
 
 impl<'s> Step<'s> {
@@ -72,7 +77,15 @@ impl<'s> Step<'s> {
     ) -> Self {
         let offers = chart.offers();
         let offers_errors = !offers.errors.is_empty();
-        Self { chart, offers, configuration, oracle, most: Outcome::Ignored, offers_errors }
+        Self {
+            chart,
+            offers,
+            configuration,
+            oracle,
+            most: Outcome::Ignored,
+            offers_errors,
+            doubts_stack: false,
+        }
     }
 
     /// The first round of a step.

@@ -110,7 +110,7 @@ impl Offers {
 }
 
 /// The sort is stable, so of two offers to one row the sure one stays first.
-fn sort(chart: &Chart, offers: &mut [Offer]) {
+pub(super) fn sort(chart: &Chart, offers: &mut [Offer]) {
     offers.sort_by_key(|offer| (chart[offer.source].end, Reverse(offer.source), offer.row));
 }
 

@@ -94,6 +94,15 @@ pub enum Effect {
     Fire(RowId, usize),
 }
 
+/// An oracle that says no to everything, and so suits a machine without code.
+pub(crate) struct AlwaysNo;
+
+impl Oracle for AlwaysNo {
+    fn decide(&mut self, _: Question, _: &Configuration) -> bool {
+        false
+    }
+}
+
 /// Stands in for the user's code during a step.
 pub trait Oracle {
     /// Answers a question.

@@ -80,6 +80,7 @@ impl Step<'_> {
     pub(super) fn stack_allows(&self, row: RowId) -> bool {
         let (chart, stack) = (self.chart, &self.configuration.stack);
         match &chart[row].transitions[..] {
+            _ if self.doubts_stack => !chart[row].uses_stack(),
             [Transition { kind: TransitionKind::Pop, slot, .. }] => {
                 stack.iter().any(|&paused| chart.slot_of(paused) == *slot)
             }

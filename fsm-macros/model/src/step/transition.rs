@@ -127,7 +127,7 @@ impl Step<'_> {
             self.complete(chart[state].parent);
         }
         for inner in &entry.children {
-            if entry.enters(inner, child) {
+            if !entry.from_history || inner.state == child {
                 self.enter(inner, places);
             }
         }

@@ -175,7 +175,7 @@ impl Descent {
 /// Gives a large table's statements borrows of the context of their own. The borrow checker's time
 /// grows with the square of the loans that are made from one local.
 pub fn reborrowing(plan: &Plan, statements: TokenStream) -> TokenStream {
-    const FEW_ROWS: usize = 1000;
+    const FEW_ROWS: usize = 200;
     if plan.chart.rows.len() <= FEW_ROWS || statements.is_empty() {
         return statements;
     }

@@ -10,7 +10,7 @@ mod finite;
 
 use fsm_resolve::{Findings, Resolved};
 use fsm_syntax::errors::Errors;
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 
 pub use finite::derive_finite;
 
@@ -38,8 +38,12 @@ pub fn compile(
     check: fn(&mut Resolved, &mut Errors) -> Findings,
 ) -> TokenStream {
     let mut input = input.into_iter();
-    let is_path = |token: &TokenTree| !matches!(token, TokenTree::Punct(p) if p.as_char() == ';');
-    let runtime: TokenStream = input.by_ref().take_while(is_path).collect();
+    let mut runtime = TokenStream::new();
+    while let Some(token) = input.next()
+        && !fsm_syntax::is_punct(&token, ';')
+    {
+        runtime.extend([token]);
+    }
     let machine = match fsm_syntax::cfg::expand(&runtime, input.collect()) {
         Ok(decided) => decided,
         Err(next_calls) => return next_calls,

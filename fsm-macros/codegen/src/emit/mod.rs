@@ -143,6 +143,15 @@ fn when(condition: bool, tokens: impl FnOnce() -> TokenStream) -> TokenStream {
     if condition { tokens() } else { TokenStream::new() }
 }
 
+/// The parts, one after another. `collect` gives the same, but rustc takes far longer to compile it.
+fn concat(parts: impl Iterator<Item = TokenStream>) -> TokenStream {
+    let mut tokens = TokenStream::new();
+    for part in parts {
+        tokens.extend([part]);
+    }
+    tokens
+}
+
 /// `Some(value)` or `None`.
 fn option(value: Option<impl ToTokens>) -> TokenStream {
     match value {

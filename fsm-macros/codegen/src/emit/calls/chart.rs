@@ -8,7 +8,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 
 use crate::emit::plan::{Plan, plain};
-use crate::emit::{number, option, when};
+use crate::emit::{concat, number, option, when};
 
 /// A table with more rows than this lists its plain rows in short.
 const FEW_ROWS: usize = 32;
@@ -20,7 +20,7 @@ pub fn chart_const(plan: &Plan) -> TokenStream {
     let alias = when(plan.has_hints || plan.chart.rows.len() > FEW_ROWS, || quote!(type S = #id;));
     let mut rows = rows_data(plan);
     if plan.has_hints {
-        let lines = plan.chart.row_ids().map(|row| number(line_of(plan, row)));
+        let lines = plan.chart.row_ids().map(|row| number(plan.chart.facts[row].line));
         rows = quote!(c::locate(__fsm::file!(), [#(#lines),*], #rows));
     }
     rows = quote!(&c::number(#rows));
@@ -51,11 +51,6 @@ fn position(plan: &Plan, name: &Ident) -> TokenStream {
         Some(state) => number(state.index() - 1).into_token_stream(),
         None => quote!(S::#name as usize),
     }
-}
-
-fn line_of(plan: &Plan, row: RowId) -> usize {
-    let tokens = plan.chart.row(row);
-    tokens.syntax.else_keyword.unwrap_or_else(|| tokens.source_name.span()).start().line
 }
 
 /// An array of all rows. Spelt out, they would take half of a large table's build time, so there a
@@ -217,5 +212,5 @@ fn destination_data(plan: &Plan, places: &[Place]) -> TokenStream {
             Some(History::Deep) => quote!(c::DeepHistory(#state)),
         }
     });
-    if places.len() == 1 { each.collect() } else { quote!(c::Fork(&[#(#each),*])) }
+    if places.len() == 1 { concat(each) } else { quote!(c::Fork(&[#(#each),*])) }
 }

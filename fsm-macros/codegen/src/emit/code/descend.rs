@@ -5,7 +5,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use super::frame::{Access, Frame, Location, Part, Usage};
 use crate::emit::plan::{Members, generated};
-use crate::emit::when;
+use crate::emit::{concat, when};
 
 /// Writes the code for the frame's state.
 pub type Visit<'v, 'p> = &'v mut dyn FnMut(&Frame<'p>) -> TokenStream;
@@ -44,7 +44,7 @@ impl<'p> Frame<'p> {
     pub fn for_children(&self, visit: Visit<'_, 'p>) -> TokenStream {
         let node = &self.plan.chart[self.state];
         if node.kind != Kind::Compound {
-            return node.children.iter().map(|&region| self.in_region(region, visit)).collect();
+            return concat(node.children.iter().map(|&region| self.in_region(region, visit)));
         }
         let mut arms: Vec<_> = node.children.iter().map(|&child| self.arm(child, visit)).collect();
         arms.retain(|arm| !arm.body.is_empty());

@@ -137,7 +137,7 @@ fn define(frame: &Frame, name: Ident, function: Function) -> Callee {
     let head = plan.function(&name, generics, params, output);
     let inline = inline(is_inlined);
     let definition = quote!(#attrs #inline #asyncness #head { #uses #body });
-    plan.outlined.definitions.borrow_mut().extend(definition);
+    plan.outlined.definitions.borrow_mut().extend([definition]);
     Callee { name, turbofish: plan.generics.turbofish(generics), parts, is_async }
 }
 

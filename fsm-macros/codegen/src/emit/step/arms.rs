@@ -11,7 +11,7 @@ use crate::emit::code::{
 };
 use crate::emit::plan::Plan;
 use crate::emit::types::qualified;
-use crate::emit::{at, number, when};
+use crate::emit::{at, concat, number, when};
 
 /// One row, as an arm of a `match` or as an `if`.
 pub struct Arm {
@@ -162,7 +162,7 @@ fn lay_out(plan: &Plan, arms: &[Arm]) -> TokenStream {
         Trigger::Event(_) => quote!(event),
         Trigger::Error => quote!(error),
         _ if arms.iter().any(|arm| needs_match(plan, arm.row)) => quote!(()),
-        _ => return arms.iter().map(|arm| as_if(plan, arm)).collect(),
+        _ => return concat(arms.iter().map(|arm| as_if(plan, arm))),
     };
     if let [Arm { row, links, body }] = arms
         && links.is_empty()
@@ -191,7 +191,7 @@ fn lay_out(plan: &Plan, arms: &[Arm]) -> TokenStream {
         } else {
             quote!(if #(#links)&&*)
         };
-        cases.extend(quote!(#(#attrs)* #pattern #guard => { #body }));
+        cases.extend([quote!(#(#attrs)* #pattern #guard => { #body })]);
     }
     quote!(match #subject { #cases _ => {} })
 }

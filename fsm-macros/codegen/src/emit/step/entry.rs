@@ -146,7 +146,7 @@ pub fn make_fields<'p>(
             statements.extend(quote!(let #mutable #local = #value;));
         }
     }
-    statements.extend(rest);
+    statements.extend([rest]);
     Built { statements, value }
 }
 

@@ -54,15 +54,15 @@ pub fn arrive(frame: &Frame) -> TokenStream {
     }
     statements.extend(mark(frame, quote!(insert)));
     statements.extend(observers::state(frame, "enter"));
-    statements.extend(timers::before_enter_hook(frame));
-    statements.extend(hook(frame, "enter", quote!()));
+    statements.extend([timers::before_enter_hook(frame)]);
+    statements.extend([hook(frame, "enter", quote!())]);
     statements
 }
 
 fn resume(frame: &Frame) -> TokenStream {
     let mut statements = mark(frame, quote!(insert));
     statements.extend(observers::state(frame, "resume"));
-    statements.extend(hook(frame, "resume", quote!()));
+    statements.extend([hook(frame, "resume", quote!())]);
     statements.extend(inner::notify(frame, Passage::Resume));
     statements.extend(timers::start_postponed(frame));
     statements.extend(complete(frame));
@@ -73,7 +73,7 @@ fn resume(frame: &Frame) -> TokenStream {
 fn leave(frame: &Frame, passage: Passage) -> TokenStream {
     let plan = frame.plan;
     let mut statements = inner::notify(frame, passage);
-    statements.extend(hook(frame, passage.name(), quote!()));
+    statements.extend([hook(frame, passage.name(), quote!())]);
     statements.extend(observers::state(frame, passage.name()));
     statements.extend(mark(frame, quote!(remove)));
     if let Some(finished) = finished_mark(plan, frame.state) {

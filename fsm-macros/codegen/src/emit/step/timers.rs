@@ -8,7 +8,7 @@ use super::arms::try_in_order;
 use super::dispatch::open_arms;
 use crate::emit::code::{Access, Frame, Part, duration, length};
 use crate::emit::plan::{MAX_TICKS, Plan};
-use crate::emit::{inline, number, when};
+use crate::emit::{concat, inline, number, when};
 
 /// With more timers than this, their order is looked up instead of being proved at compile time.
 const FEW_TIMERS: usize = 200;
@@ -79,7 +79,7 @@ pub fn start_all(frame: &Frame) -> TokenStream {
             start_timer(frame, id)
         }
     };
-    own_timers(frame).map(start).collect()
+    concat(own_timers(frame).map(start))
 }
 
 fn start_if_postponed(frame: &Frame, id: RowId, slot: Literal) -> TokenStream {
@@ -105,7 +105,7 @@ fn rewinds_late(plan: &Plan) -> bool {
 pub fn start_postponed(frame: &Frame) -> TokenStream {
     let timers =
         own_timers(frame).filter(|_| can_lack_timers(frame.plan) || rewinds_late(frame.plan));
-    timers.map(|(id, slot)| start_if_postponed(frame, id, slot)).collect()
+    concat(timers.map(|(id, slot)| start_if_postponed(frame, id, slot)))
 }
 
 fn call_start_postponed(plan: &Plan) -> TokenStream {
@@ -222,7 +222,7 @@ fn first_due<'p>(plan: &'p Plan<'p>) -> TokenStream {
         frame.for_active(&mut |frame| {
             let timers = plan.chart.rows_of(frame.state).filter_map(|(id, _)| plan.layout.timer(id));
             let tests = timers.map(|(rank, slot)| [rank, slot].map(number));
-            tests.map(|[rank, slot]| quote!(if self.#clocks.is_due(#slot) { first_due = first_due.min(#rank); })).collect()
+            concat(tests.map(|[rank, slot]| quote!(if self.#clocks.is_due(#slot) { first_due = first_due.min(#rank); })))
         })
     });
     quote!(let mut first_due = usize::MAX; #search)

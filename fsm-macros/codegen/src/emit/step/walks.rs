@@ -7,7 +7,7 @@ use super::passage::{Passage, pass};
 use super::{settle, timers};
 use crate::emit::code::{Access, Frame, Function, Location, Part, outline};
 use crate::emit::plan::Plan;
-use crate::emit::{ident, when};
+use crate::emit::{concat, ident, when};
 
 /// The states that stand in a slot. The way to the frame's state needs no look at them.
 pub fn pass_slot(frame: &Frame, passage: Passage, slot: Slot) -> TokenStream {
@@ -43,12 +43,12 @@ impl Walk {
         let slots = frame.plan.chart.slots_of(frame.state);
         let mut statements = when(self.passage.is_inward(), || pass(frame, self.passage));
         if self.passage.is_inward() {
-            statements.extend(slots.into_iter().map(|slot| self.slot(frame, slot)));
+            statements.extend([concat(slots.iter().map(|&slot| self.slot(frame, slot)))]);
         } else {
-            statements.extend(slots.into_iter().rev().map(|slot| self.slot(frame, slot)));
+            statements.extend([concat(slots.iter().rev().map(|&slot| self.slot(frame, slot)))]);
             statements
                 .extend(when(self.passage == Passage::Exit, || exit_paused(frame, frame.state)));
-            statements.extend(pass(frame, self.passage));
+            statements.extend([pass(frame, self.passage)]);
         }
         statements
     }

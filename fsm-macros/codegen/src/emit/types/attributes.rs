@@ -47,7 +47,10 @@ pub fn derives<'d>(
 ) -> TokenStream {
     let mut names = Vec::new();
     let mut paths = Vec::new();
-    for (name, module, _) in STANDARD.into_iter().filter(|(.., least)| contents >= *least) {
+    for &(name, module, least) in &STANDARD {
+        if contents < least {
+            continue;
+        }
         let derive = ident(name);
         let module = ident(module);
         // The full path only guards against a name of the user's own.

@@ -10,7 +10,7 @@ use super::attributes::{
     Contents, SERDE, declared_name, derives, doc_if_missing, inherited, keyword,
 };
 use crate::emit::plan::{Chosen, Plan, generated, plain};
-use crate::emit::{at, number, when};
+use crate::emit::{at, concat, number, when};
 
 /// The event enum's name, placed so that errors about a path that it starts point to the user's token.
 pub fn event_enum_at(plan: &Plan, span: Span) -> Ident {
@@ -230,5 +230,5 @@ pub fn constant_checks(plan: &Plan) -> TokenStream {
         let name = declared_name(plan, name);
         quote_spanned!(at(name.span())=> use #name as _;)
     });
-    plan.hint(|| names.collect())
+    plan.hint(|| concat(names))
 }

@@ -98,10 +98,7 @@ impl Machine {
                 .ids()
                 .map(|id| extents.state(resolved.state(id).name.span()))
                 .collect(),
-            row_lines: resolved
-                .row_ids()
-                .map(|id| extents.row(tabulate::start(&resolved, id)))
-                .collect(),
+            row_lines: resolved.row_ids().map(|id| extents.row(resolved.row(id).span())).collect(),
             mistakes: Mistake::all(&errors),
             problems: Vec::new(),
             chart: None,

@@ -3,7 +3,6 @@
 use fsm_model::{self as model, RowId, StateId};
 use fsm_resolve::Resolved;
 use fsm_syntax::{self as syntax, text};
-use proc_macro2::Span;
 
 use crate::table::{Kind, Place, Row, State, Table, Target, Trigger};
 
@@ -19,12 +18,6 @@ pub fn table(resolved: &Resolved, file: &str) -> Table {
 /// A state's position in a table, which does not list the root.
 pub fn position(state: StateId) -> Option<usize> {
     state.index().checked_sub(1)
-}
-
-/// The first word of a row, for one of its sources.
-pub fn start(resolved: &Resolved, id: RowId) -> Span {
-    let row = resolved.row(id);
-    row.syntax.else_keyword.unwrap_or(row.source_name.span())
 }
 
 fn state(resolved: &Resolved, id: StateId) -> State {
@@ -77,7 +70,7 @@ fn row(resolved: &Resolved, id: RowId) -> Row {
         },
         is_else: written.else_keyword.is_some(),
         text: written.text(tokens.source_name),
-        line: start(resolved, id).start().line,
+        line: resolved.row(id).span().start().line,
     }
 }
 

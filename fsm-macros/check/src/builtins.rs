@@ -2,7 +2,7 @@
 //!
 //! This reads tokens, not a tree. In doubt, it takes a call to run more often.
 
-use fsm_syntax::{is_block, is_punct, starts_expression};
+use fsm_syntax::{continues_path, is_block, is_punct, starts_expression};
 use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenStream, TokenTree};
 
 /// When a call runs, from the most certain to the least.
@@ -18,8 +18,15 @@ pub enum When {
     AnyTime,
 }
 
-/// Finds the calls to these macros, in order, each with its arguments.
-pub fn calls(tokens: TokenStream, macros: &[&str], when: When) -> Vec<(Ident, TokenStream, When)> {
+/// One call of a macro.
+pub struct Call {
+    pub name: Ident,
+    pub arguments: TokenStream,
+    pub when: When,
+}
+
+/// Finds the calls to these macros, in order.
+pub fn calls(tokens: TokenStream, macros: &[&str], when: When) -> Vec<Call> {
     let mut scanner = Scanner { macros, found: Vec::new(), has_way_out: false };
     scanner.scan(tokens, when);
     scanner.found
@@ -27,7 +34,7 @@ pub fn calls(tokens: TokenStream, macros: &[&str], when: When) -> Vec<(Ident, To
 
 struct Scanner<'m> {
     macros: &'m [&'m str],
-    found: Vec<(Ident, TokenStream, When)>,
+    found: Vec<Call>,
     /// A `return`, a `?` or a macro that may hide one has been passed.
     has_way_out: bool,
 }
@@ -67,13 +74,13 @@ impl Scanner<'_> {
                 if is_punct(bang, '!') && !starts_expression(name) =>
             {
                 self.scan(group.stream(), When::AnyTime);
-                let has_path = matches!(start, [.., a, b] if is_punct(a, ':') && is_punct(b, ':'));
+                let has_path = continues_path(start);
                 if !has_path && self.macros.iter().any(|known| name == known) {
                     let follows_statement =
                         start.last().is_none_or(|it| is_punct(it, ';') || is_block(it));
                     let when =
                         unless_plain(follows_statement && ends_statement && !self.has_way_out);
-                    self.found.push((name.clone(), group.stream(), when));
+                    self.found.push(Call { name: name.clone(), arguments: group.stream(), when });
                 } else if has_path || !["is_in", "elapsed"].iter().any(|harmless| name == harmless)
                 {
                     self.has_way_out = true;
@@ -157,7 +164,7 @@ mod tests {
             ("other::raise!(A);", &[]),
         ] {
             let found = calls(code.parse().unwrap(), &["raise"], Always);
-            assert_eq!(found.iter().map(|call| call.2).collect::<Vec<_>>(), expected, "{code}");
+            assert_eq!(found.iter().map(|call| call.when).collect::<Vec<_>>(), expected, "{code}");
         }
     }
 }

@@ -27,7 +27,8 @@ impl<'a> Cases<'a> {
     pub fn new(chart: &Resolved, facts: &mut Facts) -> Self {
         let mut positions = HashMap::new();
         for (index, event) in chart.events.iter().enumerate() {
-            let (key, event) = (event.ident.to_string(), Some(EventId::new(index)));
+            let key = event.ident.to_string();
+            let event = Some(EventId::new(index));
             positions.insert(key.clone(), index);
             facts.cases.push(Case { event, label: key.clone(), key, ..Case::default() });
         }
@@ -70,9 +71,10 @@ impl<'a> Cases<'a> {
         facts: &mut Facts,
         alternative: Alternative<'a>,
     ) -> Option<CaseId> {
-        let (id, plain) =
-            (CaseId::new(facts.cases.len()), self.plain_case(chart, &alternative.head)?);
-        let (event, key) = (facts[plain].event, alternative.key.clone());
+        let id = CaseId::new(facts.cases.len());
+        let plain = self.plain_case(chart, &alternative.head)?;
+        let event = facts[plain].event;
+        let key = alternative.key.clone();
         if event.is_some() {
             facts.cases[plain.index()].label = format!("{}(..)", alternative.head);
         }

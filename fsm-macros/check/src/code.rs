@@ -9,7 +9,7 @@ use fsm_model::{
 use fsm_syntax::{Builtin, Code};
 use proc_macro2::{Span, TokenStream, TokenTree};
 
-use crate::builtins::{When, calls};
+use crate::builtins::{Call, When, calls};
 use crate::facts::Gatherer;
 
 /// What a piece of code is for.
@@ -61,7 +61,8 @@ impl Gatherer<'_, '_> {
         when: When,
     ) {
         let chart = self.chart;
-        let (mut raises, mut names_timer) = (false, false);
+        let mut raises = false;
+        let mut names_timer = false;
         for builtin in &code.builtins {
             raises |= matches!(builtin, Builtin::Raise(..));
             names_timer |= builtin.timer().is_some();
@@ -73,7 +74,7 @@ impl Gatherer<'_, '_> {
 
         let macros = if names_timer { &["raise", "restart", "cancel"][..] } else { &["raise"] };
         let mut sequence = RaiseSequence::default();
-        for (name, arguments, when) in calls(code.tokens.clone(), macros, when) {
+        for Call { name, arguments, when } in calls(code.tokens.clone(), macros, when) {
             if name == "raise" {
                 let (cases, key) = self.cases.of_raised(chart, &self.facts, &arguments);
                 sequence.push(cases, key, when);

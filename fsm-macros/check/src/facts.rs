@@ -60,11 +60,12 @@ impl Gatherer<'_, '_> {
     }
 
     fn add_pattern(&mut self, id: RowId) {
-        let (chart, tokens) = (self.chart, self.chart.row(id));
+        let chart = self.chart;
+        let tokens = self.chart.row(id);
         let syntax = tokens.syntax;
         let mut row = RowFacts {
             written: chart.machine.rows.element_offset(syntax).unwrap_or_default(),
-            line: syntax.else_keyword.unwrap_or(tokens.source_name.span()).start().line,
+            line: tokens.span().start().line,
             is_catch_all: syntax.pattern().is_some_and(is_irrefutable),
             levels: levels(&syntax.attrs),
             ..RowFacts::default()
@@ -80,8 +81,10 @@ impl Gatherer<'_, '_> {
     }
 
     fn add_row_code(&mut self, id: RowId) {
-        let (chart, tokens) = (self.chart, self.chart.row(id));
-        let (source, syntax) = (chart[id].source, tokens.syntax);
+        let chart = self.chart;
+        let tokens = self.chart.row(id);
+        let source = chart[id].source;
+        let syntax = tokens.syntax;
         let mut row = std::mem::take(&mut self.facts.rows[id.index()]);
         if let Some(guard) = &syntax.guard {
             row.guard = Some(self.flags.formula(chart, id, guard));

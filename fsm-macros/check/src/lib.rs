@@ -37,7 +37,8 @@ pub fn run(chart: &mut Resolved, errors: &mut Errors) -> Findings {
     for (_, position) in in_source_order {
         let warning = &report.warnings[position];
         let span = span_of(chart, warning);
-        let (lint, message) = (warning.lint.name(), warning.message.clone());
+        let lint = warning.lint.name();
+        let message = warning.message.clone();
         match warning.level {
             Level::Deny => errors.at(span, format!("{lint}: {message}")),
             _ => warnings.push(Warning { lint, span, message }),
@@ -65,7 +66,7 @@ fn span_of(chart: &Resolved, warning: &fsm_model::Warning) -> Span {
             let row = chart.row(row);
             match (warning.lint, &row.syntax.trigger) {
                 (Lint::NeverDone, Trigger::Done(span)) => *span,
-                _ => row.syntax.else_keyword.unwrap_or(row.source_name.span()),
+                _ => row.span(),
             }
         }
     }

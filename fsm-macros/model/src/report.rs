@@ -26,7 +26,8 @@ pub fn check(chart: &Chart) -> Report {
 /// moves of the search.
 pub fn check_within(chart: &Chart, moves: usize) -> Report {
     let mut report = Report::default();
-    let (unnoticed, has_claims) = (Limits::unnoticed(chart), !chart.facts.claims.is_empty());
+    let unnoticed = Limits::unnoticed(chart);
+    let has_claims = !chart.facts.claims.is_empty();
     if unnoticed.is_none() && !has_claims {
         report.warnings = lints::run(chart, None);
         return report;

@@ -115,7 +115,8 @@ impl Chart {
 
     /// Whether a deferred event can come back, or a paused state exit and queue something.
     fn may_follow_any_move(&self) -> bool {
-        let (facts, offers) = (&self.facts, self.offers());
+        let facts = &self.facts;
+        let offers = self.offers();
         let exit_queues = |state: StateId| {
             let call = facts[state].machine.map(|machine| machine.call);
             self.queues(facts[state].hooks.exit) || self.queues(call)

@@ -60,7 +60,7 @@ impl<'a> Resolved<'a> {
     pub(crate) fn check_code(&self, errors: &mut Errors) {
         // Rows that were left out for another error are checked too.
         for row in &self.machine.rows {
-            for code in row.deciding_code().into_iter().chain(row.running_code()) {
+            for code in row.code() {
                 self.check_builtins(None, code, errors);
             }
         }

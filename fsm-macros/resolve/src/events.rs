@@ -122,12 +122,7 @@ impl Resolved<'_> {
     /// A lower-case name takes every event, which is a trap if it was meant to name one.
     fn check_catch_all(&self, name: &Ident, chain: &[syntax::Row]) -> syn::Result<()> {
         let fold = |name: &Ident| name.to_string().replace('_', "").to_lowercase();
-        let is_used = chain.iter().any(|row| {
-            row.deciding_code()
-                .into_iter()
-                .chain(row.running_code())
-                .any(|code| code.mentions(name))
-        });
+        let is_used = chain.iter().any(|row| row.code().iter().any(|code| code.mentions(name)));
         let message = match self.events.iter().find(|event| fold(&event.ident) == fold(name)) {
             Some(event) if event.ident == *name => format!(
                 "a lower-case name matches every event, so the event `{name}` needs a capital letter"

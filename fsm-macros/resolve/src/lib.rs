@@ -23,7 +23,7 @@ use std::ops::Deref;
 use fsm_model::{Chart, EventId, Matches, ROOT, RowId, StateId, Timer};
 use fsm_syntax::errors::Errors;
 use fsm_syntax::{self as syntax, Code, Hook};
-use proc_macro2::Ident;
+use proc_macro2::{Ident, Span};
 
 pub use findings::{Findings, Warning};
 
@@ -204,6 +204,13 @@ impl<'a> Resolved<'a> {
     pub fn find_timer(&self, state: StateId, name: &Ident) -> Option<RowId> {
         let is_it = |&&row: &&RowId| matches!(self[row].timer(), Some(Timer { name: Some(own), .. }) if name == own);
         self.lineage(state).find_map(|source| self[source].rows.iter().find(is_it)).copied()
+    }
+}
+
+impl RowTokens<'_> {
+    /// The token that stands for the row: its source, or its `else`.
+    pub fn span(&self) -> Span {
+        self.syntax.else_keyword.unwrap_or_else(|| self.source_name.span())
     }
 }
 

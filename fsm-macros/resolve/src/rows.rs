@@ -34,9 +34,9 @@ impl<'a> Resolved<'a> {
         budget: &mut Budget,
         all_errors: &mut Errors,
     ) {
-        // What else is wrong with a half-typed row is no news.
-        let unheard = &mut Errors::default();
-        let errors = if chain.iter().all(|row| row.is_whole) { all_errors } else { unheard };
+        // A half-typed row has had its error, and any other would only follow from that.
+        let discarded = &mut Errors::default();
+        let errors = if chain.iter().all(|row| row.is_whole) { all_errors } else { discarded };
 
         let trigger = self.trigger_of(chain, errors);
         let mut sources = Vec::new();

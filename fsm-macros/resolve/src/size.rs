@@ -48,7 +48,7 @@ impl Resolved<'_> {
     pub(crate) fn weight(&self, source: StateId, row: &syntax::Row) -> usize {
         let mut once = row.pattern().map_or(0, count_tokens);
         once += row.timer().map_or(0, |timer| timer.length.size);
-        for code in row.deciding_code().into_iter().chain(row.running_code()) {
+        for code in row.code() {
             once += code.size;
         }
         let mut each_option = row.action.as_ref().map_or(0, |action| action.size);

@@ -126,7 +126,7 @@ impl<'a> Resolved<'a> {
     fn kind_of(&self, state: &syntax::State, parent: StateId, errors: &mut Errors) -> Kind {
         let name = &state.name;
         let first_child = state.body.states.first();
-        match (state.is_final, state.parallel, first_child) {
+        match (state.final_mark, state.parallel, first_child) {
             (Some(mark), Some(_), _) => errors.at(mark, "a state is `parallel` or `final`, not both"),
             (Some(_), _, Some(child)) => errors.at(child.name.span(), format!("`{name}` is `final`, so it has no children; move this state out, or remove `final`")),
             (Some(mark), ..) if self[parent].kind == Kind::Parallel => {

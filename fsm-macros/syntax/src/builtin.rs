@@ -7,7 +7,7 @@ use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use crate::errors::Errors;
 use crate::fragments::{flatten, reveal};
 use crate::time;
-use crate::tokens::{is_macro_input, is_punct, is_word, regroup};
+use crate::tokens::{continues_path, is_macro_input, is_punct, is_word, regroup};
 
 pub const TIMER_MACROS: [&str; 3] = ["restart", "cancel", "time_left"];
 
@@ -121,9 +121,11 @@ pub fn builtin_at(tokens: &[TokenTree], at: usize, scope: Scope) -> Option<syn::
                 .map(|length| Builtin::Time(literal.span(), length)),
         ),
         [TokenTree::Ident(name), bang, TokenTree::Group(group), ..] if is_punct(bang, '!') => {
-            let has_path =
-                matches!(&tokens[..at], [.., a, b] if is_punct(a, ':') && is_punct(b, ':'));
-            if has_path { None } else { macro_call(name, group.stream(), scope) }
+            if continues_path(&tokens[..at]) {
+                None
+            } else {
+                macro_call(name, group.stream(), scope)
+            }
         }
         _ => None,
     }

@@ -159,7 +159,8 @@ pub fn nearest(name: &str, known: impl IntoIterator<Item = impl Display>) -> Opt
 
 /// How many edits lead from one name to another, if they are near enough for a slip.
 fn edits_between(name: &str, known: &str) -> Option<usize> {
-    let (name, known) = (name.to_lowercase(), known.to_lowercase());
+    let name = name.to_lowercase();
+    let known = known.to_lowercase();
     // Comparing takes quadratic time.
     let is_short = |name: &str| (1..=100).contains(&name.len());
     if !is_short(&name) || !is_short(&known) {

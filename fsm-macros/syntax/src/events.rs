@@ -1,7 +1,6 @@
 //! The `events` section.
 
 use std::collections::HashSet;
-
 use std::mem;
 
 use proc_macro2::{TokenStream, TokenTree};

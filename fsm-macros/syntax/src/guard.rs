@@ -27,7 +27,8 @@ pub fn parse(input: ParseStream, keyword: Span, errors: &mut Errors) -> syn::Res
         // What it binds is unknown, so the rest of the row would only bring more errors.
         return Ok(None);
     }
-    let (mut has_let, mut bindings) = (false, Vec::new());
+    let mut has_let = false;
+    let mut bindings = Vec::new();
     for link in links(&condition) {
         if let Expr::Let(link) = link {
             has_let = true;

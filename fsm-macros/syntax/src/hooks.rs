@@ -10,7 +10,7 @@ use crate::recover::{comma, comma_separated, each, name, name_or_wildcard};
 use crate::tokens::{is_among, is_punct, upcoming};
 use crate::{Code, Hook, binds};
 
-/// A hook's name and how it is written.
+/// A hook's name, and the names of its parameters.
 type Signature = (&'static str, &'static [&'static str]);
 
 pub const HOOKS: [Signature; 5] =

@@ -66,5 +66,5 @@ pub use code::{Code, Effect, braced};
 pub use machine::{parse, parse_decided};
 pub use pattern::{Binding, binds, constants, is_disjoint};
 pub use text::{count_tokens, mentioned_names, text};
-pub use tokens::{is_block, is_punct, starts_expression};
+pub use tokens::{continues_path, is_block, is_punct, starts_expression};
 pub use tree::*;

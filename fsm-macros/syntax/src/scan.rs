@@ -47,7 +47,7 @@ const TRANSPARENT_MACROS: [&str; 29] = [
 struct Around {
     scope: Scope,
     /// A closure, an async block or an item, which keep their effects.
-    is_apart: bool,
+    is_enclosed: bool,
     /// The braces of a struct's value or pattern.
     is_struct: bool,
 }
@@ -55,7 +55,10 @@ struct Around {
 impl Code {
     /// Fills in all that is known about the tokens.
     pub(crate) fn scan(&mut self, scope: Scope) {
-        self.scan_group(self.tokens.clone(), Around { scope, is_apart: false, is_struct: false });
+        self.scan_group(
+            self.tokens.clone(),
+            Around { scope, is_enclosed: false, is_struct: false },
+        );
     }
 
     fn scan_group(&mut self, tokens: TokenStream, around: Around) {
@@ -65,13 +68,13 @@ impl Code {
         for (at, token) in tokens.iter().enumerate() {
             let before = &tokens[..at];
             let builtin = builtin_at(&tokens, at, around.scope);
-            let is_apart = around.is_apart || inner != Inner::None;
+            let is_enclosed = around.is_enclosed || inner != Inner::None;
             inner = inner.after(token, before);
             if let Some(effect) = effect_of(&tokens, at) {
                 // `Inner` errs towards a closure, so these two count what it may hold.
                 self.may_return |= effect == Effect::Return;
                 self.may_await |= effect == Effect::Await;
-                if !is_apart {
+                if !is_enclosed {
                     self.effects[effect as usize].get_or_insert(token.span());
                 }
             }
@@ -80,7 +83,7 @@ impl Code {
                     let is_struct = is_block(token)
                         && matches!(before.last(), Some(TokenTree::Ident(name)) if !binds(name));
                     let scope = around.scope.inside(before);
-                    self.scan_group(group.stream(), Around { scope, is_apart, is_struct });
+                    self.scan_group(group.stream(), Around { scope, is_enclosed, is_struct });
                 }
                 TokenTree::Ident(word) if builtin.is_none() => {
                     let is_opaque = is_opaque_macro(&tokens, at);

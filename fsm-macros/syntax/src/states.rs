@@ -41,7 +41,7 @@ pub fn body(input: ParseStream, depth: usize, errors: &mut Errors) -> Body {
             body.fields.push(inner::parse(input, attrs, vis, errors)?);
             return comma(input, false, errors);
         }
-        let sloppy = skip_needless(input, errors);
+        let needless = skip_needless(input, errors);
         if names_initial(input, depth) {
             return Err(input.error(INITIAL));
         }
@@ -55,14 +55,14 @@ pub fn body(input: ParseStream, depth: usize, errors: &mut Errors) -> Body {
             return hooks::add(input, attrs, &hooks::HOOKS, &mut body.hooks, errors);
         } else if is_field {
             let attrs = attrs.sort(Site::Field, errors);
-            let field = body.fields.push_mut(field(input, attrs, vis, sloppy.clone(), errors)?);
+            let field = body.fields.push_mut(field(input, attrs, vis, needless.clone(), errors)?);
             let last = field.default.to_token_stream().into_iter().last();
             last.as_ref().is_some_and(is_block)
         } else {
             state(input, attrs.sort(Site::State, errors), depth, &mut body.states, errors)?
         };
         // `let count = 0;` is one mistake.
-        let is_statement = sloppy.is_some() && eat_symbol(input, ";").is_some();
+        let is_statement = needless.is_some() && eat_symbol(input, ";").is_some();
         comma(input, ends_in_brace || is_statement, errors)
     });
     body
@@ -140,7 +140,7 @@ fn state(
     states: &mut Vec<State>,
     errors: &mut Errors,
 ) -> syn::Result<bool> {
-    let [initial, accept, parallel, is_final] = marks(input, errors);
+    let [initial, accept, parallel, final_mark] = marks(input, errors);
     let name = name(input, "a state, a field or a hook")?;
     if input.peek(Token![=>]) || input.peek(Token![+]) || input.peek(Token![->]) {
         let message = "rows go in `transitions { }`, after `states { }`";
@@ -157,7 +157,7 @@ fn state(
         initial,
         accept,
         parallel,
-        is_final,
+        final_mark,
         name,
         body: Body::default(),
     });
@@ -182,7 +182,7 @@ fn state(
         let content;
         braced!(content in input);
         *members = body(&content, depth + 1, errors);
-        inner::place(members, Some(name), is_final.is_some(), errors);
+        inner::place(members, Some(name), final_mark.is_some(), errors);
     }
     Ok(has_braces)
 }

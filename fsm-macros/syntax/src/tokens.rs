@@ -82,15 +82,19 @@ pub fn opens_macro(before: &[TokenTree]) -> bool {
     is_macro_input(before) || matches!(before, [.., word, _, _] if is_word(word, "macro_rules"))
 }
 
+/// Whether the tokens end in `::`, so that a name after them is a later part of a path.
+pub fn continues_path(before: &[TokenTree]) -> bool {
+    matches!(before, [.., a, b] if is_punct(a, ':') && is_punct(b, ':'))
+}
+
 /// Whether the name here is no part of a path, no macro, and no field of a struct around it.
 pub fn is_plain_use(tokens: &[TokenTree], at: usize, in_struct: bool) -> bool {
     let starts_member = in_struct && tokens[..at].last().is_none_or(|last| is_punct(last, ','));
-    let ends_path = matches!(&tokens[..at], [.., a, b] if is_punct(a, ':') && is_punct(b, ':'));
     let starts_path =
         matches!(&tokens[at + 1..], [a, b, ..] if is_punct(a, ':') && is_punct(b, ':'));
     let is_macro =
         matches!(&tokens[at + 1..], [bang, TokenTree::Group(_), ..] if is_punct(bang, '!'));
-    !(starts_member || ends_path || starts_path || is_macro)
+    !(starts_member || continues_path(&tokens[..at]) || starts_path || is_macro)
 }
 
 /// Whether a name after these tokens is a field or a method, as in `npc.name` but not `0..name`.

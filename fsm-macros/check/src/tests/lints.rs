@@ -131,6 +131,17 @@ fn shadowed_row() {
 }
 
 #[test]
+fn a_shadowed_row_names_the_row_that_wins() {
+    let source = "machine M { states { A } events { Go, Key(u8) } transitions {
+        A + Key(_);
+        A + Key(1) | Go;
+        #[fsm(deny(shadowed_row))] A + Key(1);
+    } }";
+    let errors = run(source).1;
+    assert!(errors[0].contains("the row on line 2 always wins"), "{errors:?}");
+}
+
+#[test]
 fn unused_event() {
     assert_marks(
         "unused_event",
@@ -284,7 +295,8 @@ fn the_innermost_level_counts() {
         let states = format!("A, {parent} P {{ {state} B }}");
         lints(machine, &states, "{ Go, Unused }", "A + Go => B;")
     };
-    let (allow, deny) = ("#[fsm(allow(dead_end))]", "#[fsm(deny(all))]");
+    let allow = "#[fsm(allow(dead_end))]";
+    let deny = "#[fsm(deny(all))]";
     assert_eq!(run("", "", ""), "dead_end B, unused_event Unused");
     assert_eq!(run(deny, "", ""), "error dead_end, error unused_event");
     assert_eq!(run(deny, allow, ""), "error unused_event");

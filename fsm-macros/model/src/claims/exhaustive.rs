@@ -52,7 +52,8 @@ pub(super) fn check(
 
     let oracle = Refuser { chart, every: EveryAnswer::new(chart, plan) };
     let mut judge = Judge { chart, oracle, tested, coverages: Vec::new() };
-    let (mut gaps, mut rests) = (Vec::new(), vec![0; chart.states.len()]);
+    let mut gaps = Vec::new();
+    let mut rests = vec![0; chart.states.len()];
     for (node, configuration) in graph.settled().filter(|(_, it)| !it.is_finished()) {
         configuration.active().for_each(|state| rests[state.index()] += 1);
         let mut missing = expected.clone();
@@ -74,7 +75,8 @@ pub(super) fn check(
 impl Judge<'_> {
     /// Whether an event is sure to be taken, or rustc can tell that from the patterns.
     fn is_covered(&mut self, configuration: &Configuration, plain: CaseId) -> bool {
-        let (chart, facts) = (self.chart, &self.chart.facts);
+        let chart = self.chart;
+        let facts = &self.chart.facts;
         if self.is_taken(configuration, plain) {
             return true;
         }
@@ -151,7 +153,8 @@ fn shortfalls(chart: &Chart, gaps: &[Gap], rests: &[usize]) -> Vec<String> {
     }
     // With regions, the blame goes to a leaf that lacks the event whatever stands beside it.
     let mut blamed: Vec<(Vec<StateId>, Vec<CaseId>)> = Vec::new();
-    let (mut combinations, mut is_cut) = (0, false);
+    let mut combinations = 0;
+    let mut is_cut = false;
     for gap in gaps {
         for &case in &gap.missing {
             let always_lacks =
@@ -172,7 +175,8 @@ fn shortfalls(chart: &Chart, gaps: &[Gap], rests: &[usize]) -> Vec<String> {
     }
     let mut lines = vec!["note: these states fall short:".to_owned()];
     for (states, cases) in &blamed {
-        let (states, events) = (names(chart, states, "with"), event_names(chart, cases));
+        let states = names(chart, states, "with");
+        let events = event_names(chart, cases);
         lines.push(format!("  {states} may ignore {events}"));
     }
     if is_cut {

@@ -49,7 +49,8 @@ impl Counterexample {
     pub fn into_failure(self, chart: &Chart, graph: &Graph, claim: usize) -> Failure {
         let mut trace = Vec::new();
         for (input, configuration) in graph.trace(self.node) {
-            let (label, configuration) = (label(chart, input), configuration.clone());
+            let label = label(chart, input);
+            let configuration = configuration.clone();
             trace.push(TraceStep { input, label, configuration });
         }
         let inputs: Vec<_> = trace[1..].iter().map(|step| step.label.as_str()).collect();

@@ -39,7 +39,8 @@ fn alive_by_state(chart: &Chart) -> Vec<bool> {
     let mut is_alive = busy_beside(chart);
     let mut conditions = vec![0; chart.states.len()];
     for state in chart.subtree(ROOT).iter() {
-        let (own, parent) = (state.index(), chart[state].parent.index());
+        let own = state.index();
+        let parent = chart[state].parent.index();
         conditions[own] = conditions[parent];
         for (_, row) in chart.rows_of(state) {
             conditions[own] += usize::from(row.is_condition());

@@ -47,7 +47,8 @@ impl Linter<'_> {
             chart.row_ids().filter(|&row| chart[row].is_condition()).collect();
         guarded.retain(|&row| !chart.cannot_refuse(row));
         for offer in &chart.offers().conditions {
-            let (mut track, mut next) = (Vec::new(), Some(offer.row));
+            let mut track = Vec::new();
+            let mut next = Some(offer.row);
             while let Some(row) = next.filter(|row| !is_walked[row.index()]) {
                 is_walked[row.index()] = true;
                 track.push(row);
@@ -132,7 +133,8 @@ impl Linter<'_> {
 
 /// Runs a step on. If it does not end, gives the rows that still fire late in it, in table order.
 fn watch<'c>(chart: &'c Chart, from: &Configuration) -> Option<Watcher<'c>> {
-    let (mut configuration, mut watcher) = (from.clone(), Watcher::new(chart));
+    let mut configuration = from.clone();
+    let mut watcher = Watcher::new(chart);
     for round in 0..ROUNDS_WATCHED {
         if round == ROUNDS_WATCHED / 2 {
             watcher.fired.clear();
@@ -173,7 +175,8 @@ fn successor(chart: &Chart, row: RowId) -> Option<RowId> {
 
 /// Whether a condition of another state can take the machine out of a row's source.
 fn is_way_out(chart: &Chart, condition: RowId, row: RowId) -> bool {
-    let (other, source) = (&chart[condition], chart[row].source);
+    let other = &chart[condition];
+    let source = chart[row].source;
     other.source != source
         && other.transitions.iter().any(|transition| chart.within(transition.slot).contains(source))
         && chart.can_coexist(other.source, source)

@@ -66,7 +66,8 @@ impl Linter<'_> {
         graph: Option<&Graph>,
         reported: &[RowId],
     ) -> Vec<bool> {
-        let (chart, count) = (self.chart, self.chart.states.len());
+        let chart = self.chart;
+        let count = self.chart.states.len();
         let is_reached = graph.map_or_else(|| vec![false; count], |graph| graph.is_entered.clone());
         let mut walk = Walk {
             chart,

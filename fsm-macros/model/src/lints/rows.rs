@@ -42,7 +42,8 @@ impl Linter<'_> {
 
     /// A row with several sources is dead only if it fires from none.
     pub(super) fn dead_rows(&mut self, graph: &Graph, reported: &[RowId]) {
-        let (chart, facts) = (self.chart, &self.chart.facts);
+        let chart = self.chart;
+        let facts = &self.chart.facts;
         let written = facts.rows.iter().map(|row| row.written + 1).max().unwrap_or(0);
         let mut is_settled = vec![false; written];
         let used = chart.row_ids().filter(|row| graph.is_used[row.index()]);
@@ -53,7 +54,7 @@ impl Linter<'_> {
             // A catch-all is there in case, and a state that is never entered has a lint of its own.
             if facts[id].is_catch_all
                 || !graph.is_entered[chart[id].source.index()]
-                || is_excused(chart, id)
+                || is_suppressed(chart, id)
                 || std::mem::replace(&mut is_settled[facts[id].written], true)
             {
                 continue;
@@ -104,7 +105,8 @@ impl Linter<'_> {
                     if place.history.is_some()
                         && chart.descendants(place.state).contains(row.source)
                     {
-                        let (outer, source) = (&chart[place.state].name, &chart[row.source].name);
+                        let outer = &chart[place.state].name;
+                        let source = &chart[row.source].name;
                         let message = format!(
                             "`{source}` is inside `{outer}`, so the history of `{outer}` leads back to where this row starts; to return to the state before, enter with `push` and leave with `pop`"
                         );
@@ -129,14 +131,15 @@ fn blocker(chart: &Chart, state: StateId) -> StateId {
 }
 
 /// Whether the row itself allows a lint that already says that it never fires.
-fn is_excused(chart: &Chart, row: RowId) -> bool {
+fn is_suppressed(chart: &Chart, row: RowId) -> bool {
     let own = [Lint::ShadowedRow, Lint::NeverDone];
     own.into_iter().any(|lint| chart.facts[row].levels.of(lint) == Some(Level::Allow))
         && level(chart, Lint::DeadRow, Subject::Row(row)) != Level::Deny
 }
 
 fn why_dead(chart: &Chart, id: RowId) -> &'static str {
-    let (row, facts) = (&chart[id], &chart.facts[id]);
+    let row = &chart[id];
+    let facts = &chart.facts[id];
     let is_internal = facts.cases.iter().all(|&case| chart.facts.is_internal(case));
     let pops = row.transitions.iter().any(|transition| transition.entry.is_none());
     match (&row.trigger, &facts.guard) {

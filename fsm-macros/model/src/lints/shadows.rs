@@ -43,7 +43,8 @@ impl Linter<'_> {
             shadows.pick_by_contest(state, has_holder[state.index()]);
             for &id in &chart[state].rows {
                 if let Some(winner) = shadows.winners[id.index()] {
-                    let (name, line) = (chart.source_name(id), chart.facts[winner].line);
+                    let name = chart.source_name(id);
+                    let line = chart.facts[winner].line;
                     let message = format!(
                         "this row never fires in `{name}`, because the row on line {line} always wins; put this one first, give that one a guard, or remove one"
                     );
@@ -56,7 +57,8 @@ impl Linter<'_> {
 
 impl Shadows<'_> {
     fn pick_by_case(&mut self, source: StateId) {
-        let (chart, mut cases) = (self.chart, Vec::new());
+        let chart = self.chart;
+        let mut cases = Vec::new();
         for &row in chart[source].rows.iter().filter(|&&row| chart[row].else_of.is_none()) {
             for &case in &chart.facts[row].cases {
                 let offers = &mut self.of_case[case.index()];
@@ -80,7 +82,8 @@ impl Shadows<'_> {
 
     /// A row is shadowed once it has lost each of its cases.
     fn pick_for(&mut self, case: CaseId) {
-        let (facts, mut offers) = (&self.chart.facts, Vec::new());
+        let facts = &self.chart.facts;
+        let mut offers = Vec::new();
         for covering in facts.covering(case) {
             offers.extend_from_slice(&self.of_case[covering.index()]);
         }
@@ -88,8 +91,8 @@ impl Shadows<'_> {
             return;
         };
         for Offer { row, .. } in untried {
-            let (cases, (lost, last_winner)) =
-                (&facts[row].cases, &mut self.lost_cases[row.index()]);
+            let cases = &facts[row].cases;
+            let (lost, last_winner) = &mut self.lost_cases[row.index()];
             *lost += cases.iter().filter(|&&own| own == case).count();
             if cases.last() == Some(&case) {
                 *last_winner = winner;
@@ -125,7 +128,8 @@ impl Shadows<'_> {
 
 /// What a row competes for, and whether it ends the contest unless its guard or its choice refuses.
 fn contest(chart: &Chart, id: RowId, has_holder: bool) -> Option<(Contest, bool)> {
-    let (row, facts) = (&chart[id], &chart.facts[id]);
+    let row = &chart[id];
+    let facts = &chart.facts[id];
     match &row.trigger {
         _ if row.else_of.is_some() => None,
         Trigger::Event(_) => Some((Contest::AnyEvent, facts.is_catch_all)),

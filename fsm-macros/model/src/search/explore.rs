@@ -83,13 +83,13 @@ impl<'e> Explorer<'e> {
         while let Some(node) = self.waiting.pop() {
             let from = self.graph.nodes[node].state.clone();
             self.graph.nodes[node].edges =
-                if from.is_settled() { self.give_inputs(&from)? } else { self.settle(&from)? };
+                if from.is_settled() { self.apply_inputs(&from)? } else { self.settle(&from)? };
         }
         (self.graph.is_entered, self.graph.is_used) = (self.oracle.is_entered, self.oracle.is_used);
         Ok(self.graph)
     }
 
-    fn give_inputs(&mut self, from: &SearchState) -> Result<Vec<Edge>, Limit> {
+    fn apply_inputs(&mut self, from: &SearchState) -> Result<Vec<Edge>, Limit> {
         let mut edges = Vec::new();
         let mut inputs = self.plan.inputs.as_slice();
         while let &[input, ref rest @ ..] = inputs
@@ -121,7 +121,8 @@ impl<'e> Explorer<'e> {
     }
 
     fn can_happen(&self, configuration: &Configuration, input: Input) -> bool {
-        let (chart, plan) = (self.chart, self.plan);
+        let chart = self.chart;
+        let plan = self.plan;
         match input {
             // From outside, only the observers see it.
             Input::Event(case) if chart.facts.is_internal(case) => {
@@ -170,10 +171,11 @@ impl<'e> Explorer<'e> {
             if self.moves > self.limits.moves {
                 return Err(Limit::Moves);
             }
-            let (mut to, mut is_settled) = (from.clone(), false);
+            let mut to = from.clone();
+            let mut is_settled = false;
             let mut step = Step::new(self.chart, &mut to.configuration, &mut self.oracle);
             let outcome = round(&mut step, &mut is_settled);
-            if !is_settled && from.unbounded.is_empty() && !step.may_go_on() {
+            if !is_settled && from.unbounded.is_empty() && !step.may_continue() {
                 step.rest();
                 is_settled = true;
             }
@@ -195,7 +197,8 @@ impl<'e> Explorer<'e> {
 
     /// Forgets what would only tell equal states apart, or make them endless in number.
     fn simplify(&mut self, state: &mut SearchState) {
-        let (facts, configuration) = (&self.chart.facts, &mut state.configuration);
+        let facts = &self.chart.facts;
+        let configuration = &mut state.configuration;
         configuration.pass = Pass::default();
         configuration.unmark(|mark| match mark {
             Mark::Fired(row) | Mark::CameDue(row) => !self.plan.is_noted[row.index()],

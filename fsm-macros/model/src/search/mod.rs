@@ -106,7 +106,8 @@ impl Graph {
 
     /// Breadth first over the settled nodes, following each step to its ends before the next.
     pub fn find_shortest_ways(&mut self) {
-        let (mut under_way, mut expanded) = (vec![0], 0);
+        let mut under_way = vec![0];
+        let mut expanded = 0;
         loop {
             let from = match under_way.pop() {
                 Some(node) => node,
@@ -116,7 +117,8 @@ impl Graph {
                     self.settled[expanded - 1]
                 }
             };
-            let (edges, first_new) = (std::mem::take(&mut self.nodes[from].edges), under_way.len());
+            let edges = std::mem::take(&mut self.nodes[from].edges);
+            let first_new = under_way.len();
             for edge in &edges {
                 let to = &mut self.nodes[edge.to()];
                 if to.came_by.is_none() {
@@ -143,7 +145,8 @@ impl Graph {
         is_allowed: &dyn Fn(&Node, Input) -> bool,
     ) -> Vec<bool> {
         let mut sources = vec![Vec::new(); self.nodes.len()];
-        let (mut leads, mut waiting) = (vec![false; self.nodes.len()], Vec::new());
+        let mut leads = vec![false; self.nodes.len()];
+        let mut waiting = Vec::new();
         for (from, node) in self.nodes.iter().enumerate() {
             if is_goal(node) {
                 leads[from] = true;
@@ -169,7 +172,9 @@ impl Graph {
 
     /// The shortest way to a settled node: each input, and what the machine then settles in.
     pub fn trace(&self, end: NodeId) -> Vec<(Input, &Configuration)> {
-        let (mut steps, mut node, mut result) = (Vec::new(), end, end);
+        let mut steps = Vec::new();
+        let mut node = end;
+        let mut result = end;
         while let Some((from, input)) = self.nodes[node].came_by {
             if from == 0 || self.nodes[from].state.is_settled() {
                 steps.push((input, &self.nodes[result].state.configuration));

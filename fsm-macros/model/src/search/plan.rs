@@ -166,7 +166,8 @@ fn has_effect(chart: &Chart, row: RowId) -> bool {
 }
 
 fn row_queues(chart: &Chart, row: RowId) -> bool {
-    let (facts, observers) = (&chart.facts[row], &chart.facts.observers);
+    let facts = &chart.facts[row];
+    let observers = &chart.facts.observers;
     let transition = observers.transition.filter(|_| !chart[row].transitions.is_empty());
     let values = facts.values.iter().flatten().map(|&value| Some(value));
     let mut code =

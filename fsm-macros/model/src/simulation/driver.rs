@@ -93,7 +93,8 @@ impl Oracle for Driver<'_, '_> {
     }
 
     fn call_inner(&mut self, state: StateId, input: Input, _: &Configuration) -> Outcome {
-        let (chart, environment) = (self.chart, &mut *self.environment);
+        let chart = self.chart;
+        let environment = &mut *self.environment;
         let machines = &mut self.parts.inner;
         if input == Input::Start {
             let inner = environment.inner_chart(chart, state);
@@ -110,7 +111,7 @@ impl Oracle for Driver<'_, '_> {
                 inner.handle(self.key.unwrap_or(&chart.facts[case].key), environment)
             }
             Input::Update => inner.pass(self.call.dt, environment),
-            _ => inner.give(input, Call::default(), environment),
+            _ => inner.apply(input, Call::default(), environment),
         };
         if input == Input::Stop {
             machines.remove(position);

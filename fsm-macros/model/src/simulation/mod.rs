@@ -91,12 +91,12 @@ impl<'c> Simulation<'c> {
 
     /// Enters the initial states.
     pub fn start(&mut self, environment: &mut dyn Environment<'c>) -> Result<(), Endless> {
-        self.give(Input::Start, Call::default(), environment).map(drop)
+        self.apply(Input::Start, Call::default(), environment).map(drop)
     }
 
     /// Exits all states.
     pub fn stop(&mut self, environment: &mut dyn Environment<'c>) -> Result<(), Endless> {
-        self.give(Input::Stop, Call::default(), environment).map(drop)
+        self.apply(Input::Stop, Call::default(), environment).map(drop)
     }
 
     /// Gives the machine an event, by the [`key`](crate::Case::key) of one of its cases or of an
@@ -107,7 +107,7 @@ impl<'c> Simulation<'c> {
         environment: &mut dyn Environment<'c>,
     ) -> Result<Outcome, Endless> {
         match find_case(self.chart, key) {
-            Some(case) => self.give(
+            Some(case) => self.apply(
                 Input::Event(case),
                 Call { key: Some(key), ..Call::default() },
                 environment,
@@ -133,7 +133,9 @@ impl<'c> Simulation<'c> {
         mut left: Duration,
         environment: &mut dyn Environment<'c>,
     ) -> Result<Outcome, Endless> {
-        let (mut most, mut fired, mut empty_pieces) = (Outcome::Ignored, Vec::new(), 0);
+        let mut most = Outcome::Ignored;
+        let mut fired = Vec::new();
+        let mut empty_pieces = 0;
         while self.is_running(ROOT) {
             // Inner machines that finish at once and start each other must not stop time.
             let heeds_inner = empty_pieces <= self.chart.offers().machines.len();
@@ -151,7 +153,7 @@ impl<'c> Simulation<'c> {
                 }
             }
             environment.pass(self.chart, dt);
-            most = most.max(self.give(Input::Update, Call { dt, key: None }, environment)?);
+            most = most.max(self.apply(Input::Update, Call { dt, key: None }, environment)?);
             most = most.max(self.fire_due_timers(&mut fired, environment)?);
             if left.is_zero() {
                 break;
@@ -177,7 +179,7 @@ impl<'c> Simulation<'c> {
             }
             fired.push(row);
             self.parts.clocks.remove(due);
-            most = most.max(self.give(Input::Timer(row), Call::default(), environment)?);
+            most = most.max(self.apply(Input::Timer(row), Call::default(), environment)?);
         }
         Ok(most)
     }
@@ -204,7 +206,7 @@ impl<'c> Simulation<'c> {
         running.filter_map(|(_, inner)| inner.next_deadline()).min()
     }
 
-    fn give(
+    fn apply(
         &mut self,
         input: Input,
         call: Call,

@@ -45,7 +45,8 @@ impl Step<'_> {
         &mut self,
         mut offers: &[Offer],
     ) -> Result<Vec<Pick>, GuardFailed> {
-        let (mut picks, mut passed) = (Vec::new(), Vec::new());
+        let mut picks = Vec::new();
+        let mut passed = Vec::new();
         while let [offer, rest @ ..] = self.chart.skip_inactive(self.configuration, offers) {
             offers = rest;
             if !self.has_pick_within(offer.source, &picks) {
@@ -147,7 +148,8 @@ impl Step<'_> {
     /// Whether a condition that holds or has fired keeps a later one from matching, if it is true.
     fn would_hide(&self, earlier: Pick, later: Pick) -> bool {
         let chart = self.chart;
-        let (row, source) = (&chart[earlier.row], chart[later.row].source);
+        let row = &chart[earlier.row];
+        let source = chart[later.row].source;
         match (earlier.transition(chart), later.transition(chart)) {
             (Some(held), transition) if self.holds(earlier) => {
                 chart.contains(source, row.source)

@@ -130,7 +130,8 @@ impl Configuration {
     }
 
     pub(crate) fn set_active(&mut self, state: StateId, is_active: bool) {
-        let (word, bit) = (&mut self.active[state.index() / 64], 1 << (state.index() % 64));
+        let word = &mut self.active[state.index() / 64];
+        let bit = 1 << (state.index() % 64);
         *word = if is_active { *word | bit } else { *word & !bit };
     }
 

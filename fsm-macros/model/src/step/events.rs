@@ -52,7 +52,8 @@ impl Step<'_> {
 
     /// Returns the most that any of them did, and the states whose machine took the event.
     fn offer_to_inner_machines(&mut self, case: CaseId) -> (Outcome, Vec<StateId>) {
-        let (mut most, mut takers) = (Outcome::Ignored, Vec::new());
+        let mut most = Outcome::Ignored;
+        let mut takers = Vec::new();
         let mut machines = self.offers.machines.as_slice();
         while let &[state, ref rest @ ..] = machines {
             machines = rest;
@@ -125,7 +126,8 @@ impl Step<'_> {
         if pass.next == pass.end {
             return false;
         }
-        let (position, case) = (pass.next, deferred[pass.next]);
+        let position = pass.next;
+        let case = deferred[pass.next];
         if self.offer(case, true).1 {
             // An event that is only deferred again must not let two conditions take turns for ever.
             self.configuration.pass.next += 1;

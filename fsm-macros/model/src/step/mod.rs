@@ -112,17 +112,18 @@ impl<'s> Step<'s> {
 
     /// One round of settling. Returns `false` once the machine has come to rest.
     pub fn settle_once(&mut self) -> bool {
-        let goes_on = !self.configuration.is_finished
+        let continues = !self.configuration.is_finished
             && (self.take_error() || self.poll() || self.take_signal() || self.take_deferred());
-        if !goes_on {
+        if !continues {
             self.rest();
         }
-        goes_on
+        continues
     }
 
     /// Whether settling could do anything but come to rest.
-    pub fn may_go_on(&self) -> bool {
-        let (chart, configuration) = (self.chart, &*self.configuration);
+    pub fn may_continue(&self) -> bool {
+        let chart = self.chart;
+        let configuration = &*self.configuration;
         let is_idle = configuration.queue.is_empty()
             && configuration.deferred.is_empty()
             && chart.skip_inactive(configuration, &self.offers.conditions).is_empty();

@@ -81,7 +81,8 @@ impl Offers {
 
     pub fn of_event(&self, chart: &Chart, case: CaseId) -> &[Offer] {
         self.events[case.index()].get_or_init(|| {
-            let (facts, mut offers) = (&chart.facts, Vec::new());
+            let facts = &chart.facts;
+            let mut offers = Vec::new();
             let mut add = |rows: &[RowId], is_sure: bool| {
                 for &row in rows.iter().filter(|&&row| chart[row].else_of.is_none()) {
                     offers.push(Offer { row, source: chart[row].source, is_sure });

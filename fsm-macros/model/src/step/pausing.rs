@@ -14,7 +14,8 @@ impl Step<'_> {
     }
 
     pub(super) fn resume(&mut self, state: StateId) {
-        let (chart, children) = (self.chart, self.current_children(state));
+        let chart = self.chart;
+        let children = self.current_children(state);
         self.configuration.unmark(|mark| mark == Mark::Paused(state));
         self.configuration.set_active(state, true);
         self.run_resume_hooks(state);

@@ -40,7 +40,8 @@ impl Step<'_> {
         mut offers: &[Offer],
         takers: &[StateId],
     ) -> Result<Vec<Pick>, GuardFailed> {
-        let (chart, mut picks) = (self.chart, Vec::new());
+        let chart = self.chart;
+        let mut picks = Vec::new();
         while let [offer, rest @ ..] = chart.skip_inactive(self.configuration, offers) {
             offers = rest;
             let is_taken = self.has_pick_within(offer.source, &picks)
@@ -78,7 +79,8 @@ impl Step<'_> {
 
     /// Whether there is something to pop, or the state to push is not paused.
     pub(super) fn stack_allows(&self, row: RowId) -> bool {
-        let (chart, stack) = (self.chart, &self.configuration.stack);
+        let chart = self.chart;
+        let stack = &self.configuration.stack;
         match &chart[row].transitions[..] {
             _ if self.doubts_stack => !chart[row].uses_stack(),
             [Transition { kind: TransitionKind::Pop, slot, .. }] => {

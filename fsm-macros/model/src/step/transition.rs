@@ -77,7 +77,8 @@ impl Step<'_> {
     }
 
     fn act(&mut self, pick: Pick) {
-        let (row, facts) = (&self.chart[pick.row], &self.chart.facts);
+        let row = &self.chart[pick.row];
+        let facts = &self.chart.facts;
         if row.is_condition() {
             self.configuration.mark(Mark::Fired(pick.row));
         }
@@ -94,7 +95,8 @@ impl Step<'_> {
 
     /// Enters a state and what lies inside it, on the way to these places.
     pub fn enter(&mut self, entry: &Entry, places: &[Place]) {
-        let (chart, state) = (self.chart, entry.state);
+        let chart = self.chart;
+        let state = entry.state;
         let facts = &chart.facts[state];
         let mut child = chart[state].initial;
         if !self.configuration.marks.is_empty() {
@@ -135,7 +137,8 @@ impl Step<'_> {
 
     /// Exits an active or a paused state, and all inside it.
     pub(super) fn exit(&mut self, state: StateId) {
-        let (chart, facts) = (self.chart, &self.chart.facts[state]);
+        let chart = self.chart;
+        let facts = &self.chart.facts[state];
         if !chart[state].children.is_empty() {
             let children = self.current_children(state);
             for &child in children.iter().rev() {
@@ -182,7 +185,8 @@ impl Step<'_> {
 
     /// The child of a compound state that is active, or would be if that state resumed.
     fn current_child(&self, parent: StateId) -> Option<StateId> {
-        let (node, configuration) = (&self.chart[parent], &*self.configuration);
+        let node = &self.chart[parent];
+        let configuration = &*self.configuration;
         if configuration.is_active(parent) {
             return configuration.next_active(parent).filter(|&child| child < node.end);
         }

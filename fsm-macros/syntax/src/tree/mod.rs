@@ -76,7 +76,7 @@ pub struct State {
     /// The mark `parallel`.
     pub parallel: Option<Span>,
     /// The mark `final`.
-    pub is_final: Option<Span>,
+    pub final_mark: Option<Span>,
     /// Its name.
     pub name: Ident,
     /// What stands in its braces.

@@ -1,11 +1,10 @@
 //! The syntax tree of a row.
 
 use std::fmt;
+use std::rc::Rc;
 use std::time::Duration;
 
 use fsm_model::History;
-use std::rc::Rc;
-
 use proc_macro2::{Ident, Span, TokenTree};
 use syn::Pat;
 
@@ -170,6 +169,13 @@ impl Row {
                 code.push(value);
             }
         }
+        code
+    }
+
+    /// The code that decides, and then the code that runs.
+    pub fn code(&self) -> Vec<&Code> {
+        let mut code = self.deciding_code();
+        code.append(&mut self.running_code());
         code
     }
 

@@ -20,12 +20,12 @@ pub enum Request<'m, M, Event> {
     Can(&'m M, &'m mut Option<Event>),
     /// `update`.
     Update {
+        /// What the time is. It stands first, beside the tag, to keep a request small.
+        span: Span,
         /// The machine.
         machine: &'m mut M,
         /// The time that passes.
         dt: Duration,
-        /// What that time is.
-        span: Span,
     },
     /// `update` for these nanoseconds, which the outer machine has not cut at this one's deadlines.
     /// If it finishes at one, it leaves the rest here.

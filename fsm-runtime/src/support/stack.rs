@@ -40,15 +40,23 @@ impl<Child, Clocks, const N: usize> Stack<Child, Clocks, N> {
         &present(self.layers().next_back()).0
     }
 
-    /// Pauses a child.
+    /// Pauses a child. There must be room.
     #[inline(always)]
     pub fn push(&mut self, child: Child, clocks: Clocks) {
-        *present(self.layers.iter_mut().find(|layer| layer.is_none())) = Some((child, clocks));
+        let mut depth = 0;
+        while depth + 1 < N && self.layers[depth].is_some() {
+            depth += 1;
+        }
+        self.layers[depth] = Some((child, clocks));
     }
 
     /// Takes the child that was paused last.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<(Child, Clocks)> {
-        self.layers.iter_mut().rev().find_map(Option::take)
+        let mut depth = N - 1;
+        while depth > 0 && self.layers[depth].is_none() {
+            depth -= 1;
+        }
+        self.layers[depth].take()
     }
 }

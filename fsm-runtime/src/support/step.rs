@@ -42,7 +42,7 @@ where
     #[expect(clippy::new_without_default, reason = "only generated code calls it")]
     pub fn new() -> Self {
         // A constant is quicker in a debug build, but would be copied with all its room for queues.
-        if size_of::<Self>() <= 128 {
+        if const { size_of::<Self>() <= 128 } {
             const { Self::with(Signals::EMPTY) }
         } else {
             Self::with(Signals::empty())
@@ -152,7 +152,7 @@ where
     pub fn end<T>(&mut self, value: T) -> Result<T, Error> {
         self.is_committed = false;
         // Debug builds pay for each call, and most machines cannot fail.
-        if size_of::<Option<Error>>() == 0 {
+        if const { size_of::<Option<Error>>() == 0 } {
             return Ok(value);
         }
         self.error.take().or_else(|| self.caught.next()).map_or(Ok(value), Err)
@@ -184,21 +184,7 @@ pub struct Call<'m, M: Machine, Error, Signals, Offers, Caught, const WORDS: usi
     /// The machine.
     pub machine: &'m mut M,
     /// Its scratch space.
-    pub step: Step<Error, Signals, Offers, Caught, WORDS>,
-}
-
-impl<'m, M: Machine, Error, Signals, Offers, Caught, const WORDS: usize>
-    Call<'m, M, Error, Signals, Offers, Caught, WORDS>
-where
-    Signals: Empty,
-    Offers: Empty,
-    Caught: Errors<Error>,
-{
-    /// Begins a call on a machine that was not interrupted.
-    #[inline(always)]
-    pub fn begin(machine: &'m mut M) -> Self {
-        Self { machine, step: Step::new() }
-    }
+    pub step: &'m mut Step<Error, Signals, Offers, Caught, WORDS>,
 }
 
 impl<M: Machine, Error, Signals, Offers, Caught, const WORDS: usize> Drop

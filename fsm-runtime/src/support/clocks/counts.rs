@@ -140,8 +140,15 @@ macro_rules! counters {
             /// Frees the slots of exited states.
             #[inline(always)]
             pub fn clear(&mut self, timers: Range<usize>, watches: Range<usize>) {
-                self.timers[timers].fill(Self::OFF);
-                self.watches[watches].fill(Self::OFF);
+                let (mut timer, mut watch) = (timers.start, watches.start);
+                while timer < timers.end {
+                    self.timers[timer] = Self::OFF;
+                    timer += 1;
+                }
+                while watch < watches.end {
+                    self.watches[watch] = Self::OFF;
+                    watch += 1;
+                }
             }
 
             /// Exchanges the slots from `timer` and `watch` on with the clocks of paused states.
@@ -152,8 +159,8 @@ macro_rules! counters {
                 watch: usize,
                 paused: &mut Counters<$Count, TICK, T, W>,
             ) {
-                self.timers[timer..timer + T].swap_with_slice(&mut paused.timers);
-                self.watches[watch..watch + W].swap_with_slice(&mut paused.watches);
+                exchange(&mut self.timers, timer, &mut paused.timers);
+                exchange(&mut self.watches, watch, &mut paused.watches);
             }
 
             /// Takes the slots from `timer` and `watch` on, so that they stand still.
@@ -255,8 +262,8 @@ macro_rules! counters {
             /// Whether no timer needs anything in this time. If it `is_long`, the answer is no.
             #[inline(always)]
             pub(super) fn is_clear(&self, dt: $Count, is_long: bool) -> bool {
-                let (mut timer, mut earliest) = (0, Self::OFF);
-                while timer < TIMERS {
+                let (mut timer, mut earliest) = (1, if const { TIMERS > 0 } { self.timers[0] } else { Self::OFF });
+                while const { TIMERS > 1 } && timer < TIMERS {
                     let left = self.timers[timer];
                     earliest = if left < earliest { left } else { earliest };
                     timer += 1;
@@ -268,14 +275,14 @@ macro_rules! counters {
             /// Lets time pass that [is clear](Self::is_clear).
             #[inline(always)]
             pub(super) fn advance_clear(&mut self, dt: $Count) {
-                let mut timer = 0;
-                while timer < TIMERS {
-                    let left = self.timers[timer];
-                    self.timers[timer] =
-                        if left == Self::OFF { left } else { left.wrapping_sub(dt) };
-                    timer += 1;
+                let mut timers: &mut [$Count] = &mut self.timers;
+                while let [left, later @ ..] = timers {
+                    *left = if *left == Self::OFF { *left } else { *left - dt };
+                    timers = later;
                 }
-                self.advance_watches(dt);
+                if const { WATCHES > 0 } {
+                    self.advance_watches(dt);
+                }
             }
 
             #[inline(always)]
@@ -298,6 +305,16 @@ macro_rules! counters {
             const EMPTY: Self = Self::STOPPED;
         }
     };
+}
+
+/// Exchanges the `others` with as many of the `slots`, from the `first` on.
+#[inline(always)]
+fn exchange<Count: Copy, const N: usize>(slots: &mut [Count], first: usize, others: &mut [Count; N]) {
+    let mut at = 0;
+    while at < N {
+        (slots[first + at], others[at]) = (others[at], slots[first + at]);
+        at += 1;
+    }
 }
 
 counters!(u64);

@@ -65,9 +65,9 @@ macro_rules! __calls {
             $($event_bounds)* {
                 $crate::__recorded!([$($await)?] "handle", ::core::time::Duration::ZERO, self, {
                     $crate::__calls!(@if_stopped self [$($async)?] return $crate::__to_output!($crate::__private::Ok($crate::Outcome::Ignored) $(, $Error)?));
-                    let mut call = $crate::__private::Call::begin(self);
+                    let call = $crate::__private::Call { machine: self, step: &mut $crate::__private::Step::new() };
                     let sender = $crate::__private::Sender::Caller;
-                    let outcome = call.machine.__handle $($event_turbofish)* (event, sender, &mut call.step, $($name),*) $(.$await)?;
+                    let outcome = call.machine.__handle $($event_turbofish)* (event, sender, call.step, $($name),*) $(.$await)?;
                     $crate::__to_output!(call.step.end(outcome) $(, $Error)?)
                 })
             }
@@ -155,8 +155,8 @@ macro_rules! __calls {
             $crate::__recorded!([$($await)?] "stop", ::core::time::Duration::ZERO, self, {
                 $crate::__either! { [$($notify)?] {
                     $crate::__calls!(@if_stopped self [$($async)?] return $crate::__to_output!($crate::__private::Ok(()) $(, $Error)?));
-                    let mut call = $crate::__private::Call::begin(self);
-                    call.machine.__notify $($turbofish)* ($crate::__private::Notice::Exit, &mut call.step, $($name),*) $(.$await)?;
+                    let call = $crate::__private::Call { machine: self, step: &mut $crate::__private::Step::new() };
+                    call.machine.__notify $($turbofish)* ($crate::__private::Notice::Exit, call.step, $($name),*) $(.$await)?;
                     $crate::Machine::__halt(call.machine);
                     $crate::__to_output!(call.step.end(()) $(, $Error)?)
                 } {

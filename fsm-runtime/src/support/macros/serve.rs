@@ -40,9 +40,9 @@ macro_rules! __serve {
                         return $crate::__private::Ok($crate::Outcome::Ignored);
                     };
                     $crate::__recorded!([$($await)?] "handle", ::core::time::Duration::ZERO, machine, {
-                        let mut call = $crate::__private::Call::begin(machine);
+                        let call = $crate::__private::Call { machine, step: &mut $crate::__private::Step::new() };
                         let sender = $crate::__private::Sender::Outer(place);
-                        let outcome = call.machine.__handle $($event_turbofish)* (event, sender, &mut call.step, $($name),*) $(.$await)?;
+                        let outcome = call.machine.__handle $($event_turbofish)* (event, sender, call.step, $($name),*) $(.$await)?;
                         call.step.end(outcome)
                     })
                 }
@@ -57,9 +57,10 @@ macro_rules! __serve {
                 } } { $crate::__either!([$($pieces)*] {
                     $crate::__recorded!([$($await)?] "update", $crate::__private::duration_of_nanos(*nanos), machine, {
                         $crate::__calls!(@if_stopped machine [$($async)?] return $crate::__private::Ok($crate::Outcome::Ignored));
-                        let result;
-                        (result, *nanos) = machine.__pass_deadlines $($turbofish)* (*nanos, true, $($name),*) $(.$await)?;
-                        result
+                        let call = $crate::__private::Call { machine, step: &mut $crate::__private::Step::new() };
+                        call.step.is_piece = true;
+                        *nanos = call.machine.__update_in_pieces $($turbofish)* (*nanos, call.step, $($name),*) $(.$await)?;
+                        call.step.end(call.step.outcome)
                     })
                 } { {
                     let dt = $crate::__private::duration_of_nanos(::core::mem::take(nanos));
@@ -74,8 +75,8 @@ macro_rules! __serve {
                         if let $crate::__private::Request::Notify(machine, notice) = request {
                             $crate::__calls!(@if_stopped machine [$($async)?] return $crate::__private::Ok($crate::Outcome::Ignored));
                             return $crate::__recorded!([$($await)?] "notify", ::core::time::Duration::ZERO, machine, {
-                                let mut call = $crate::__private::Call::begin(machine);
-                                call.machine.__notify $($turbofish)* (notice, &mut call.step, $($name),*) $(.$await)?;
+                                let call = $crate::__private::Call { machine, step: &mut $crate::__private::Step::new() };
+                                call.machine.__notify $($turbofish)* (notice, call.step, $($name),*) $(.$await)?;
                                 call.step.end(call.step.outcome)
                             });
                         }

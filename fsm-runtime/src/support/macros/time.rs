@@ -44,14 +44,13 @@ macro_rules! __time_calls {
                                 || $crate::Machine::__inner_may_be_due(self, $crate::__calls!(@duration dt $($tick)?)))
                         {
                             ::core::hint::cold_path();
-                            let left = $crate::__either!([$($tick)?] { dt } { dt.as_nanos() });
-                            return self.__pass_deadlines $($turbofish)* (left, is_piece, $($name),*) $(.$await)? .0;
+                            return self.__pass_deadlines $($turbofish)* (dt, is_piece, $($name),*) $(.$await)?;
                         }
                         self $(.$clocks)? .pass_quietly(dt);
                     } {} }
-                    let mut call = $crate::__private::Call::begin(self);
+                    let call = $crate::__private::Call { machine: self, step: &mut $crate::__private::Step::new() };
                     (call.step.is_piece, call.step.is_quiet) = (is_piece, true);
-                    call.machine.__update $($turbofish)* (dt, &mut call.step, $($name),*) $(.$await)?;
+                    call.machine.__update $($turbofish)* (dt, call.step, $($name),*) $(.$await)?;
                     call.step.end(call.step.outcome)
                 } {
                     let _ = (dt, span, $(&$name),*);
@@ -62,20 +61,21 @@ macro_rules! __time_calls {
 
         $crate::__either! { [$($clocks)?] {
             $crate::__inlined! { [$($($inlined)?)?]
-                /// Also gives the time that was left when the machine finished. This has a step of
-                /// its own, so that a frame without a deadline can keep its step in registers.
+                /// Few frames have a deadline in them. This has a step of its own, so that the others
+                /// can keep theirs in registers.
                 #[cold]
                 $($async)? fn __pass_deadlines $($generics)* (
                     &mut self,
-                    left: $crate::__either!([$($tick)?] { u32 } { u128 }),
+                    dt: $crate::__calls!(@time $($tick)?),
                     is_piece: bool,
                     $($name: $Type),*
-                ) -> ($crate::__calls!(@result $($Error)?), $crate::__either!([$($tick)?] { u32 } { u128 }))
+                ) -> $crate::__calls!(@result $($Error)?)
                 $($bounds)* {
-                    let mut call = $crate::__private::Call::begin(self);
+                    let call = $crate::__private::Call { machine: self, step: &mut $crate::__private::Step::new() };
                     call.step.is_piece = is_piece;
-                    let left = call.machine.__update_in_pieces $($turbofish)* (left, &mut call.step, $($name),*) $(.$await)?;
-                    (call.step.end(call.step.outcome), left)
+                    let left = $crate::__either!([$($tick)?] { dt } { dt.as_nanos() });
+                    call.machine.__update_in_pieces $($turbofish)* (left, call.step, $($name),*) $(.$await)?;
+                    call.step.end(call.step.outcome)
                 }
             }
         } {} }

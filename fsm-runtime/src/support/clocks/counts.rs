@@ -262,7 +262,8 @@ macro_rules! counters {
             /// Whether no timer needs anything in this time. If it `is_long`, the answer is no.
             #[inline(always)]
             pub(super) fn is_clear(&self, dt: $Count, is_long: bool) -> bool {
-                let (mut timer, mut earliest) = (1, if const { TIMERS > 0 } { self.timers[0] } else { Self::OFF });
+                let (mut timer, mut earliest) =
+                    (1, if const { TIMERS > 0 } { self.timers[0] } else { Self::OFF });
                 while const { TIMERS > 1 } && timer < TIMERS {
                     let left = self.timers[timer];
                     earliest = if left < earliest { left } else { earliest };
@@ -309,7 +310,11 @@ macro_rules! counters {
 
 /// Exchanges the `others` with as many of the `slots`, from the `first` on.
 #[inline(always)]
-fn exchange<Count: Copy, const N: usize>(slots: &mut [Count], first: usize, others: &mut [Count; N]) {
+fn exchange<Count: Copy, const N: usize>(
+    slots: &mut [Count],
+    first: usize,
+    others: &mut [Count; N],
+) {
     let mut at = 0;
     while at < N {
         (slots[first + at], others[at]) = (others[at], slots[first + at]);

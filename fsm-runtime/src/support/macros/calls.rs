@@ -14,6 +14,7 @@
 /// time __update;                 the machine has work in `update`
 /// pieces clocks;                 a deadline of these clocks, or of an inner machine, cuts a frame
 /// pieces clocks inlined;         the same, by code that is short enough to stand in the caller
+/// holds machines;                it has inner machines
 /// hooks __notify;                it has `exit`, `pause` or `resume` hooks
 /// can __can;                     it has `#[fsm(can)]`
 /// packed __PACKED;               it is a small table
@@ -35,6 +36,7 @@ macro_rules! __calls {
         $(tick $tick:literal;)?
         $(time $update:ident;)?
         $(pieces $clocks:ident $($inlined:ident)?;)?
+        $(holds $holds:ident;)?
         $(hooks $notify:ident;)?
         $(can $can:ident;)?
         $(packed $packed:ident;)?
@@ -46,7 +48,7 @@ macro_rules! __calls {
             [$($($generics)*)?] [$($($turbofish)*)?] [$($($bounds)*)?]
             [$($($event_generics)*)?] [$($($event_turbofish)*)?] [$($($event_bounds)*)?]
             [$($tick)?] [$($update)?] [$($clocks $($inlined)?)?] [$($notify)?] [$($can)?] [$($packed)?] [$($takes_values)?]
-            [$($handle_inlined)?] [$($($check)*)?]
+            [$($handle_inlined)?] [$($holds)?] [$($($check)*)?]
         }
     };
 
@@ -55,7 +57,7 @@ macro_rules! __calls {
         [$($generics:tt)*] [$($turbofish:tt)*] [$($bounds:tt)*]
         [$($event_generics:tt)*] [$($event_turbofish:tt)*] [$($event_bounds:tt)*]
         [$($tick:literal)?] [$($update:ident)?] [$($pieces:tt)*] [$($notify:ident)?] [$($can:ident)?]
-        [$($packed:ident)?] [$($takes_values:ident)?] [$($handle_inlined:ident)?] [$($check:tt)*]
+        [$($packed:ident)?] [$($takes_values:ident)?] [$($handle_inlined:ident)?] [$($holds:ident)?] [$($check:tt)*]
     ) => {
         $crate::__inlined! { [$($handle_inlined)?]
             /// Gives the machine one event, and says what became of it.
@@ -181,7 +183,7 @@ macro_rules! __calls {
         $crate::__serve! {
             $vis [$($name: $Type),*] $Event, [$($async $await)?] [$($Error)?]
             [$($turbofish)*] [$($event_generics)*] [$($event_turbofish)*] [$($event_bounds)*]
-            [$($tick)?] [$($pieces)*] [$($notify)?] [$($can)?] [$($takes_values)?]
+            [$($tick)?] [$($pieces)*] [$($notify)?] [$($can)?] [$($takes_values)?] [$($holds)?]
         }
     };
 

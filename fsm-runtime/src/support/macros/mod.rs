@@ -58,6 +58,12 @@ macro_rules! __to_result {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __inlined {
+    (unless [] $function:item) => {
+        $crate::__inlined! { [always] $function }
+    };
+    (unless [$flag:ident] $function:item) => {
+        $crate::__inlined! { [] $function }
+    };
     ([] $function:item) => {
         #[inline]
         $function

@@ -61,12 +61,13 @@ fn options<'p>(plan: &'p Plan<'p>) -> TokenStream {
         let with_event = signature(&generics.event_call);
         options.extend(quote!(generics #plain #with_event;));
     }
-    options.extend(when(plan.inlines_settling(), || quote!(handle inlined;)));
+    options.extend(when(plan.inlining.settling, || quote!(handle inlined;)));
     options.extend(plan.tick().map(|tick| quote!(tick #tick;)));
     options.extend(when(plan.layout.keeps_time(), || quote!(time __update;)));
     let clocks = &plan.names.clocks;
-    let inlined = when(plan.layout.inlines_pieces(), || quote!(inlined));
+    let inlined = when(plan.inlining.pieces, || quote!(inlined));
     options.extend(when(plan.layout.cuts_time(), || quote!(pieces #clocks #inlined;)));
+    options.extend(when(!plan.layout.holders.is_empty(), || quote!(holds machines;)));
     options.extend(when(has_notices(plan), || quote!(hooks __notify;)));
     options.extend(when(machine.attrs.can.is_some(), || quote!(can __can;)));
     options.extend(when(table::is_packed(plan), || quote!(packed __PACKED;)));

@@ -216,7 +216,7 @@ fn inner<'p>(plan: &'p Plan<'p>) -> TokenStream {
         );
         let skips = each(Access::Write, &|_, inner| quote!(__fsm::Machine::skip(#inner, dt);));
         let unparks = each(Access::Write, &|_, inner| quote!(__fsm::Machine::__unpark(#inner);));
-        let inline = inline(plan.layout.inlines_inner_calls());
+        let inline = inline(plan.inlining.inner_calls);
         quote! {
             fn visit_inner(&self, visitor: &mut impl __fsm::InnerVisitor) { #visits }
             #inline

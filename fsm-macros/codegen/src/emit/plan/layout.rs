@@ -11,7 +11,7 @@ use super::slots::Slots;
 pub const MAX_TICKS: u128 = u32::MAX as u128 - 3;
 
 /// With no more rows for events than this, a descent is about as fast as routes, and reads better.
-const FEW_ROWS: usize = 16;
+pub const FEW_ROWS: usize = 16;
 
 pub struct Layout {
     pub timer_slots: Slots,
@@ -50,8 +50,6 @@ pub struct Layout {
     pub computes_lengths: bool,
     /// There is no hook, observer, guard or action.
     pub runs_no_code: bool,
-    /// The table and the code in its rows are short enough to be copied for each caller.
-    pub is_small: bool,
     /// Nothing that the machine does can tell when its inner machines' timers fire. So it does not
     /// cut time at their deadlines, and only takes back what one that finishes has not used.
     pub hands_time_on: bool,
@@ -109,7 +107,6 @@ impl Layout {
             has_instant_timers,
             computes_lengths: false,
             runs_no_code: runs_no_code(chart),
-            is_small: is_small(chart),
             hands_time_on: false,
             has_routes: false,
             keeps_leaf: false,
@@ -218,20 +215,6 @@ impl Layout {
         self.timer_slots.total() + self.watch_slots.total() + self.holders.len() > 0
     }
 
-    /// Whether the calls to inner machines are inlined by force. Their number multiplies with each
-    /// level of nesting, so that is only done for few.
-    pub fn inlines_inner_calls(&self) -> bool {
-        self.holders.len() <= 2
-    }
-
-    /// Whether the loop over the pieces of a frame is inlined by force. A machine whose address no
-    /// call takes can stay in registers, but the loop is copied for each call of `update`.
-    pub fn inlines_pieces(&self) -> bool {
-        const FEW_TIMERS: usize = 8;
-        let is_short = !(self.has_conditions || self.raises || self.defers || self.catches);
-        self.hands_time_on || is_short && self.timers.len() <= FEW_TIMERS && self.holders.is_empty()
-    }
-
     /// Whether settling may start a timer that has no length, or resume one that was due.
     pub fn settling_may_make_timers_due(&self) -> bool {
         let may_begin_due = self.has_instant_timers || !self.stacks.is_empty();
@@ -282,16 +265,6 @@ impl Layout {
     pub fn has_stack(&self, state: StateId) -> bool {
         self.stacks.binary_search(&state).is_ok()
     }
-}
-
-fn is_small(chart: &Resolved) -> bool {
-    const FEW_TOKENS: usize = 200;
-    let rows = &chart.machine.rows;
-    let mut tokens = 0;
-    for row in rows.iter().take(FEW_ROWS) {
-        tokens += row.running_code().iter().map(|code| code.size).sum::<usize>();
-    }
-    chart.rows.len() <= FEW_ROWS && tokens <= FEW_TOKENS && !chart.machine.is_async
 }
 
 /// Whether an expression only names a place or a literal, so that evaluating it leaves no trace.

@@ -3,6 +3,7 @@
 mod chosen;
 mod conditions;
 mod generics;
+mod inlining;
 mod layout;
 mod names;
 mod routes;
@@ -20,6 +21,7 @@ use crate::Options;
 pub use chosen::Chosen;
 pub use conditions::{Condition, Conditions};
 pub use generics::{Generics, angled, clause};
+pub use inlining::Inlining;
 pub use layout::{Layout, MAX_TICKS};
 pub use names::{Names, free_name, generated, plain, snake_case};
 pub use routes::Route;
@@ -36,6 +38,7 @@ pub struct Plan<'a> {
     pub has_hints: bool,
     pub names: Names,
     pub layout: Layout,
+    pub inlining: Inlining,
     pub generics: Generics,
     pub conditions: Conditions,
     /// The private functions that have been asked for so far.
@@ -59,6 +62,7 @@ impl<'a> Plan<'a> {
             names: Names::new(chart),
             generics: Generics::new(chart, &layout),
             conditions: Conditions::new(chart, &layout),
+            inlining: Inlining::new(chart, &layout, options),
             layout,
             outlined: Outlined::default(),
         }

@@ -6,7 +6,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote_spanned;
 
 use super::{Chosen, Plan, clause};
-use crate::emit::{ident, inline, number, when};
+use crate::emit::{ident, number, when};
 
 /// How many raised events can wait without the heap or `#[fsm(queue = N)]`.
 const INLINE_RAISES: usize = 8;
@@ -76,19 +76,6 @@ impl Plan<'_> {
         let head = self.function(&ident(name), generics, params, output);
         let uses = self.use_context();
         quote!(#asyncness #head { #uses #body })
-    }
-
-    /// Whether the loop that settles a step is inlined by force, so that the step can stay in
-    /// registers. A program without a heap is likely to need its flash more.
-    pub fn inlines_settling(&self) -> bool {
-        let layout = &self.layout;
-        let loops = layout.has_conditions || layout.raises || layout.defers;
-        loops && layout.is_small && self.options.has_alloc
-    }
-
-    /// The attribute of the functions in that loop.
-    pub fn settling_attribute(&self) -> TokenStream {
-        inline(self.inlines_settling())
     }
 
     /// A call to a [`private`](Self::private) method, whose `path` ends in its name.

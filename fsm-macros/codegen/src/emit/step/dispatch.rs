@@ -11,7 +11,7 @@ use super::transition::run_row;
 use super::{concurrent, conditions, deferral, inner, observers, routes};
 use crate::emit::code::{Access, Frame, Test, use_bindings};
 use crate::emit::plan::{Plan, generated};
-use crate::emit::when;
+use crate::emit::{inline, when};
 
 /// What is offered to the rows.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,7 +44,7 @@ pub fn functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
         let body = quote!(#picking #unpicked #ignored);
         let function =
             plan.private(name, &plan.generics.call, quote!(&mut self, #params), output, body);
-        let inline = plan.settling_attribute();
+        let inline = inline(plan.inlining.settling);
         quote!(#inline #function)
     };
     let id = &plan.names.id;

@@ -55,7 +55,7 @@ pub fn functions<'p>(plan: &'p Plan<'p>, run_piece: TokenStream) -> TokenStream 
     let count = if plan.tick().is_some() { quote!(u32) } else { quote!(u128) };
     let params = quote!(&mut self, mut left: #count,);
     let function = plan.private("__update_in_pieces", generics, params, count, body);
-    let inline = inline(layout.inlines_pieces());
+    let inline = inline(plan.inlining.pieces);
     quote!(#inline #function #fire_function)
 }
 

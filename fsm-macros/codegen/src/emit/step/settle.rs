@@ -7,7 +7,7 @@ use super::{deferral, dispatch, inner, timers};
 use crate::emit::calls::table_step;
 use crate::emit::code::{Access, Frame};
 use crate::emit::plan::Plan;
-use crate::emit::when;
+use crate::emit::{inline, when};
 
 /// The statement that settles `machine`, if anything can follow a transition.
 pub fn settle(plan: &Plan, machine: TokenStream) -> TokenStream {
@@ -68,7 +68,7 @@ pub fn handle_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
         quote!(#before #call #settle outcome),
     );
     let dispatch = plan.private("__dispatch", generics, params, plan.result(outcome), picking);
-    let inline = plan.settling_attribute();
+    let inline = inline(plan.inlining.settling);
     quote!(#inline #handle #inline #dispatch)
 }
 
@@ -128,7 +128,7 @@ pub fn settle_function<'p>(plan: &'p Plan<'p>) -> TokenStream {
     let poll = when(layout.has_conditions, || poll(plan));
     let body = quote!(#conditions loop { #stop #errors #poll #signals #deferred break; });
     let function = plan.private("__settle", &generics.call, quote!(&mut self,), quote!(), body);
-    let inline = plan.settling_attribute();
+    let inline = inline(plan.inlining.settling);
     quote!(#inline #function)
 }
 

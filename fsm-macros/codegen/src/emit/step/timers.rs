@@ -193,7 +193,7 @@ pub fn functions<'p>(plan: &'p Plan<'p>) -> TokenStream {
         output,
         quote!(#first_due #firing #ignored),
     );
-    let inline = inline(plan.layout.inlines_pieces());
+    let inline = inline(plan.inlining.pieces);
     quote!(#inline #fire #postponed)
 }
 

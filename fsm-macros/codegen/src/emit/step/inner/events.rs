@@ -47,7 +47,7 @@ fn offer_call<'p>(frame: &Frame<'p>, inner: &Inner<'p>, offered: TokenStream) ->
                 outcome
             },
             takes_event: true,
-            is_inlined: frame.plan.layout.inlines_inner_calls(),
+            is_inlined: frame.plan.inlining.inner_calls,
             ..Function::default()
         }
     })

@@ -102,7 +102,7 @@ impl<'p> Inner<'p> {
             let outcome = #step.record_inner(result);
             #done
         };
-        let is_inlined = frame.plan.layout.inlines_inner_calls();
+        let is_inlined = frame.plan.inlining.inner_calls;
         Function { params, body, is_inlined, ..Function::default() }
     }
 

@@ -1,4 +1,4 @@
-//! How the time and memory of a debug build grow with the table, in projects under `target/growth`.
+//! How the time and memory of a build grow with the table, in projects under `target/growth`.
 
 use std::fs;
 use std::path::Path;
@@ -16,22 +16,24 @@ const MOST_GROWTH: f64 = 4.0;
 type Program = fn(usize) -> String;
 
 fn main() {
-    let kinds: [(&str, Program, usize); 6] = [
-        ("history", history, 100),
-        ("async", awaiting, 100),
-        ("regions", regions, 50),
-        ("push", pushing, 100),
-        ("saves", saving, 100),
-        ("inner", inner, 4),
+    let kinds: [(&str, Program, usize, &str); 7] = [
+        ("history", history, 100, "dev"),
+        ("async", awaiting, 100, "dev"),
+        ("regions", regions, 50, "dev"),
+        ("push", pushing, 100, "dev"),
+        ("saves", saving, 100, "dev"),
+        ("inner", |states| inner(4, states), 4, "dev"),
+        // Small machines are inlined by force, which must not multiply with the levels.
+        ("depth", |levels| inner(levels, 2), 3, "release"),
     ];
-    for (name, program, size) in kinds {
+    for (name, program, size, profile) in kinds {
         if !section(&format!("growth/{name}")) {
             continue;
         }
         // This builds the dependencies, which are not to be timed.
-        build(&program(2));
+        build(&program(2), profile);
         let [small, large] = [size, 3 * size].map(|size| {
-            let cost = build(&program(size));
+            let cost = build(&program(size), profile);
             figure(&format!("size {size}"), cost.seconds, "s of processor time");
             figure("", cost.megabytes, "MB");
             cost
@@ -47,7 +49,7 @@ struct Cost {
     megabytes: f64,
 }
 
-fn build(program: &str) -> Cost {
+fn build(program: &str, profile: &str) -> Cost {
     let root = Path::new(BENCHES).join("target/growth");
     let manifest = "[package]\nname = 'growth'\nedition = '2024'\n[workspace]\n[dependencies]
         fsm-runtime = { path = '../../../fsm-runtime', features = ['serde'] }
@@ -60,6 +62,7 @@ fn build(program: &str) -> Cost {
 
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["build", "--quiet", "--config=build.incremental=false", "--target-dir=target"]);
+    cargo.args(["--profile", profile]);
     let used = cargo.current_dir(&root).spawn().unwrap().wait4().unwrap();
     assert!(used.status.success());
     Cost {
@@ -102,29 +105,26 @@ fn history(size: usize) -> String {
     program("", &states, &rows, RUN)
 }
 
-/// Four levels of machines, in which each state holds a machine of the level below.
-fn inner(size: usize) -> String {
-    let machine = |name: &str, member: &str| {
+/// Levels of machines, in which each state holds a machine of the level below.
+fn inner(levels: usize, size: usize) -> String {
+    let machine = |level: usize, member: &str| {
         let states = each(size, |n| format!("S{n} {{ {member} }},"));
         let rows = each(size, |n| format!("S{n} + after(1s) => S{};", (n + 1) % size));
         format!(
-            "fsm_runtime::fsm! {{ machine {name}(sum: &mut u32) {{
+            "fsm_runtime::fsm! {{ machine M{level}(sum: &mut u32) {{
                 states {{ {states} }} events = (); transitions {{ {rows} }}
             }} }}"
         )
     };
-    let machines = [
-        machine("First", "update(dt) { *sum += dt.subsec_millis(); }"),
-        machine("Second", "machine inner: First(sum)"),
-        machine("Third", "machine inner: Second(sum)"),
-        machine("Fourth", "machine inner: Third(sum)"),
-    ];
+    let outer = each(levels - 1, |n| machine(n, &format!("machine inner: M{}(sum)", n + 1)));
+    let innermost = machine(levels - 1, "update(dt) { *sum += dt.subsec_millis(); }");
     let body = "let sum = &mut 0;
-        let mut machine = Fourth::start(sum);
+        let mut machine = M0::start(sum);
         machine.handle((), sum);
         machine.update(std::hint::black_box(std::time::Duration::ZERO), sum);
-        fsm_runtime::Machine::try_skip(&mut machine, std::time::Duration::ZERO);";
-    format!("{} fn main() {{ {body} }}", machines.concat())
+        fsm_runtime::Machine::try_skip(&mut machine, std::time::Duration::ZERO);
+        std::hint::black_box((machine, sum));";
+    format!("{outer} {innermost} fn main() {{ {body} }}")
 }
 
 /// A ring of states, each with a field, a hook and a timer.

@@ -1,4 +1,4 @@
-//! A machine inside a state, beside a hand-written enum that holds another.
+//! An inner machine with timers that finishes, in an outer one that only waits for it.
 
 use std::time::Duration;
 
@@ -6,16 +6,12 @@ use features::Input::{self, Event, Frame};
 use features::{Contender, note};
 use fsm_runtime::fsm;
 
-fn main() {
+pub fn race() {
     use Sense::{Hit, Lost, Seen};
     let events = [Seen, Hit(3), Hit(5), Hit(8), Lost].map(Event);
-    features::race::<Grunt, PlainGrunt, _>("inner/events", &events, 0.9);
-    features::race::<Grunt, PlainGrunt, _>(
-        "inner/frames",
-        &features::among_frames(&[Seen, Hit(3)]),
-        0.9,
-    );
-    harness::summary();
+    features::race::<Grunt, PlainGrunt, _>("grunt/events", &events, 0.9);
+    let inputs = features::among_frames(&[Seen, Hit(3)]);
+    features::race::<Grunt, PlainGrunt, _>("grunt/frames", &inputs, 0.9);
 }
 
 #[derive(Clone, Copy)]

@@ -1,5 +1,7 @@
 //! `best` and `weighted`.
 
+use core::hint::select_unpredictable;
+
 /// The position of the highest score, the first on a tie. NaN never wins.
 #[inline]
 pub fn best(scores: &[f32]) -> Option<usize> {
@@ -12,23 +14,28 @@ pub fn best(scores: &[f32]) -> Option<usize> {
 ///
 /// Only weights above zero take part. A roll outside the range counts as its nearer end.
 #[inline]
-pub fn weighted(roll: f32, weights: &[f32]) -> Option<usize> {
+pub fn weighted<const N: usize>(roll: f32, weights: &[f32; N]) -> Option<usize> {
     // In `f64` no sum overflows, and infinite weights share the range evenly.
-    let shares = weights
-        .iter()
-        .enumerate()
-        .filter(|(_, weight)| **weight > 0.0)
-        .map(|(position, weight)| (position, f64::from(*weight).min(1e300)));
-    let mut left = f64::from(roll.max(0.0)) * shares.clone().map(|(_, share)| share).sum::<f64>();
-    let mut winner = None;
-    for (position, share) in shares {
-        winner = Some(position);
-        if left < share {
-            break;
-        }
+    let shares = weights.map(|weight| at_most(f64::from(positive(weight)), 1e300));
+    let mut left = f64::from(positive(roll)) * shares.iter().sum::<f64>();
+    // No processor foresees a roll, so this has no branch.
+    let mut winner = N;
+    for (position, share) in shares.into_iter().enumerate() {
+        winner = select_unpredictable((left >= 0.0) & (share > 0.0), position, winner);
         left -= share;
     }
-    winner
+    (winner < N).then_some(winner)
+}
+
+/// The number, or zero if it is negative or NaN.
+#[inline(always)]
+fn positive(number: f32) -> f32 {
+    if number > 0.0 { number } else { 0.0 }
+}
+
+#[inline(always)]
+fn at_most(number: f64, limit: f64) -> f64 {
+    if number < limit { number } else { limit }
 }
 
 #[cfg(test)]

@@ -109,17 +109,31 @@ impl<const EVENTS: usize> Packed<EVENTS> {
         machine: &M,
         mut events: impl Iterator<Item = u8>,
     ) -> Option<M> {
-        let step = |at, event| (!self.ignores(at, event)).then(|| self.step(at, event));
         let at = Cursor::at(machine.number());
         #[cfg(feature = "simd")]
         let at = if events.size_hint().0 >= LOOK_FIRST + MIN_BLOCK {
-            let at = events.by_ref().take(LOOK_FIRST).try_fold(at, step)?;
+            let at = self.follow_singly(at, &mut events.by_ref().take(LOOK_FIRST))?;
             let (state, ignored) = self.shuffles.take_blocks::<false>(at.state(), &mut events);
             (ignored == 0).then_some(Cursor::at(state))?
         } else {
             at
         };
-        Some(numbered(events.try_fold(at, step)?.state()))
+        Some(numbered(self.follow_singly(at, &mut events)?.state()))
+    }
+
+    #[inline]
+    fn follow_singly(
+        &self,
+        mut at: Cursor,
+        events: &mut impl Iterator<Item = u8>,
+    ) -> Option<Cursor> {
+        for event in events {
+            if self.ignores(at, event) {
+                return None;
+            }
+            at = self.step(at, event);
+        }
+        Some(at)
     }
 
     /// Gives one event to each machine.

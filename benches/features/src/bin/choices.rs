@@ -22,8 +22,10 @@ fsm! {
         #[derive(Clone, Copy)]
         events { Think(f32, f32), Roll(f32, f32) }
         transitions {
-            _ + Think(hunger, tiredness) => best { 0.5 => Playing, hunger => Eating, tiredness => Sleeping };
-            _ + Roll(roll, hunger) => weighted(roll) { 1.0 => Playing, hunger => Eating, 3.0 => Sleeping };
+            _ + Think(hunger, tiredness)
+                => best { 0.5 => Playing, hunger => Eating, tiredness => Sleeping };
+            _ + Roll(roll, hunger)
+                => weighted(roll) { 1.0 => Playing, hunger => Eating, 3.0 => Sleeping };
         }
     }
 }

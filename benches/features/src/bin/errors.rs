@@ -31,7 +31,7 @@ fsm! {
         #[derive(Clone, Copy)]
         events { Dial(u32), Send(u32), HangUp }
         transitions {
-            Idle   + Dial(number) if let () = write(tally, number, Fault::Busy)? => Online;
+            Idle + Dial(number) if let () = write(tally, number, Fault::Busy)? => Online;
             Online + Send(byte)             do { write(tally, byte, Fault::LineLost)?; };
             Online + HangUp                 => Idle;
             Online + error(Fault::LineLost) => Idle do { note(tally, 9); };

@@ -27,9 +27,9 @@ fsm! {
         }
         events = Sense;
         transitions {
-            Walking + after(700ms)                      => Looking;
+            Walking + after(700ms)                     => Looking;
             Walking + Sense::Noise(level) if level < 5 => Looking;
-            Looking + after(400ms)                      => Walking;
+            Looking + after(400ms)                     => Walking;
         }
     }
 }
@@ -42,11 +42,11 @@ fsm! {
         }
         events = Sense;
         transitions {
-            Calm + Sense::Noise(level) do { *alarm += level; };
-            Calm + Sense::Seen         => Chasing;
-            Calm if *alarm > 20        => Chasing;
-            Chasing + Sense::Lost      => Calm;
-            Chasing if *millis > 500   => Calm do { note(tally, *millis); };
+            Calm    + Sense::Noise(level) do { *alarm += level; };
+            Calm    + Sense::Seen         => Chasing;
+            Calm    if *alarm > 20        => Chasing;
+            Chasing + Sense::Lost         => Calm;
+            Chasing if *millis > 500      => Calm do { note(tally, *millis); };
         }
     }
 }

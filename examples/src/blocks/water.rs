@@ -42,7 +42,7 @@ impl Block for Water {
 
 impl Water {
     pub(crate) fn properties(&self) -> Properties {
-        let shape = Shape::liquid((2 * self.level.get()).max(1)).expect("a level is at most 8");
+        let shape = Shape::liquid(2 * self.level.get());
         Properties::liquid([58, 132, 206, 190]).with_shape(shape)
     }
 }

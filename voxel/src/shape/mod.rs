@@ -72,15 +72,12 @@ impl Shape {
         cuboids.try_into().map(Self::Boxes)
     }
 
-    /// A liquid of this depth in sixteenths, of which 16 is a [`Cube`](Self::Cube).
+    /// A liquid of this depth in sixteenths. 16 or more is a [`Cube`](Self::Cube), and 0 counts as 1.
     ///
     /// Liquids of one colour are one body: no face lies between them, and a cell under more of the
     /// liquid is full.
-    ///
-    /// # Errors
-    /// Unless the depth is from 1 to 16.
-    pub fn liquid(sixteenths: u8) -> Result<Self, Error> {
-        if sixteenths == 16 { Ok(Self::Cube) } else { sixteenths.try_into().map(Self::Liquid) }
+    pub fn liquid(sixteenths: u8) -> Self {
+        if sixteenths >= 16 { Self::Cube } else { Self::Liquid(Depth(sixteenths.max(1))) }
     }
 
     /// The same shape after quarter turns about the vertical. One turn takes what points towards

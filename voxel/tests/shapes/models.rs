@@ -41,14 +41,20 @@ fn a_malformed_shape_is_refused() {
         (Shape::boxes([Cuboid::new([0, 8, 0], [16, 8, 16])]), "[0, 8, 0] to [16, 8, 16] is empty"),
         (Shape::boxes([Cuboid::new([0; 3], [16, 24, 16])]), "out of the block"),
         (Shape::boxes([whole.joining(IVec3::ONE)]), "six sides"),
-        (Shape::liquid(0), "not 0"),
-        (Shape::liquid(17), "not 17"),
     ] {
         assert!(matches!(&shape, Err(Error::BadShape(text)) if text.contains(cause)), "{shape:?}");
     }
     let saved = serde_json::to_string(&Shape::fence()).unwrap();
     assert_eq!(serde_json::from_str::<Shape>(&saved).unwrap(), Shape::fence());
     assert!(serde_json::from_str::<Shape>(&saved.replace("16", "17")).is_err());
+}
+
+#[test]
+fn every_level_of_a_liquid_has_a_shape_that_loads() {
+    assert_eq!([0, 17].map(Shape::liquid), [Shape::liquid(1), Shape::Cube]);
+    let saved = serde_json::to_string(&Shape::liquid(0)).unwrap();
+    assert_eq!(serde_json::from_str::<Shape>(&saved).unwrap(), Shape::liquid(1));
+    assert!(serde_json::from_str::<Shape>(&saved.replace('1', "17")).is_err());
 }
 
 #[test]

@@ -128,7 +128,7 @@ fn looks(name: &Name) -> Properties {
 /// Minecraft's level is 0 at a source, rises as the liquid spreads, and is 8 or more as it falls.
 fn level(name: &Name) -> Shape {
     let spread = name.number("level").filter(|&level| level < 8).unwrap_or(0);
-    Shape::liquid(16 - 2 * spread).expect("the depth is from 2 to 16")
+    Shape::liquid(16 - 2 * spread)
 }
 
 fn ends_in(name: &str, words: &str) -> bool {

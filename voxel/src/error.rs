@@ -39,11 +39,15 @@ pub enum Error {
     OutOfRange(IVec3),
 
     /// The box is larger than [`World::FILL_LIMIT`](crate::World::FILL_LIMIT).
-    #[error("the box {0} touches more than {limit} sections of 16³ blocks; fill it in parts", limit = crate::World::FILL_LIMIT)]
+    #[error("the box {0} touches more than {limit} sections of 16³ blocks; split it into smaller boxes", limit = crate::World::FILL_LIMIT)]
     TooLarge(Bounds),
 
-    /// The box is larger than [`World::MACHINE_FILL_LIMIT`](crate::World::MACHINE_FILL_LIMIT).
-    #[error("the box {0} would start more than {limit} machines; fill it in parts", limit = crate::World::MACHINE_FILL_LIMIT)]
+    /// The box is wider than [`World::CHUNK_LIMIT`](crate::World::CHUNK_LIMIT).
+    #[error("the box {0} touches more than {limit} chunks; split it into smaller boxes", limit = crate::World::CHUNK_LIMIT)]
+    TooManyChunks(Bounds),
+
+    /// The edit of the box is past [`World::MACHINE_FILL_LIMIT`](crate::World::MACHINE_FILL_LIMIT).
+    #[error("the box {0} would start more than {limit} machines; split it into smaller boxes", limit = crate::World::MACHINE_FILL_LIMIT)]
     TooManyMachines(Bounds),
 
     /// The changes that are waiting could not be saved or loaded.

@@ -27,7 +27,11 @@ pub struct Undelivered {
 
 impl fmt::Display for Undelivered {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} did not arrive at {}: {}", self.payload, self.pos, self.reason)
+        let Self { pos, payload, reason, .. } = self;
+        match payload {
+            Payload::Discarded(_) => write!(f, "dropped {payload}: {reason}"),
+            _ => write!(f, "{payload} did not arrive at {pos}: {reason}"),
+        }
     }
 }
 
@@ -58,7 +62,7 @@ impl fmt::Display for Payload {
             Self::Event(_) => f.write_str("an event"),
             Self::Block(_) => f.write_str("a block"),
             Self::Saved { name, .. } => write!(f, "a saved event or value of `{name}`"),
-            Self::Discarded(count) => write!(f, "{count} events, writes or values"),
+            Self::Discarded(count) => write!(f, "{count} of the oldest events, writes and values"),
         }
     }
 }

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use glam::IVec3;
 
-use super::mailbox::Notice;
 use super::schedule::{EVERY_FRAME, NEVER};
 use super::vtable::{Input, Target};
 use crate::{ChunkPos, Tile, World};
@@ -51,15 +50,7 @@ impl World {
         self.run_timers(nanos(dt).min(LONGEST_UPDATE), &mut budget);
         self.activity.time = before.saturating_add(dt);
         self.run_every_frame(&mut budget);
-        for (pos, block) in self.random_ticks(before) {
-            if let Some(block) =
-                self.running_block(pos).filter(|&now| self.registry().same_kind(now, block))
-            {
-                let target = Target { pos, source: pos, block };
-                self.step_by_itself(target, Input::Notice(Notice::RandomTick), &mut budget);
-            }
-        }
-
+        self.run_random_ticks(before, &mut budget);
         self.tidy_schedule();
         self.pack_some();
         let dropped = std::mem::take(&mut self.activity.dropped).into_iter();
@@ -133,7 +124,7 @@ impl World {
     }
 
     #[inline]
-    fn step_by_itself(&mut self, target: Target, input: Input, budget: &mut usize) {
+    pub(super) fn step_by_itself(&mut self, target: Target, input: Input, budget: &mut usize) {
         self.step(target, input);
         if !self.activity.chain.is_empty() {
             let free = MESSAGES_PER_STEP.min(self.activity.budget);

@@ -97,6 +97,9 @@ impl Registry {
     /// open one after the machine has gained regions.
     pub(super) fn state_of_machine(&self, names: &Names, name: &StateName) -> Option<BlockId> {
         let kind = self.machine_kind(names, name.kind).filter(|kind| kind.vtable.tile.is_none())?;
+        if let Some(id) = self.completed(names, name, kind.initial) {
+            return Some(id);
+        }
         let states = || self.ids().skip(kind.first.index()).zip(&kind.lineages);
         let is_field =
             |key: &str| states().any(|(_, it)| it.fields.iter().any(|field| field == key));
@@ -116,6 +119,17 @@ impl Registry {
                 && fields.iter().all(has_field)
         });
         fitting.min_by_key(|(_, lineage)| lineage.departures).map(|(id, _)| id)
+    }
+
+    /// The state of a machine that has a name's keys, and the other keys of the `initial` state. That
+    /// is the usual answer, and takes no search through all the states.
+    fn completed(&self, names: &Names, name: &StateName, initial: BlockId) -> Option<BlockId> {
+        let mut whole = StateName::parse(self.name(initial)).ok()?;
+        whole.pairs.retain(|pair| name.pairs.iter().all(|given| given.0 != pair.0));
+        whole.pairs.extend(&name.pairs);
+        whole.pairs.sort_unstable();
+        let id = *names.states.get(whole.to_string().as_str())?;
+        self.vtable(id).map(|_| id)
     }
 
     /// The first state that the game has added with all of a name's keys.

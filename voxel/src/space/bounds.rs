@@ -126,6 +126,11 @@ impl Bounds {
         self.map(|corner| corner.with_y(0))
     }
 
+    /// How many chunks it touches.
+    pub(crate) fn chunk_count(self) -> u128 {
+        self.footprint().in_sections().volume()
+    }
+
     /// Those keys of a map that are chunks which it touches, in order. The time taken follows the
     /// smaller of the box and the map.
     pub(crate) fn chunks_among<T>(self, map: &FxHashMap<ChunkPos, T>) -> Vec<ChunkPos> {

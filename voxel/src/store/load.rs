@@ -6,9 +6,6 @@ use super::{Baseline, Purpose, Store, StoreError};
 use crate::world::{Arrival, Origin};
 use crate::{Bounds, Chunk, ChunkPos, Error, World};
 
-/// The most chunks that one [`Store::load`] may cover.
-const LOAD_LIMIT: u128 = 1 << 20;
-
 impl Store {
     /// Loads every saved chunk that the world lacks, or has only generated.
     ///
@@ -29,10 +26,10 @@ impl Store {
     /// [streamed](World::set_streamed), so it refuses writes anywhere else.
     ///
     /// # Errors
-    /// As for [`load_all`](Self::load_all), or if the box touches more than 2²⁰ chunks.
+    /// As for [`load_all`](Self::load_all), or if the box is past [`World::CHUNK_LIMIT`].
     pub fn load(&self, world: &mut World, area: Bounds) -> Result<(), StoreError> {
-        if area.footprint().in_sections().volume() > LOAD_LIMIT {
-            return Err(Error::TooLarge(area).into());
+        if area.chunk_count() > World::CHUNK_LIMIT.into() {
+            return Err(Error::TooManyChunks(area).into());
         }
         area.footprint().check_in_world()?;
         let positions = area.grown(16).chunks().filter(|pos| pos.is_in_world());

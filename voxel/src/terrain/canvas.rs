@@ -27,10 +27,7 @@ pub struct Canvas {
 
 impl Canvas {
     pub(super) fn new(seed: Seed, pos: ChunkPos, heights: Range<i32>) -> Self {
-        let (floor, ceiling) = (Bounds::WORLD.min().y, Bounds::WORLD.max().y);
-        let bottom = heights.start.clamp(floor, ceiling) & !15;
-        let top = heights.end.saturating_sub(1).clamp(bottom, ceiling) | 15;
-        let bounds = Bounds::new(pos.origin().with_y(bottom), pos.origin() + ivec3(15, top, 15));
+        let bounds = painted_part(pos.bounds(), heights);
         Self {
             seed,
             bounds,
@@ -163,4 +160,12 @@ impl fmt::Debug for Canvas {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Canvas").field("bounds", &self.bounds).finish_non_exhaustive()
     }
+}
+
+/// The part of a box's columns that a biome with these heights paints: whole sections, in the world.
+pub(super) fn painted_part(area: Bounds, heights: Range<i32>) -> Bounds {
+    let (floor, ceiling) = (Bounds::WORLD.min().y, Bounds::WORLD.max().y);
+    let bottom = heights.start.clamp(floor, ceiling) & !15;
+    let top = heights.end.saturating_sub(1).clamp(bottom, ceiling) | 15;
+    Bounds::new(area.min().with_y(bottom), area.max().with_y(top))
 }

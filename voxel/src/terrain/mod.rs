@@ -19,7 +19,7 @@ pub use field::Field;
 pub use meadow::{Meadow, MeadowBlocks};
 pub use seed::{Noise, Seed};
 
-use crate::world::Origin;
+use crate::world::{Origin, check_size};
 use crate::{Bounds, Chunk, ChunkPos, Error, World};
 
 /// A kind of landscape. Any `Fn(&mut Canvas)` is one.
@@ -83,13 +83,11 @@ impl Terrain {
     /// If the world meets its store only later, the saved chunks take the place of these.
     ///
     /// # Errors
-    /// If the box reaches outside the world, or is too large to [fill](World::fill).
+    /// If the box reaches outside the world, or is too large to [fill](World::fill) at the biome's
+    /// heights.
     pub fn generate(&self, world: &mut World, area: Bounds) -> Result<(), Error> {
         area.footprint().check_in_world()?;
-        let sections = self.biome.heights().len().div_ceil(16).max(1) as u128;
-        if area.footprint().in_sections().volume() * sections > World::FILL_LIMIT.into() {
-            return Err(Error::TooLarge(area));
-        }
+        check_size(canvas::painted_part(area, self.biome.heights()))?;
         let missing: Vec<_> = area.chunks().filter(|&pos| world.is_gap(pos)).collect();
         let chunks: Vec<_> = missing.into_par_iter().map(|pos| (pos, self.chunk(pos))).collect();
         let arrivals =

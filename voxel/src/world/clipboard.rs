@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use glam::{IVec3, ivec3};
 
-use super::patch::{Mask, Patch, Patches};
+use super::fill::{check_machines, check_size};
+use super::mask::Mask;
+use super::patch::{Patch, Patches};
 use super::{Attachments, World};
 use crate::registry::Turn;
 use crate::tile::LooseTile;
@@ -166,11 +168,12 @@ impl World {
     ///
     /// # Errors
     /// If the box reaches outside the world or into a chunk that a streamed world has not loaded,
-    /// or is past [`Clipboard::LIMIT`].
+    /// or is past [`Clipboard::LIMIT`] or [`CHUNK_LIMIT`](Self::CHUNK_LIMIT).
     pub fn copy(&self, bounds: Bounds) -> Result<Clipboard, Error> {
         if bounds.volume() > Clipboard::LIMIT.into() {
             return Err(Error::TooLargeToCopy(bounds));
         }
+        check_size(bounds)?;
         self.check_loaded(bounds)?;
         let mut clipboard = Clipboard {
             registry: self.registry.clone(),
@@ -197,8 +200,9 @@ impl World {
     /// A clipboard from a world with another registry is pasted by name.
     ///
     /// # Errors
-    /// If it would reach outside the world or into a chunk that a streamed world has not loaded, or
-    /// one of its tile entities does not fit this registry's machine.
+    /// If it would reach outside the world or into a chunk that a streamed world has not loaded, is
+    /// past [`MACHINE_FILL_LIMIT`](Self::MACHINE_FILL_LIMIT), or has a tile entity that does not fit
+    /// this registry's machine.
     pub fn paste(
         &mut self,
         clipboard: &Clipboard,
@@ -206,11 +210,15 @@ impl World {
     ) -> Result<Vec<(IVec3, Tile)>, Error> {
         let target = Bounds::new(corner, corner.saturating_add(clipboard.size - 1));
         self.check_loaded(target)?;
-        let patches = if Arc::ptr_eq(&clipboard.registry, &self.registry) {
-            clipboard.patches(target)
+        let clipboard = if Arc::ptr_eq(&clipboard.registry, &self.registry) {
+            clipboard
         } else {
-            clipboard.translated(&self.registry)?.patches(target)
+            &clipboard.translated(&self.registry)?
         };
-        self.apply_patches(patches, true)
+        if target.volume() > Self::MACHINE_FILL_LIMIT.into() {
+            let woken = clipboard.blocks.iter().filter(|&&block| self.is_woken(block));
+            check_machines(target, woken.count() as u128)?;
+        }
+        self.apply_patches(clipboard.patches(target), true)
     }
 }

@@ -119,7 +119,11 @@ impl World {
         if self.streamed && !self.activity.is_passive {
             return self.check_loaded(bounds);
         }
-        for pos in bounds.chunks().take_while(|_| builds) {
+        if !builds {
+            return Ok(());
+        }
+        self.chunks.reserve((bounds.chunk_count() as usize).saturating_sub(self.chunks.len()));
+        for pos in bounds.chunks() {
             if !self.chunks.contains_key(&pos) {
                 check_in_world(pos.origin())?;
                 self.make_chunk(pos);

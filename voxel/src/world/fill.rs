@@ -16,13 +16,18 @@ impl World {
     /// The most sections of 16³ blocks that one fill may touch: 4,096 × 1,024 × 4,096 blocks.
     pub const FILL_LIMIT: u64 = 1 << 22;
 
-    /// The most blocks that one fill may hold, if each starts a machine or hears of its placing.
+    /// The most chunks that one call may fill, copy, generate or load: a square of 16,384 blocks.
+    pub const CHUNK_LIMIT: u64 = 1 << 20;
+
+    /// The most blocks that one fill, replacement or paste may put in, if each starts a machine or
+    /// hears of its placing.
     pub const MACHINE_FILL_LIMIT: u64 = 1 << 22;
 
     /// Fills a box, and returns the tile entities of the blocks that it replaced.
     ///
     /// # Errors
-    /// As for [`set`](Self::set), or if the box is past [`FILL_LIMIT`](Self::FILL_LIMIT). A fill
+    /// As for [`set`](Self::set), or past [`FILL_LIMIT`](Self::FILL_LIMIT),
+    /// [`CHUNK_LIMIT`](Self::CHUNK_LIMIT) or [`MACHINE_FILL_LIMIT`](Self::MACHINE_FILL_LIMIT). A fill
     /// with air has no limit.
     pub fn fill(&mut self, bounds: Bounds, block: BlockId) -> Result<Vec<(IVec3, Tile)>, Error> {
         self.edit_box(bounds, None, block)
@@ -31,7 +36,7 @@ impl World {
     /// Turns every `from` in a box into `to`, and returns the tile entities of those blocks.
     ///
     /// # Errors
-    /// As for [`fill`](Self::fill). The limit applies only when `from` is air.
+    /// As for [`fill`](Self::fill). The limits on the size of the box apply only when `from` is air.
     pub fn replace(
         &mut self,
         bounds: Bounds,
@@ -62,7 +67,9 @@ impl World {
         });
 
         let (mut tiles, before) = (Vec::new(), self.revision);
-        for pos in self.loaded_in(bounds) {
+        // A fill that builds has all its chunks by now, so none needs looking for.
+        let chunks = if builds { bounds.chunks().collect() } else { self.loaded_in(bounds) };
+        for pos in chunks {
             let attached = self.attached_in(pos, bounds);
             self.edit_chunk(pos, bounds, old, new);
             for (at, block) in attached.into_iter().filter(|&(_, it)| replaces(old, new, it)) {
@@ -130,15 +137,16 @@ impl World {
         new: BlockId,
     ) -> Result<(), Error> {
         self.check_known(new)?;
-        let builds = builds(old, new);
-        if builds && self.is_woken(new) && bounds.volume() > Self::MACHINE_FILL_LIMIT.into() {
-            return Err(Error::TooManyMachines(bounds));
+        if self.is_woken(new) && !self.activity.is_passive {
+            let placed = match old.filter(|old| !old.is_air()) {
+                Some(old) if old == new => 0,
+                Some(old) => self.count(bounds, old).into(),
+                None => bounds.volume(),
+            };
+            check_machines(bounds, placed)?;
         }
         bounds.check_in_world()?;
-        if builds && bounds.in_sections().volume() > Self::FILL_LIMIT.into() {
-            return Err(Error::TooLarge(bounds));
-        }
-        Ok(())
+        if builds(old, new) { check_size(bounds) } else { Ok(()) }
     }
 
     fn edit_chunk(&mut self, pos: ChunkPos, bounds: Bounds, old: Option<BlockId>, new: BlockId) {
@@ -172,6 +180,26 @@ impl World {
             }
         }
         self.count_edits(edits);
+    }
+}
+
+/// Refuses a box in which one call may not build.
+pub(crate) fn check_size(bounds: Bounds) -> Result<(), Error> {
+    if bounds.in_sections().volume() > World::FILL_LIMIT.into() {
+        Err(Error::TooLarge(bounds))
+    } else if bounds.chunk_count() > World::CHUNK_LIMIT.into() {
+        Err(Error::TooManyChunks(bounds))
+    } else {
+        Ok(())
+    }
+}
+
+/// Refuses the edit of a box that would have to wake so many blocks.
+pub(super) fn check_machines(bounds: Bounds, woken: u128) -> Result<(), Error> {
+    if woken > World::MACHINE_FILL_LIMIT.into() {
+        Err(Error::TooManyMachines(bounds))
+    } else {
+        Ok(())
     }
 }
 

@@ -7,6 +7,7 @@ mod chunks;
 mod clipboard;
 mod edit;
 mod fill;
+mod mask;
 mod packing;
 mod patch;
 mod ray;
@@ -33,6 +34,8 @@ use attachments::Machines;
 pub(crate) use chunks::Arrival;
 pub use clipboard::Clipboard;
 pub use edit::Replaced;
+#[cfg(feature = "terrain")]
+pub(crate) use fill::check_size;
 use packing::Packer;
 pub use ray::Hit;
 pub(crate) use revisions::Origin;

@@ -4,69 +4,12 @@ use std::collections::BTreeMap;
 
 use glam::IVec3;
 
+use super::mask::Mask;
 use super::{Attachments, World};
-use crate::{BlockId, Bounds, Change, Error, Section, SectionPos, Tile};
+use crate::{Bounds, Change, Error, Section, SectionPos, Tile};
 
 /// A patch that changes more blocks than this is packed and told as a whole.
 const FEW: usize = 64;
-
-/// A set of cells of one section, by [`Section::index`].
-#[derive(Clone, PartialEq, Eq)]
-pub(super) struct Mask(Box<[u64; Section::VOLUME / 64]>);
-
-impl Mask {
-    pub fn new() -> Self {
-        Self(Box::new([0; _]))
-    }
-
-    /// Says whether the cell is new to the set.
-    pub fn insert(&mut self, index: usize) -> bool {
-        let is_new = !self.contains(index);
-        self.0[index / 64] |= 1 << (index % 64);
-        is_new
-    }
-
-    /// Adds a box in `0..16`.
-    pub fn insert_part(&mut self, part: Bounds) {
-        if part.volume() == Section::VOLUME as u128 {
-            self.0.fill(u64::MAX);
-        } else {
-            part.positions().for_each(|pos| _ = self.insert(Section::index(pos)));
-        }
-    }
-
-    /// The cells in which two sections differ.
-    pub fn differences(a: &Section, b: &Section) -> Self {
-        if let (Some(a), Some(b)) = (a.as_uniform(), b.as_uniform()) {
-            return Self(Box::new([if a == b { 0 } else { u64::MAX }; _]));
-        }
-        let (mut mask, a, b) = (Self::new(), a.to_blocks(), b.to_blocks());
-        (0..Section::VOLUME).filter(|&at| a[at] != b[at]).for_each(|at| _ = mask.insert(at));
-        mask
-    }
-
-    pub fn insert_all(&mut self, other: &Self) {
-        self.0.iter_mut().zip(&*other.0).for_each(|(word, other)| *word |= other);
-    }
-
-    pub fn keep_only(&mut self, other: &Self) {
-        self.0.iter_mut().zip(&*other.0).for_each(|(word, other)| *word &= other);
-    }
-
-    pub fn contains(&self, index: usize) -> bool {
-        self.0[index / 64] >> (index % 64) & 1 == 1
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.iter().all(|&word| word == 0)
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = usize> {
-        let words = self.0.iter().enumerate().filter(|&(_, &word)| word != 0);
-        let cells = words.flat_map(|(word, _)| 64 * word..64 * (word + 1));
-        cells.filter(|&index| self.contains(index))
-    }
-}
 
 #[derive(Clone)]
 pub(super) struct Patch {
@@ -75,6 +18,18 @@ pub(super) struct Patch {
     pub blocks: Section,
     /// By [`Section::index`].
     pub attachments: BTreeMap<usize, Attachments>,
+}
+
+impl Patch {
+    /// A section with the patch's blocks in the cells that it covers, packed.
+    fn laid_over(&self, section: &Section) -> Section {
+        if self.mask.len() == Section::VOLUME && !self.blocks.is_loose() {
+            return self.blocks.clone();
+        }
+        let (mut blocks, new) = (section.to_blocks(), self.blocks.to_blocks());
+        self.mask.iter().for_each(|at| blocks[at] = new[at]);
+        Section::from_blocks(&blocks)
+    }
 }
 
 pub(super) type Patches = BTreeMap<SectionPos, Patch>;
@@ -94,9 +49,11 @@ impl World {
             .flat_map(|section| self.listeners(bounds(section), [bounds(section)], |_| true))
             .collect();
 
-        let (mut tiles, mut placed) = (Vec::new(), Vec::new());
+        let waking = patches.iter().filter(|_| wake);
+        let placed = waking.flat_map(|(&section, patch)| self.woken_by(section, patch)).collect();
+        let mut tiles = Vec::new();
         for (section, patch) in patches {
-            self.apply_patch(section, patch, &mut tiles, &mut placed);
+            self.apply_patch(section, patch, &mut tiles);
         }
         if wake {
             self.wake_blocks(placed, listeners);
@@ -104,18 +61,23 @@ impl World {
         Ok(tiles)
     }
 
-    /// Lists in `placed` each block that has to be woken, and whether it is of another kind than before.
-    fn apply_patch(
-        &mut self,
-        section: SectionPos,
-        patch: Patch,
-        tiles: &mut Vec<(IVec3, Tile)>,
-        placed: &mut Vec<(IVec3, bool)>,
-    ) {
+    /// The blocks that a patch will have to wake, and whether each will be of a new kind.
+    fn woken_by(&self, section: SectionPos, patch: &Patch) -> Vec<(IVec3, bool)> {
+        if !patch.blocks.may_hold(|block| self.is_woken(block)) {
+            return Vec::new();
+        }
+        let (old, new) = (self.section(section).to_blocks(), patch.blocks.to_blocks());
+        let woken = patch.mask.iter().filter(|&at| self.is_woken(new[at]));
+        let is_new = |at: usize| !self.registry.same_kind(old[at], new[at]);
+        woken.map(|at| (section.origin() + Section::position(at), is_new(at))).collect()
+    }
+
+    /// Adds the tile entities that it replaces to `tiles`.
+    fn apply_patch(&mut self, section: SectionPos, patch: Patch, tiles: &mut Vec<(IVec3, Tile)>) {
         let (bounds, chunk) = (Bounds::of_section(section), section.chunk());
         let position = |index| bounds.min() + Section::position(index);
-        let (old, new) = (self.section(section).to_blocks(), patch.blocks.to_blocks());
-        let changed: Vec<_> = patch.mask.iter().filter(|&at| old[at] != new[at]).collect();
+        let mut changed = Mask::differences(self.section(section), &patch.blocks);
+        changed.keep_only(&patch.mask);
         if self.chunk(chunk).is_none() {
             if changed.is_empty() && patch.attachments.is_empty() {
                 return;
@@ -123,38 +85,30 @@ impl World {
             self.make_chunk(chunk);
         }
         self.remember_cells(section, &patch.mask);
-
         for (pos, block) in self.attached_in(chunk, bounds) {
             if patch.mask.contains(Section::index(pos)) {
                 tiles.extend(self.detach(pos, block).tile.map(|tile| (pos, tile.into())));
             }
         }
         if changed.len() > FEW {
-            let mut blocks = old;
-            changed.iter().for_each(|&at| blocks[at] = new[at]);
-            self.replace_section(section, &blocks);
+            self.replace_section(section, patch.laid_over(self.section(section)));
         } else {
-            for at in changed {
-                self.write(position(at), new[at]).expect("the place and the block were checked");
+            for pos in changed.iter().map(position) {
+                self.write(pos, patch.blocks.get(pos))
+                    .expect("the place and the block were checked");
             }
         }
         for (at, attachments) in patch.attachments {
-            self.attach(position(at), new[at], attachments);
+            self.attach(position(at), patch.blocks.get(position(at)), attachments);
         }
         if patch.blocks.may_hold(|block| self.hears_random_ticks(block)) {
             self.activity.ticking.insert(section);
         }
-        if patch.blocks.may_hold(|block| self.is_woken(block)) {
-            let machines = patch.mask.iter().filter(|&at| self.is_woken(new[at]));
-            placed.extend(
-                machines.map(|at| (position(at), !self.registry.same_kind(old[at], new[at]))),
-            );
-        }
     }
 
-    fn replace_section(&mut self, section: SectionPos, blocks: &[BlockId; Section::VOLUME]) {
+    fn replace_section(&mut self, section: SectionPos, blocks: Section) {
         let chunk = section.chunk();
-        *self.loaded_mut(chunk).chunk.section_mut(section.y) = Section::from_blocks(blocks);
+        *self.loaded_mut(chunk).chunk.section_mut(section.y) = blocks;
         self.touch(chunk);
         self.part_changed(section, Section::WHOLE);
         let bounds = Bounds::of_section(section);

@@ -4,7 +4,8 @@ use std::fmt;
 
 use glam::IVec3;
 
-use super::patch::{Mask, Patch, Patches};
+use super::mask::Mask;
+use super::patch::{Patch, Patches};
 use super::{Revision, World};
 use crate::behaviour::Mark;
 use crate::{Bounds, Error, Section, SectionPos};

@@ -203,3 +203,14 @@ fn undo_restores_a_world_exactly_and_redo_its_chunks() {
         }
     }
 }
+
+#[test]
+fn a_paste_that_would_start_too_many_machines_is_refused() {
+    let mut plain = World::new(Registry::new());
+    let bounds = Bounds::new([0; 3], [255, 64, 255]);
+    plain.fill(bounds, plain.registry().intern("oven").unwrap()).unwrap();
+    let (mut world, _) = world();
+    let pasted = world.paste(&plain.copy(bounds).unwrap(), bounds.min());
+    assert_eq!(pasted.unwrap_err(), Error::TooManyMachines(bounds));
+    assert_eq!(world.chunks().len(), 0);
+}

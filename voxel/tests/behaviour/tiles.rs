@@ -153,6 +153,10 @@ fn a_fill_of_too_many_machines_is_refused() {
     let huge = Bounds::new([0; 3], [200; 3]);
     assert_eq!(world.fill(huge, blocks.oven).unwrap_err(), Error::TooManyMachines(huge));
     assert_eq!(world.chunks().len(), 0);
+    world.fill(huge, blocks.stone).unwrap();
+    let replaced = world.replace(Bounds::WORLD, blocks.stone, blocks.oven);
+    assert_eq!(replaced.unwrap_err(), Error::TooManyMachines(Bounds::WORLD));
+    assert_eq!(world.count(huge, blocks.oven), 0);
 }
 
 #[test]

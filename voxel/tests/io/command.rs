@@ -124,7 +124,7 @@ fn a_command_that_fails_saves_nothing() {
         ("import axes.vox w", "the order is"),
         ("import axes.vox region", "not a saved world"),
         ("fill w 0 0 0 0 5000 0 stone", "outside the world"),
-        ("fill w -999999 0 -999999 999999 0 999999 stone", "in parts"),
+        ("fill w -999999 0 -999999 999999 0 999999 stone", "split it"),
         ("fill w 0 0 0 0 0 0 log[axis", "not a block's name"),
         ("generate w --radius 100000", "512"),
         ("get w 0 0 -2147483648", "outside the world"),

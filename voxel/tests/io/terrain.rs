@@ -136,7 +136,7 @@ fn generating_keeps_edits_works_at_the_worlds_ends_and_refuses_beyond() {
         assert_eq!(name(&world, pos.with_y(1)), "stone");
     }
     assert_eq!(name(&world, [0, 0, 0]), "gold");
-    assert_eq!(terrain.generate(&mut world, Bounds::WORLD), Err(Error::TooLarge(Bounds::WORLD)));
+    assert!(matches!(terrain.generate(&mut world, Bounds::WORLD), Err(Error::TooLarge(_))));
     let far = ivec3(i32::MAX, 0, 0);
     assert_eq!(terrain.generate(&mut world, Bounds::new(far, far)), Err(Error::OutOfRange(far)));
 }

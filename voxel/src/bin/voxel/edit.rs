@@ -15,9 +15,6 @@ use crate::progress;
 use crate::report::complain;
 use crate::source::named;
 
-/// The most chunk columns that a fill may touch: a square of 16,384 blocks.
-const FILL_COLUMNS: u128 = 1 << 20;
-
 pub fn generate(
     path: &Path,
     registry: &Registry,
@@ -60,11 +57,7 @@ pub fn fill(path: &Path, registry: Arc<Registry>, bounds: Bounds, name: &str) ->
     let sections = Bounds::new(bounds.min() >> 4, bounds.max() >> 4);
     let columns = Bounds::new(sections.min().with_y(0), sections.max().with_y(0)).volume();
     ensure!(sections.volume() <= World::FILL_LIMIT.into(), Error::TooLarge(bounds));
-    ensure!(
-        columns <= FILL_COLUMNS,
-        "the box touches more than {FILL_COLUMNS} chunk columns; fill it in parts"
-    );
-
+    ensure!(columns <= World::CHUNK_LIMIT.into(), Error::TooManyChunks(bounds));
     save_once(path, &registry, |save| {
         let mut removed = 0;
         for pos in bounds.chunks().progress_with(progress(columns as usize, "chunks")) {

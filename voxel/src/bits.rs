@@ -19,15 +19,11 @@ pub(crate) fn rank(word: u64, bit: u64) -> usize {
 /// The word with these bits, lowest first.
 #[inline]
 pub(crate) fn gather(bits: [bool; 64]) -> u64 {
-    let byte = |bits: [bool; 8]| low_bits(u64::from_le_bytes(bits.map(u8::from)));
+    // The product moves the lowest bit of each byte into the top byte.
+    let byte = |bits: [bool; 8]| {
+        u64::from_le_bytes(bits.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56
+    };
     bits.as_chunks().0.iter().rev().fold(0, |word, &bits| word << 8 | byte(bits))
-}
-
-/// The lowest bit of each of a word's bytes, as one byte.
-#[inline]
-pub(crate) fn low_bits(bytes: u64) -> u64 {
-    // The product moves them all into the top byte.
-    (bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56
 }
 
 /// How many bits it takes to tell `count` things apart.

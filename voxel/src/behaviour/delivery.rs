@@ -205,9 +205,9 @@ impl World {
     }
 
     /// Lets a block's machine take one step, if it has one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn step(&mut self, target: Target, input: Input) -> Outcome {
         let step = self.registry().vtable(target.block).map(|vtable| vtable.step);
-        step.map_or(Outcome::Ignored, |step| step(self, target, input))
+        step.map_or(Outcome::Ignored, |step| step(self, &target, input))
     }
 }

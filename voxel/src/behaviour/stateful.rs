@@ -130,8 +130,8 @@ impl World {
     }
 }
 
-fn step<M: Behaviour + Enumerable>(world: &mut World, target: Target, input: Input) -> Outcome {
-    let Target { pos, source, block } = target;
+fn step<M: Behaviour + Enumerable>(world: &mut World, target: &Target, input: Input) -> Outcome {
+    let Target { pos, source, block } = *target;
     let traits = world.registry().traits(block);
     let first = traits.kind;
     let decode = || M::from_index(block.index() - first.index()).expect("it is a state of `M`");

@@ -132,8 +132,8 @@ impl Registry {
     }
 }
 
-fn step<M: TileEntity>(world: &mut World, target: Target, input: Input) -> Outcome {
-    let Target { pos, source, block } = target;
+fn step<M: TileEntity>(world: &mut World, target: &Target, input: Input) -> Outcome {
+    let Target { pos, source, block } = *target;
     if let Input::Time = input {
         world.step_tile(pos, source, true, |machine: &mut M, dt, site| machine.on_update(dt, site));
         return Outcome::Ignored;

@@ -112,7 +112,7 @@ impl World {
     }
 
     /// The block at a position, if it runs and this is its next deadline.
-    #[inline]
+    #[inline(always)]
     fn block_due(&self, pos: IVec3, deadline: u64) -> Option<Target> {
         let loaded = self.loaded(ChunkPos::of(pos)).filter(|loaded| loaded.paused_at.is_none())?;
         let (block, machines) = (loaded.chunk.get(pos), loaded.machines.as_deref()?);

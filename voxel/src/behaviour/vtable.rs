@@ -47,7 +47,7 @@ pub(crate) struct Target {
     pub block: BlockId,
 }
 
-type Step = fn(&mut World, Target, Input) -> Outcome;
+type Step = fn(&mut World, &Target, Input) -> Outcome;
 type Inspect = fn(&World, IVec3) -> Option<Inspection>;
 
 /// Shared by all states of a kind of block that has a machine.

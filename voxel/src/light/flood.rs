@@ -9,7 +9,7 @@ use super::levels::Planes;
 use super::window::{Masks, Place, Window, beside};
 use crate::SIDES;
 use crate::bits::ones;
-use crate::brick::{self, FACES, step_across, step_within};
+use crate::brick::{self, FACES, UP, step_across, step_within};
 
 /// A brick that the flood has reached.
 #[derive(Clone, Copy)]
@@ -40,6 +40,14 @@ pub(super) struct Scratch {
 }
 
 impl Scratch {
+    /// What the grid has on each side of a place.
+    #[inline(always)]
+    fn numbers_around(&self, place: Place) -> [u32; 6] {
+        const LAYER: usize = beside(0, UP);
+        let near = &self.grid[place - LAYER..][..=2 * LAYER];
+        std::array::from_fn(|side| near[beside(LAYER, side)])
+    }
+
     pub fn resident_bytes(&self) -> usize {
         fn bytes<T>(list: &Vec<T>) -> usize {
             list.capacity() * size_of::<T>()
@@ -68,7 +76,7 @@ impl<'a> Flood<'a> {
         for node in self.scratch.nodes.drain(..) {
             self.scratch.grid[node.place] = 0;
             // A cell that was darkened may have got its old level back.
-            let difference = match node.changed & node.darkened {
+            let difference = match node.darkened & node.planes.lit() {
                 0 => node.changed,
                 _ => node.planes.difference(self.window.stored(node.place)),
             };
@@ -144,7 +152,7 @@ impl<'a> Flood<'a> {
     pub fn clear(&mut self, place: Place, cells: u64) {
         let node = self.node(place);
         let planes = node.planes;
-        node.set(cells, 0);
+        node.set(cells & planes.lit(), 0);
         node.darkened |= cells;
         self.seed_lit(place, cells, planes);
     }
@@ -260,19 +268,22 @@ impl<'a> Flood<'a> {
     #[inline(always)]
     fn offer_around(&mut self, number: usize, leaving: [u64; 6], level: usize) {
         let place = self.scratch.nodes[number].place;
+        let mut around = self.scratch.numbers_around(place);
         let mut missing = 0;
         for side in 0..6 {
             let is_needed = leaving[side] & FACES[side] != 0;
-            missing |= u64::from(is_needed & (self.scratch.grid[beside(place, side)] == 0)) << side;
+            missing |= u64::from(is_needed & (around[side] == 0)) << side;
         }
-        ones(missing).for_each(|side| _ = self.add_node(beside(place, side as usize)));
-
+        if missing != 0 {
+            ones(missing).for_each(|side| _ = self.add_node(beside(place, side as usize)));
+            around = self.scratch.numbers_around(place);
+        }
         // No processor could predict a branch for each side. One without a node adds nothing to 0.
-        let (grid, offers) = (&self.scratch.grid[..], &mut self.scratch.offers[level % 2][..]);
+        let offers = &mut self.scratch.offers[level % 2][..];
         offers[number + 1] |=
             (0..6).fold(0, |cells, side| cells | step_within(leaving[side], side));
         for side in 0..6 {
-            offers[grid[beside(place, side)] as usize] |= step_across(leaving[side], side);
+            offers[around[side] as usize] |= step_across(leaving[side], side);
         }
     }
 

@@ -15,7 +15,7 @@ pub(super) type Place = usize;
 const STEPS: [usize; 6] = [!0, 1, !0 - 255, 256, !0 - 15, 16];
 
 #[inline(always)]
-pub(super) fn beside(place: Place, side: usize) -> Place {
+pub(super) const fn beside(place: Place, side: usize) -> Place {
     place.wrapping_add(STEPS[side])
 }
 

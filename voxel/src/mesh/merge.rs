@@ -28,20 +28,16 @@ impl Rectangle {
 }
 
 pub(super) struct Merger {
-    /// What two faces must share to merge, by [`Section::index`]. The corners are those of one side.
+    /// What each block is drawn as, by [`Section::index`].
     blocks: Box<[BlockId; Section::VOLUME]>,
-    corners: Vec<Corners>,
+
     /// For each side.
     pub rectangles: [Vec<Rectangle>; 6],
 }
 
 impl Merger {
     pub fn new() -> Self {
-        Self {
-            blocks: Box::new([BlockId::AIR; _]),
-            corners: Vec::new(),
-            rectangles: Default::default(),
-        }
+        Self { blocks: Box::new([BlockId::AIR; _]), rectangles: Default::default() }
     }
 
     pub fn merge(
@@ -51,9 +47,6 @@ impl Merger {
         section: &Section,
         samples: Option<&Samples>,
     ) {
-        if samples.is_some() {
-            self.corners.resize(Section::VOLUME, Corners::default());
-        }
         let visible = volume.with_faces.iter().fold(0, |all, bricks| all | bricks);
         if visible == 0 {
             return;
@@ -70,58 +63,82 @@ impl Merger {
     #[inline(always)]
     fn merge_side<const SIDE: usize>(&mut self, volume: &Volume, samples: Option<&Samples>) {
         // The axes across a row, from row to row, and from layer to layer.
-        let [across, along, through] = [[2, 1, 0], [0, 2, 1], [0, 1, 2]][SIDE / 2];
-        let [across_step, along_step, through_step] =
-            [across, along, through].map(|axis| [1, 256, 16][axis]);
-        let Self { blocks, corners, rectangles } = self;
+        let axes = [[2, 1, 0], [0, 2, 1], [0, 1, 2]][SIDE / 2];
+        let [across, along, through] = axes.map(|axis| [1, 256, 16][axis]);
+        let Self { blocks, rectangles } = self;
 
-        // A bit for each face, in 16 layers of 16 rows.
-        let (mut rows, mut used_rows) = ([0_u16; 256], [0_u64; 4]);
+        // A bit for each face, in 16 layers of 16 rows. A word holds four rows.
+        let (mut words, mut used) = ([0_u64; 64], 0_u64);
         for number in ones(volume.with_faces[SIDE]) {
-            for cell in ones(volume.faces[SIDE][number as usize]) {
-                let pos = brick::position(number) * 4 + brick::position(cell);
-                let (index, row) = (Section::index(pos), (16 * pos[through] + pos[along]) as usize);
-                rows[row] |= 1 << pos[across];
-                used_rows[row / 64] |= 1 << (row % 64);
-                if let Some(samples) = samples {
-                    corners[index] = samples.corners(pos + SIDES[SIDE], SIDES[SIDE]);
-                }
+            let at = brick::position(number).as_usizevec3();
+            let (column, rows, layers) = (at[axes[0]], at[axes[1]], at[axes[2]]);
+            for layer in 0..4 {
+                let faces = as_rows(volume.faces[SIDE][number as usize], axes[2], layer);
+                let word = 16 * layers + 4 * layer + rows;
+                words[word] |= faces << (4 * column);
+                used |= u64::from(faces != 0) << word;
             }
         }
 
-        let key = |index: usize| {
-            let index = index % Section::VOLUME;
-            (blocks[index], samples.map_or(Corners::default(), |_| corners[index]))
+        let block_at = |index: usize| blocks[index % Section::VOLUME];
+        let corners_at = |index| {
+            let front = Section::position(index) + SIDES[SIDE];
+            samples.map_or(Corners::default(), |samples| samples.corners(front, SIDES[SIDE]))
         };
-        for (quarter, used) in used_rows.into_iter().enumerate() {
-            for row in ones(used).map(|bit| 64 * quarter + bit as usize) {
-                let mut left = u32::from(rows[row]);
-                while left != 0 {
-                    let start = left.trailing_zeros() as usize;
-                    let first =
-                        row / 16 * through_step + row % 16 * along_step + start * across_step;
-                    let wanted @ (block, corners) = key(first);
-                    let mut width = 1;
-                    while left >> (start + width) & 1 != 0
-                        && key(first + width * across_step) == wanted
-                    {
-                        width += 1;
-                    }
-                    let run = (((1_u32 << width) - 1) << start) as u16;
-                    left &= !u32::from(run);
-                    let (mut last_row, mut last_start) = (row, first);
-                    while last_row % 16 < 15
-                        && rows[last_row + 1] & run == run
-                        && (0..width)
-                            .all(|at| key(last_start + along_step + at * across_step) == wanted)
-                    {
-                        (last_row, last_start) = (last_row + 1, last_start + along_step);
-                        rows[last_row] &= !run;
-                    }
-                    let last = (last_start + (width - 1) * across_step) as u16;
-                    rectangles[SIDE].push(Rectangle { first: first as u16, last, block, corners });
+        for word in ones(used).map(|word| word as usize) {
+            // A copy in a register, so that no face waits for the one before to be stored.
+            let mut left = words[word];
+            while left != 0 {
+                let bit = left.trailing_zeros() as usize;
+                let (row, start) = (4 * word + bit / 16, bit % 16);
+                let first = row / 16 * through + row % 16 * along + start * across;
+                let (block, corners) = (block_at(first), corners_at(first));
+                let is_alike = |index| block_at(index) == block && corners_at(index) == corners;
+
+                let mut width = 1;
+                left &= left - 1;
+                while start + width < 16
+                    && left >> (bit + width) & 1 != 0
+                    && is_alike(first + width * across)
+                {
+                    width += 1;
+                    left &= left - 1;
                 }
+                let mut last = first;
+                for row in row + 1..(row | 15) + 1 {
+                    let run = ((1 << width) - 1) << (16 * (row % 4) + start);
+                    if words[row / 4] & run != run
+                        || !(0..width).all(|at| is_alike(last + along + at * across))
+                    {
+                        break;
+                    }
+                    words[row / 4] &= !run;
+                    left &= words[word];
+                    last += along;
+                }
+                let last = (last + (width - 1) * across) as u16;
+                rectangles[SIDE].push(Rectangle { first: first as u16, last, block, corners });
             }
         }
+    }
+}
+
+/// The cells of a brick that are in one layer along an axis, as four rows. Each row takes the lowest
+/// four of 16 bits.
+#[inline(always)]
+fn as_rows(cells: u64, axis: usize, layer: usize) -> u64 {
+    const ROWS: u64 = 0x000f_000f_000f_000f;
+    match axis {
+        0 => {
+            let apart = cells >> layer & brick::FACES[0];
+            let pairs = (apart | apart >> 3) & 0x0303_0303_0303_0303;
+            (pairs | pairs >> 6) & ROWS
+        }
+        1 => {
+            let together = cells >> (16 * layer) & 0xffff;
+            let halves = (together | together << 24) & 0x0000_00ff_0000_00ff;
+            (halves | halves << 12) & ROWS
+        }
+        _ => cells >> (4 * layer) & ROWS,
     }
 }

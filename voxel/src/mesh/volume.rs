@@ -65,31 +65,23 @@ impl Volume {
         let is_body = |block| u8::from(Some(looks.of(block).drawn_as) == body);
 
         let flags = |block| looks.of(block).flags | is_body(block) << 4;
-        let even = section.even_flags(flags);
-        for number in 0..64 {
-            let [opaque, cubes, models, merging, body] = match even {
-                Some(flags) => brick::where_set(flags, !0),
-                None => section.masks(number, flags),
-            };
-            let place = place(brick::position(number as u32));
+        section.for_each_masks(!0, flags, |number, [opaque, cubes, models, merging, body]| {
+            let (place, number) = (place(brick::position(number)), number as usize);
             (self.opaque[place], self.body[place]) = (opaque, body);
             (self.cubes[number], self.models[number]) = (cubes, models);
             self.merging[number] = cubes & merging & !body;
-        }
-
+        });
         for (side, step) in SIDES.into_iter().enumerate() {
-            let neighbour = section_at(world, at + step);
             let flags = |block| looks.of(block).flags & OPAQUE | is_body(block) << 1;
-            let even = neighbour.map_or(Some(OPAQUE), |section| section.even_flags(flags));
-            for number in ones(FACES[side ^ 1]) {
+            let mut store = |number, masks| {
                 let place = place(brick::position(number) + step * 4);
-                [self.opaque[place], self.body[place]] = match (even, neighbour) {
-                    (None, Some(section)) => section.masks(number as usize, flags),
-                    (flags, _) => brick::where_set(flags.unwrap_or(0), !0),
-                };
+                [self.opaque[place], self.body[place]] = masks;
+            };
+            match section_at(world, at + step) {
+                Some(neighbour) => neighbour.for_each_masks(FACES[side ^ 1], flags, store),
+                None => ones(FACES[side ^ 1]).for_each(|number| store(number, [!0, 0])),
             }
         }
-
         self.find_faces();
         if self.merging.iter().fold(0, |any, cells| any | cells) != 0 {
             self.drop_inner_faces(looks, world, at);

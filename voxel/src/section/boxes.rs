@@ -6,6 +6,7 @@ use glam::IVec3;
 
 use super::bricks::{Bricks, Full};
 use super::{Blocks, Form, Section, cells};
+use crate::bits::ones;
 use crate::{BlockId, Bounds, brick};
 
 impl Section {
@@ -92,21 +93,44 @@ impl Section {
         brick: usize,
         flags: impl Fn(BlockId) -> u8,
     ) -> [u64; N] {
+        let spread = |block| cells::spread(flags(block));
         match &self.0 {
             &Form::Uniform(block) => brick::where_set(flags(block), !0),
             Form::Bricks(bricks) => bricks.masks(brick, flags),
-            Form::Flat(flat) => cells::masks(brick, |index| flat.four(index), flags),
+            Form::Flat(flat) => cells::masks(
+                brick,
+                |index| flat.four_entries(index),
+                |entry| spread(flat.block(entry)),
+            ),
             Form::Dense { blocks, .. } => {
-                cells::masks(brick, |index| blocks.as_chunks().0[index / 4], flags)
+                cells::masks(brick, |index| blocks.as_chunks().0[index / 4], spread)
             }
         }
     }
 
-    /// The flags that all its blocks have, if its palette shows them to be alike.
+    /// Reports the [`masks`](Self::masks) of each chosen brick, with its number.
     #[inline]
-    pub(crate) fn even_flags(&self, flags: impl Fn(BlockId) -> u8) -> Option<u8> {
+    pub(crate) fn for_each_masks<const N: usize>(
+        &self,
+        chosen: u64,
+        flags: impl Fn(BlockId) -> u8,
+        mut visit: impl FnMut(u32, [u64; N]),
+    ) {
         let first = flags(self.at(0));
-        (!self.may_hold(|block| flags(block) != first)).then_some(first)
+        if !self.may_hold(|block| flags(block) != first) {
+            ones(chosen).for_each(|brick| visit(brick, brick::where_set(first, !0)));
+        } else if let Form::Flat(flat) = &self.0 {
+            let mut table = [0; 256];
+            table
+                .iter_mut()
+                .zip(flat.palette())
+                .for_each(|(it, block)| *it = cells::spread(flags(block)));
+            let (four, flags) =
+                (|index| flat.four_entries(index), |entry| table[usize::from(entry)]);
+            ones(chosen).for_each(|brick| visit(brick, cells::masks(brick as usize, four, flags)));
+        } else {
+            ones(chosen).for_each(|brick| visit(brick, self.masks(brick as usize, &flags)));
+        }
     }
 
     /// Reports each wanted block in a part, with its position there.

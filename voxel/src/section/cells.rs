@@ -49,23 +49,30 @@ pub(super) fn for_each_brick(part: Bounds, mut visit: impl FnMut(usize, u64)) {
     brick::for_each_in(part, |at, cells| visit(brick::index(at), cells));
 }
 
-/// See [`Section::masks`]. `four` reads the blocks from an index on.
+/// A block's flags, as the lowest bit of one byte each. There may be seven.
+#[inline(always)]
+pub(super) fn spread(flags: u8) -> u64 {
+    (u64::from(flags) * 0x0002_0408_1020_4081) & 0x0101_0101_0101_0101
+}
+
+/// See [`Section::masks`]. `four` reads the cells from an index on, and `flags` gives the [`spread`]
+/// flags of one.
 #[inline(never)]
-pub(super) fn masks<const N: usize>(
+pub(super) fn masks<const N: usize, T>(
     brick: usize,
-    four: impl Fn(usize) -> [BlockId; 4],
-    flags: impl Fn(BlockId) -> u8,
+    four: impl Fn(usize) -> [T; 4],
+    flags: impl Fn(T) -> u64,
 ) -> [u64; N] {
     let mut masks = [0; N];
-    for pair in 0..8 {
+    for pair in (0..8).rev() {
+        // Each byte collects one flag of eight cells.
         let mut bytes = 0;
-        for half in 0..2 {
-            for (at, block) in four(row(brick, 2 * pair + half).start).into_iter().enumerate() {
-                bytes |= u64::from(flags(block)) << (32 * half + 8 * at);
-            }
+        for half in [1, 0] {
+            let [a, b, c, d] = four(row(brick, 2 * pair + half).start);
+            bytes = 16 * bytes + flags(a) + 2 * flags(b) + 4 * (flags(c) + 2 * flags(d));
         }
-        for (bit, mask) in masks.iter_mut().enumerate() {
-            *mask |= crate::bits::low_bits(bytes >> bit) << (8 * pair);
+        for (flag, mask) in masks.iter_mut().enumerate() {
+            *mask = *mask << 8 | bytes >> (8 * flag) & 255;
         }
     }
     masks

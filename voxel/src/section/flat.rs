@@ -119,33 +119,32 @@ impl Flat {
         (2 * usize::from(self.mask) + 2 + bit / 8, bit % 8)
     }
 
+    /// The block of the entry that the lowest bits name.
     #[inline(always)]
-    fn block(&self, bits: u64) -> BlockId {
-        let at = 2 * usize::from(bits as u8 & self.mask);
+    pub fn block(&self, bits: u8) -> BlockId {
+        let at = 2 * usize::from(bits & self.mask);
         BlockId(u16::from_le_bytes(self.bytes[at..at + 2].as_chunks().0[0]))
     }
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> BlockId {
         if let (4, Some(bytes)) = (self.width, self.bytes.first_chunk::<NIBBLE_FORM>()) {
+            // Starts to fetch the palette now, not once the index has arrived.
+            std::hint::black_box(bytes[0]);
             let entry = bytes[32 + index % Section::VOLUME / 2] >> (index % 2 * 4) & 15;
             return BlockId(u16::from_le_bytes(bytes.as_chunks().0[usize::from(entry)]));
         }
         let (at, shift) = self.locate(index);
-        self.block(word_at(&self.bytes, at) >> shift)
+        self.block((word_at(&self.bytes, at) >> shift) as u8)
     }
 
-    /// The block at an index, and the three after it.
+    /// The entries of the block at an index, and of the three after it.
     #[inline(always)]
-    pub fn four(&self, index: usize) -> [BlockId; 4] {
+    pub fn four_entries(&self, index: usize) -> [u8; 4] {
         let (at, shift) = self.locate(index);
-        let (word, width) = (word_at(&self.bytes, at) >> shift, u32::from(self.width));
-        [
-            self.block(word),
-            self.block(word >> width),
-            self.block(word >> (2 * width)),
-            self.block(word >> (3 * width)),
-        ]
+        let word = word_at(&self.bytes, at) >> shift;
+        let entry = |place: u8| (word >> (place * self.width)) as u8 & self.mask;
+        [entry(0), entry(1), entry(2), entry(3)]
     }
 
     /// Writes a block and returns the old one, if the palette has it or has room, and edits are few.
@@ -153,7 +152,7 @@ impl Flat {
     pub fn set(&mut self, index: usize, block: BlockId) -> Option<BlockId> {
         let (at, shift) = self.locate(index);
         let word = word_at(&self.bytes, at);
-        let old = self.block(word >> shift);
+        let old = self.block((word >> shift) as u8);
         if old == block {
             return Some(old);
         }

@@ -35,7 +35,7 @@ mod registry;
 mod section;
 mod shape;
 mod space;
-mod sweep;
+
 mod tile;
 mod world;
 
@@ -60,9 +60,9 @@ pub use registry::Registry;
 pub use section::Section;
 pub use shape::{Aabb, Boxes, Cuboid, Depth, Shape};
 pub use space::{Bounds, ChunkPos, SIDES, SectionPos};
-pub use sweep::{Contact, Swept};
+
 pub use tile::{Tile, TileData, TileFormat};
-pub use world::{Clipboard, Hit, Replaced, Revision, Undo, World};
+pub use world::{Clipboard, Contact, Hit, Replaced, Revision, Swept, Undo, World};
 
 #[cfg(doctest)]
 mod manual {

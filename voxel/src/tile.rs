@@ -55,6 +55,11 @@ pub(crate) enum LooseTile {
 }
 
 impl LooseTile {
+    /// The machine that was made of some data, or else the data.
+    pub fn new(machine: Option<AnyMachine>, data: TileData) -> Self {
+        machine.map_or_else(|| Self::Data(data.into()), Self::Machine)
+    }
+
     /// Its bytes. A machine goes under the name of its `kind` of block.
     pub fn save(&self, pos: IVec3, kind: &str) -> Result<TileData, Error> {
         let name = kind.to_owned();

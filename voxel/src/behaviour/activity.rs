@@ -38,8 +38,8 @@ pub(crate) struct Activity {
     pub(super) tick_interval: Duration,
     /// Holds every section with a block that hears random ticks.
     pub ticking: BTreeSet<SectionPos>,
-    /// Whether no block may run, as in a replica.
-    pub is_passive: bool,
+    /// No block runs in a replica.
+    pub is_replica: bool,
 }
 
 impl Default for Activity {
@@ -61,7 +61,7 @@ impl Default for Activity {
             random: Random::default(),
             tick_interval: Duration::from_secs(60),
             ticking: BTreeSet::new(),
-            is_passive: false,
+            is_replica: false,
         }
     }
 }

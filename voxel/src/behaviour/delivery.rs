@@ -49,7 +49,7 @@ impl World {
             Ok(Some(block)) => {
                 let target = Target { pos, source: pos, block };
                 let outcome = self.step(target, Input::Lent(&mut Some(event)));
-                self.settle();
+                self.deliver_messages();
                 Ok(outcome)
             }
             Ok(None) => {
@@ -84,10 +84,10 @@ impl World {
             return Err(Reason::OutsideWorld);
         }
         let Some(block) = self.known_block(pos) else {
-            let is_taken = self.registry().vtables().any(|(_, vtable)| vtable.event == event);
+            let is_taken = self.registry().machine_taking(event).is_some();
             return if is_taken { Ok(None) } else { Err(Reason::WrongType) };
         };
-        match self.registry().vtable(block).filter(|_| !self.activity.is_passive) {
+        match self.registry().vtable(block).filter(|_| !self.activity.is_replica) {
             Some(vtable) if vtable.event == event => Ok(Some(block)),
             Some(_) => Err(Reason::WrongType),
             None => Err(Reason::NoMachine),
@@ -132,7 +132,7 @@ impl World {
 
     /// Delivers the chain of the call that is ending, as far as the budget goes.
     #[inline]
-    pub(crate) fn settle(&mut self) {
+    pub(crate) fn deliver_messages(&mut self) {
         if !self.activity.chain.is_empty() {
             self.deliver_chain(self.activity.budget);
         }

@@ -7,8 +7,10 @@
 
 mod activity;
 mod block;
+mod clock;
 mod delivery;
 mod mailbox;
+mod naming;
 mod notices;
 mod outbox;
 mod running;

@@ -23,7 +23,7 @@ impl World {
 
     /// Starts a block's tile entity or timers, unless they have started.
     pub(crate) fn start_block(&mut self, pos: IVec3, block: BlockId) {
-        if self.activity.is_passive {
+        if self.activity.is_replica {
             return;
         }
         match self.registry().vtable(block).and_then(|vtable| vtable.tile) {
@@ -37,7 +37,7 @@ impl World {
     /// changed its state.
     #[inline]
     pub(crate) fn on_placed(&mut self, pos: IVec3, block: BlockId, is_new: bool) {
-        let Some(vtable) = self.registry().vtable(block).filter(|_| !self.activity.is_passive)
+        let Some(vtable) = self.registry().vtable(block).filter(|_| !self.activity.is_replica)
         else {
             return;
         };
@@ -53,7 +53,7 @@ impl World {
     /// Tells the neighbours of a block that has changed.
     #[inline]
     pub(crate) fn tell_neighbours(&mut self, source: IVec3) {
-        if self.registry().any_hears_neighbours() && !self.activity.is_passive {
+        if self.registry().any_hears_neighbours() && !self.activity.is_replica {
             for (side, block) in SIDES.into_iter().zip(self.neighbours(source)) {
                 if self.hears_neighbours(block) {
                     let target = Target { pos: source + side, source, block };
@@ -87,7 +87,7 @@ impl World {
         near_changes: impl IntoIterator<Item = Bounds>,
         stay: impl Fn(BlockId) -> bool,
     ) -> Vec<Listener> {
-        if !self.registry().any_hears_neighbours() || self.activity.is_passive {
+        if !self.registry().any_hears_neighbours() || self.activity.is_replica {
             return Vec::new();
         }
         let mut found = Vec::new();
@@ -112,7 +112,7 @@ impl World {
         placed.iter().for_each(|&(pos, is_new)| self.on_placed(pos, self.get(pos), is_new));
         self.tell_listeners(listeners);
         placed.into_iter().for_each(|(pos, _)| self.start_block(pos, self.get(pos)));
-        self.settle();
+        self.deliver_messages();
     }
 
     /// Tells the listeners that outlived an edit of each neighbour that it changed.

@@ -69,7 +69,7 @@ impl World {
             return;
         };
         let is_known = |pos| self.is_void(pos) || self.chunk(pos).is_some();
-        let should_run = !self.activity.is_passive && pos.with_neighbours().all(is_known);
+        let should_run = !self.activity.is_replica && pos.with_neighbours().all(is_known);
         let now = self.activity.clock;
         match paused_at {
             None if !should_run => {

@@ -192,7 +192,7 @@ impl LoadedActivity {
             let block = intern(&name)?;
             // It is on its way to the game, which can still be given its bytes.
             let machine = registry.revive(pos, block, &data).ok().flatten();
-            let tile = machine.map_or_else(|| LooseTile::Data(data.into()), LooseTile::Machine);
+            let tile = LooseTile::new(machine, data);
             loaded.dropped.push((pos, block, tile));
         }
         Ok(loaded)
@@ -214,7 +214,7 @@ fn save_body(body: &Body, registry: &Registry) -> Result<SavedBody, String> {
 fn save_payload(payload: &Payload, registry: &Registry) -> Result<SavedBody, String> {
     match payload {
         Payload::Event(event) => {
-            let taker = registry.vtables().find(|(_, vtable)| vtable.event == (**event).type_id());
+            let taker = registry.machine_taking((**event).type_id());
             let (block, vtable) = taker.ok_or("no block takes events of its type")?;
             Ok(SavedBody::Event(registry.kind(block).to_owned(), (vtable.save_event)(event)?))
         }
@@ -241,7 +241,7 @@ fn load_body(
         SavedBody::Write(name) => Body::Sent(Payload::Block(intern(&name)?)),
         SavedBody::Set(name) => Body::Overwrite(intern(&name)?),
         SavedBody::Event(kind, bytes) => {
-            let taker = registry.vtables().find(|&(block, _)| registry.was_called(block, &kind));
+            let taker = registry.machine_called(&kind);
             match taker.map(|(_, vtable)| (vtable.load_event)(&bytes)) {
                 Some(Ok(event)) => Body::Sent(Payload::Event(event)),
                 unread => {

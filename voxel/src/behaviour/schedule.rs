@@ -7,13 +7,9 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use glam::IVec3;
 
+use super::clock::{EVERY_FRAME, NEVER};
 use crate::space::Cell;
 use crate::{ChunkPos, World};
-
-/// The deadline of a timer that is not running.
-pub(super) const NEVER: u64 = u64::MAX;
-/// The deadline of a tile entity that is updated in every frame.
-pub(super) const EVERY_FRAME: u64 = NEVER - 1;
 
 /// Fewer entries than this are not worth clearing out.
 const SLACK: usize = 1 << 14;

@@ -10,8 +10,7 @@ use fsm_runtime::{Inspection, Outcome, Wake};
 use glam::IVec3;
 use serde::de::DeserializeOwned;
 
-use super::schedule::{EVERY_FRAME, NEVER};
-use super::update::deadline;
+use super::clock::{EVERY_FRAME, NEVER, deadline};
 use super::vtable::{Input, Target, TileVtable};
 use super::{BehaviourVtable, Site, TileEntity};
 use crate::cbor::{from_cbor, to_cbor, to_loadable};
@@ -182,7 +181,7 @@ impl World {
             machine.skip(dt);
             visit(machine, site)
         });
-        self.settle();
+        self.deliver_messages();
         result
     }
 

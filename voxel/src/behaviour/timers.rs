@@ -8,8 +8,7 @@ use std::time::Duration;
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use super::schedule::NEVER;
-use super::update::deadline;
+use super::clock::{NEVER, deadline, time_left};
 use crate::bits::rank;
 use crate::chunk::SavedTimers;
 use crate::space::Cell;
@@ -233,9 +232,4 @@ impl World {
             self.activity.schedule.add(pos, deadline);
         }
     }
-}
-
-#[inline]
-pub(super) fn time_left(now: u64, deadline: u64) -> Option<Duration> {
-    (deadline != NEVER).then(|| Duration::from_nanos(deadline.saturating_sub(now)))
 }

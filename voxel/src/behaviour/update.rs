@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glam::IVec3;
 
-use super::schedule::{EVERY_FRAME, NEVER};
+use super::clock::{EVERY_FRAME, NEVER, nanos};
 use super::vtable::{Input, Target};
 use crate::{ChunkPos, Tile, World};
 
@@ -18,18 +18,6 @@ const MESSAGES_PER_STEP: usize = 64;
 
 /// The most that one update moves the clock of deadlines: 36 years, of the 584 that it holds.
 const LONGEST_UPDATE: u64 = 1 << 60;
-
-/// A duration on the clock of deadlines.
-#[inline]
-pub(super) fn nanos(time: Duration) -> u64 {
-    time.as_nanos().try_into().unwrap_or(u64::MAX)
-}
-
-/// The deadline that is `left` after `now`.
-#[inline]
-pub(super) fn deadline(now: u64, left: Duration) -> u64 {
-    now.saturating_add(nanos(left)).min(EVERY_FRAME - 1)
-}
 
 impl World {
     /// Lets time pass: delivers the messages that were waiting, and runs the timers, the tile
@@ -66,7 +54,7 @@ impl World {
         // A hook that panicked may have left a chain behind.
         self.deliver_chain(0);
         std::mem::swap(&mut self.activity.chain, &mut self.activity.backlog);
-        self.settle();
+        self.deliver_messages();
     }
 
     fn run_timers(&mut self, length: u64, budget: &mut usize) {

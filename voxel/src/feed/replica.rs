@@ -143,7 +143,7 @@ impl World {
     /// An empty world that follows another through [`apply`](Self::apply). No block in it ever runs.
     pub fn replica(registry: impl Into<Arc<Registry>>) -> Self {
         let mut world = Self::new(registry);
-        world.activity.is_passive = true;
+        world.activity.is_replica = true;
         world
     }
 
@@ -158,7 +158,7 @@ impl World {
     /// If this world is no replica, the delta is of another registry or is not the one that comes
     /// next, or a tile entity does not fit its machine.
     pub fn apply(&mut self, delta: &Delta) -> Result<(), Error> {
-        if !self.activity.is_passive {
+        if !self.activity.is_replica {
             return Err(Error::NotAReplica);
         }
         if !Arc::ptr_eq(&delta.registry, self.registry()) {
@@ -217,9 +217,9 @@ impl World {
             return Ok(None);
         };
         let registry = self.registry();
-        let kind = registry.vtables().find(|&(block, _)| registry.was_called(block, &data.name));
+        let kind = registry.machine_called(&data.name);
         let machine = kind.map_or(Ok(None), |(block, _)| registry.revive(pos, block, data))?;
-        Ok(Some(machine.map_or_else(|| LooseTile::Data(data.clone().into()), LooseTile::Machine)))
+        Ok(Some(LooseTile::new(machine, data.clone())))
     }
 
     fn replace_tile(&mut self, pos: IVec3, tile: Option<LooseTile>) {

@@ -116,7 +116,7 @@ impl Models<'_> {
         let (known, stand_in) = (world.registry().properties(block), Properties::liquid(colour));
         let liquid =
             Model { block, properties: if known.is_liquid() { known } else { &stand_in }, ..model };
-        let body = Cuboid::new([0; 3], [16, world.height(pos), 16]);
+        let body = Cuboid::new([0; 3], [16, world.filled_height(pos), 16]);
         for (side, step) in SIDES.into_iter().enumerate() {
             if body.touches(side) && self.volume.is_opaque(model.pos + step) {
                 continue;
@@ -125,10 +125,10 @@ impl Models<'_> {
                 let has_boxes = matches!(own.shape, Shape::Boxes(_) | Shape::Cube);
                 let is_reached = has_boxes && world.cuboids(pos).any(|it| it.touches(side));
                 self.add_face(liquid, body, side, if is_reached { INSET } else { 0.0 });
-            } else if step.y == 0 && world.height(pos + step) > body.max[1] {
+            } else if step.y == 0 && world.filled_height(pos + step) > body.max[1] {
                 // The step up to a deeper neighbour, which may be a cube and so cannot draw it.
                 let mut riser =
-                    Cuboid::new([0, body.max[1], 0], [16, world.height(pos + step), 16]);
+                    Cuboid::new([0, body.max[1], 0], [16, world.filled_height(pos + step), 16]);
                 let edge = if side.is_multiple_of(2) { 0 } else { 16 };
                 (riser.min[side / 2], riser.max[side / 2]) = (edge, edge);
                 self.add_face(liquid, riser, side ^ 1, 0.0);

@@ -60,7 +60,7 @@ impl Registry {
     }
 
     /// Whether a block's kind has this name, or had it once.
-    pub(crate) fn was_called(&self, block: BlockId, kind: &str) -> bool {
+    pub(super) fn was_called(&self, block: BlockId, kind: &str) -> bool {
         if self.kind(block) == kind {
             return true;
         }

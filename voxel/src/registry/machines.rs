@@ -139,8 +139,18 @@ impl Registry {
         !timers.is_empty() || vtable.as_ref().is_some_and(|vtable| vtable.tile.is_some())
     }
 
+    /// The kind with a machine that has this name, or had it once.
+    pub(crate) fn machine_called(&self, kind: &str) -> Option<(BlockId, &BehaviourVtable)> {
+        self.vtables().find(|&(block, _)| self.was_called(block, kind))
+    }
+
+    /// The first kind whose machine takes events of a type.
+    pub(crate) fn machine_taking(&self, event: TypeId) -> Option<(BlockId, &BehaviourVtable)> {
+        self.vtables().find(|(_, vtable)| vtable.event == event)
+    }
+
     /// Each kind with a machine, as its initial state.
-    pub(crate) fn vtables(&self) -> impl Iterator<Item = (BlockId, &BehaviourVtable)> {
+    fn vtables(&self) -> impl Iterator<Item = (BlockId, &BehaviourVtable)> {
         self.machines.iter().map(|(_, kind)| (kind.initial, &*kind.vtable))
     }
 

@@ -1,7 +1,7 @@
 //! Each kind of block, once.
 
 mod aliases;
-mod looks;
+mod guess;
 mod machines;
 mod name;
 mod turning;
@@ -133,7 +133,7 @@ impl Registry {
     ) -> Result<BlockId, Error> {
         self.intern_by(name, |name| match saved().or_else(|| self.looks_of_kind(name)) {
             Some(properties) => (properties, Source::Interned),
-            None => (looks::guess(name), Source::Guessed),
+            None => (guess::properties(name), Source::Guessed),
         })
     }
 

@@ -3,14 +3,15 @@
 mod aabb;
 mod boxes;
 mod common;
+mod cover;
 
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, SIDES, World};
 pub use aabb::Aabb;
-pub(crate) use boxes::Cover;
 pub use boxes::{Boxes, Cuboid};
+pub(crate) use cover::Cover;
 
 /// How a block is drawn, and what of it a ray or a moving box meets.
 ///
@@ -127,7 +128,7 @@ impl World {
         let (only, several) = match self.registry().properties(block).shape {
             _ if block.is_air() => (None, &[][..]),
             Shape::Boxes(boxes) => (None, boxes.cuboids()),
-            _ => (Some(Cuboid::new([0; 3], [16, self.height(pos), 16])), &[][..]),
+            _ => (Some(Cuboid::new([0; 3], [16, self.filled_height(pos), 16])), &[][..]),
         };
         let is_present =
             move |it: &Cuboid| it.joins.is_none_or(|side| self.is_joinable(pos + side));
@@ -135,7 +136,7 @@ impl World {
     }
 
     /// How much of its cell a cube or a liquid fills, in sixteenths.
-    pub(crate) fn height(&self, pos: IVec3) -> u8 {
+    pub(crate) fn filled_height(&self, pos: IVec3) -> u8 {
         let properties = self.properties(pos);
         match properties.shape {
             Shape::Liquid(depth)

@@ -1,5 +1,5 @@
 //! Decides what a world takes from a file, and what the file lacks. Loading, saving and streaming
-//! all begin with [`Store::meet`].
+//! all begin with [`Store::reconcile`].
 //!
 //! A file is *related* to a world if the world has saved to it or to its original, or it is the
 //! world's *home*: the one file whose clock and waiting changes the world has taken over.
@@ -43,7 +43,7 @@ impl Store {
     ///
     /// The first file with a world in it gives the world its clock and waiting changes. Its chunks
     /// take the place of generated ones. `None` is for any later file that is not related.
-    pub(crate) fn meet(
+    pub(crate) fn reconcile(
         &self,
         world: &mut World,
         purpose: Purpose,

@@ -45,7 +45,7 @@ impl Store {
         world: &mut World,
         mut positions: Vec<ChunkPos>,
     ) -> Result<Vec<Arrival>, StoreError> {
-        let baseline = self.meet(world, Purpose::Load)?;
+        let baseline = self.reconcile(world, Purpose::Load)?;
         match baseline {
             Some(_) => positions.retain(|&pos| world.chunk(pos).is_none()),
             None => positions.retain(|&pos| world.is_gap(pos)),

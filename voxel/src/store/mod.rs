@@ -144,7 +144,7 @@ impl Store {
         let registry = world.registry().clone();
         let (mut baseline, mut unsaved) = (Baseline::Nothing, Vec::new());
         let ((), stamp) = self.commit(&registry, |save| {
-            baseline = self.meet(world, Purpose::Save)?.ok_or(StoreError::OtherWorld)?;
+            baseline = self.reconcile(world, Purpose::Save)?.ok_or(StoreError::OtherWorld)?;
             let positions = world.chunks().map(|(pos, _)| pos);
             unsaved.extend(positions.filter(|&pos| baseline.lacks(world, pos)));
             unsaved.sort_unstable();

@@ -81,7 +81,7 @@ impl Streamer {
         {
             return Err(StoreError::OtherSeed { saved, given });
         }
-        let baseline = store.meet(world, Purpose::Stream)?.ok_or(StoreError::OtherWorld)?;
+        let baseline = store.reconcile(world, Purpose::Stream)?.ok_or(StoreError::OtherWorld)?;
         let positions: Vec<_> = world.chunks().map(|(pos, _)| pos).collect();
         let mut unsaved = positions.iter().filter(|&&pos| baseline.lacks(world, pos));
         if let Some(&pos) = unsaved.find(|&&pos| world.saves.is_unread(pos)) {

@@ -98,8 +98,8 @@ impl Canvas {
         let origin = self.bounds.min();
         for square in Bounds::new([0, 0, 0], [16 / STEP - 1, 0, 16 / STEP - 1]).positions() {
             let corner = origin + square * STEP;
-            for (y, cell) in shape.cells(corner.x, corner.z) {
-                let (corner, all) = (corner.with_y(y), cell.all());
+            for (y, cube) in shape.cubes(corner.x, corner.z) {
+                let (corner, all) = (corner.with_y(y), cube.all());
                 if all == Some(false) || !self.bounds.contains(corner) {
                     continue;
                 }
@@ -107,7 +107,7 @@ impl Canvas {
                     let start = corner + ivec3(0, row / STEP, row % STEP);
                     let index = self.index(start);
                     for (x, block) in (0..).zip(&mut self.blocks[index..index + STEP as usize]) {
-                        if *block == from && (all.is_some() || cell.contains(start + IVec3::X * x))
+                        if *block == from && (all.is_some() || cube.contains(start + IVec3::X * x))
                         {
                             *block = to;
                         }

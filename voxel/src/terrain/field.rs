@@ -25,7 +25,7 @@ pub struct Field<'a> {
 
 /// The samples at the corners of a cube of [`STEP`] blocks, by Y, Z and X.
 #[derive(Clone, Copy)]
-pub(super) struct Cell([[[i32; 2]; 2]; 2]);
+pub(super) struct Cube([[[i32; 2]; 2]; 2]);
 
 impl<'a> Field<'a> {
     /// `column(x, z)` does the work that all heights share, and returns the function of Y.
@@ -56,20 +56,20 @@ impl<'a> Field<'a> {
 
     /// The Y of the shape's highest block in a column, which may be in any chunk.
     pub fn top(&mut self, x: i32, z: i32) -> Option<i32> {
-        self.cells(x, z).rev().filter(|(_, cell)| cell.all() != Some(false)).find_map(
-            |(bottom, cell)| {
-                let inside = |&y: &i32| cell.contains(IVec3::new(x, y, z));
+        self.cubes(x, z).rev().filter(|(_, cube)| cube.all() != Some(false)).find_map(
+            |(bottom, cube)| {
+                let inside = |&y: &i32| cube.contains(IVec3::new(x, y, z));
                 (bottom..bottom + STEP).rev().find(inside)
             },
         )
     }
 
-    /// The cells that a column passes through, each with its lowest Y.
-    pub(super) fn cells(
+    /// The cubes that a column passes through, each with its lowest Y.
+    pub(super) fn cubes(
         &mut self,
         x: i32,
         z: i32,
-    ) -> impl DoubleEndedIterator<Item = (i32, Cell)> + use<> {
+    ) -> impl DoubleEndedIterator<Item = (i32, Cube)> + use<> {
         let corners = [0, STEP].map(|dz| {
             [0, STEP].map(|dx| {
                 let (x, z) = ((x & -STEP).saturating_add(dx), (z & -STEP).saturating_add(dz));
@@ -79,12 +79,12 @@ impl<'a> Field<'a> {
         self.levels.clone().enumerate().map(move |(index, level)| {
             let layer =
                 |index: usize| corners.each_ref().map(|[near, far]| [near[index], far[index]]);
-            (level * STEP, Cell([layer(index), layer(index + 1)]))
+            (level * STEP, Cube([layer(index), layer(index + 1)]))
         })
     }
 }
 
-impl Cell {
+impl Cube {
     /// The answer of [`contains`](Self::contains), if the corners show that all blocks share it.
     pub fn all(&self) -> Option<bool> {
         let corners = self.0.as_flattened().as_flattened();

@@ -114,7 +114,7 @@ impl Clipboard {
             if let Some(tile) = tile.as_mut().filter(|tile| !is_same_type(tile)) {
                 let data = tile.save(*at, self.registry.kind(old))?;
                 let machine = registry.revive(*at, block, &data)?;
-                *tile = machine.map_or_else(|| LooseTile::Data(data.into()), LooseTile::Machine);
+                *tile = LooseTile::new(machine, data);
             }
         }
         Ok(new)

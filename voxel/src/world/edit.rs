@@ -52,7 +52,7 @@ impl World {
         }
         let tile = self.follow_up(pos, old, block);
         self.start_block(pos, block);
-        self.settle();
+        self.deliver_messages();
         Ok((old, tile))
     }
 
@@ -84,7 +84,7 @@ impl World {
         block: BlockId,
     ) -> Result<(BlockId, bool), Error> {
         check_in_world(pos)?;
-        self.prepare(Bounds::new(pos, pos), !block.is_air())?;
+        self.ensure_chunks(Bounds::new(pos, pos), !block.is_air())?;
         if block.is_air() {
             return Ok((block, false));
         }
@@ -114,9 +114,9 @@ impl World {
     }
 
     /// Checks that a streamed world has the chunks of a box. Another makes them if the edit `builds`.
-    pub(super) fn prepare(&mut self, bounds: Bounds, builds: bool) -> Result<(), Error> {
+    pub(super) fn ensure_chunks(&mut self, bounds: Bounds, builds: bool) -> Result<(), Error> {
         // A replica is sent the edits of a chunk before the chunk, if both are news to it.
-        if self.streamed && !self.activity.is_passive {
+        if self.streamed && !self.activity.is_replica {
             return self.check_loaded(bounds);
         }
         if !builds {

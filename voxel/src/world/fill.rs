@@ -55,7 +55,7 @@ impl World {
     ) -> Result<Vec<(IVec3, Tile)>, Error> {
         self.check_fill(bounds, old, new)?;
         let builds = builds(old, new);
-        self.prepare(bounds, builds)?;
+        self.ensure_chunks(bounds, builds)?;
 
         let listeners = self.listeners_to_fill(bounds, old, new);
         let placed = self.to_be_placed(bounds, old, new);
@@ -116,7 +116,7 @@ impl World {
         old: Option<BlockId>,
         new: BlockId,
     ) -> Vec<(IVec3, bool)> {
-        if !self.is_woken(new) || self.activity.is_passive {
+        if !self.is_woken(new) || self.activity.is_replica {
             return Vec::new();
         }
         let is_replaced = |block| replaces(old, new, block);
@@ -137,7 +137,7 @@ impl World {
         new: BlockId,
     ) -> Result<(), Error> {
         self.check_known(new)?;
-        if self.is_woken(new) && !self.activity.is_passive {
+        if self.is_woken(new) && !self.activity.is_replica {
             let placed = match old.filter(|old| !old.is_air()) {
                 Some(old) if old == new => 0,
                 Some(old) => self.count(bounds, old).into(),

@@ -5,13 +5,16 @@ mod boxes;
 mod changes;
 mod chunks;
 mod clipboard;
+mod data;
 mod edit;
 mod fill;
 mod mask;
+mod origins;
 mod packing;
 mod patch;
 mod ray;
 mod revisions;
+mod sweep;
 mod undo;
 
 use std::fmt;
@@ -36,11 +39,12 @@ pub use clipboard::Clipboard;
 pub use edit::Replaced;
 #[cfg(feature = "terrain")]
 pub(crate) use fill::check_size;
+pub(crate) use origins::Origin;
+use origins::Saves;
 use packing::Packer;
 pub use ray::Hit;
-pub(crate) use revisions::Origin;
 pub use revisions::Revision;
-use revisions::Saves;
+pub use sweep::{Contact, Swept};
 use undo::Journal;
 pub use undo::Undo;
 

@@ -78,11 +78,11 @@ impl World {
     /// from 0 to 64, or the motion is longer than 65,536 blocks along an axis.
     pub fn sweep(&self, body: Aabb, mut motion: DVec3, step: f64) -> Result<Swept, Error> {
         check(body, motion, step)?;
-        let (mut body, mut on_ground) = self.settle_box(body);
+        let (mut body, mut on_ground) = self.trim_box(body);
         let (mut blocked, mut contact, mut left) = (BVec3::FALSE, None, 1.0);
         while motion != DVec3::ZERO {
             let Some(impact) = self.first_impact(body, motion) else {
-                (body, on_ground) = self.settle_box(body.moved(motion));
+                (body, on_ground) = self.trim_box(body.moved(motion));
                 break;
             };
             let Impact { pos, obstacle, axis, fraction, .. } = impact;
@@ -94,7 +94,7 @@ impl World {
                 true => (obstacle.min[axis] - size, obstacle.min[axis]),
                 false => (obstacle.max[axis], obstacle.max[axis] + size),
             };
-            (body, on_ground) = self.settle_box(moved);
+            (body, on_ground) = self.trim_box(moved);
             motion *= 1.0 - fraction;
             left *= 1.0 - fraction;
 
@@ -128,7 +128,7 @@ impl World {
     }
 
     /// Trims what rounding has pushed into a block, and says whether the box stands on something.
-    fn settle_box(&self, mut body: Aabb) -> (Aabb, bool) {
+    fn trim_box(&self, mut body: Aabb) -> (Aabb, bool) {
         let mut on_ground = false;
         let reach = Aabb { min: body.min - DVec3::Y * SKIN, ..body };
         self.obstacles(reach, |_, obstacle| {
@@ -179,7 +179,7 @@ impl World {
                 continue;
             }
             let rise = DVec3::Y * (raised.min.y - body.min.y - SKIN / 2.0).max(0.0);
-            return self.first_impact(body, rise).is_none().then(|| self.settle_box(raised).0);
+            return self.first_impact(body, rise).is_none().then(|| self.trim_box(raised).0);
         }
         None
     }

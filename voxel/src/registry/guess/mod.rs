@@ -71,7 +71,7 @@ impl Name<'_> {
 }
 
 /// A guess from the name alone. What it does not know is a solid cube, in a colour of its own.
-pub(super) fn guess(name: &str) -> Properties {
+pub(super) fn properties(name: &str) -> Properties {
     let Ok(StateName { kind, pairs }) = StateName::parse(name) else {
         return Properties::EMPTY;
     };

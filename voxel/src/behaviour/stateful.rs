@@ -115,12 +115,13 @@ impl World {
         let Some(Loaded { machines: Some(machines), paused_at, .. }) = loaded else {
             return (NEVER, Duration::ZERO);
         };
-        let (now, earliest) =
-            (paused_at.unwrap_or(self.activity.clock), machines.timers.earliest(pos, rows));
-        let since = if catch_up { earliest.min(now) } else { now };
+        let now = paused_at.unwrap_or(self.activity.clock);
+        let since = if catch_up { machines.timers.earliest(pos, rows).min(now) } else { now };
+        let mut earliest = NEVER;
         for &row in rows {
             if let Some(deadline) = machines.timers.get(pos, row) {
                 machine.set_timer(row.into(), time_left(since, deadline));
+                earliest = earliest.min(deadline);
             }
         }
         (earliest, Duration::from_nanos(now - since))

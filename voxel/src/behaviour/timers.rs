@@ -91,15 +91,19 @@ impl Timers {
     }
 
     /// `None` if the timer has not started, and [`NEVER`] if it is spent.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, pos: IVec3, row: u16) -> Option<u64> {
         let (key, bit) = Self::locate(pos, row);
         self.0.get(&key)?.get(bit)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn earliest(&self, pos: IVec3, rows: &[u16]) -> u64 {
-        rows.iter().filter_map(|&row| self.get(pos, row)).min().unwrap_or(NEVER)
+        let mut earliest = NEVER;
+        for &row in rows {
+            earliest = earliest.min(self.get(pos, row).unwrap_or(NEVER));
+        }
+        earliest
     }
 
     /// Says whether that changed anything.
@@ -113,10 +117,11 @@ impl Timers {
     /// Ends those timers of a block's old state that its new one lacks.
     #[inline]
     pub fn end(&mut self, pos: IVec3, old_rows: &[u16], new_rows: &[u16]) {
-        old_rows
-            .iter()
-            .filter(|row| !new_rows.contains(row))
-            .for_each(|&row| self.remove(pos, row));
+        for &row in old_rows {
+            if !new_rows.contains(&row) {
+                self.remove(pos, row);
+            }
+        }
     }
 
     #[inline]

@@ -61,7 +61,7 @@ fn options<'p>(plan: &'p Plan<'p>) -> TokenStream {
         let with_event = signature(&generics.event_call);
         options.extend(quote!(generics #plain #with_event;));
     }
-    options.extend(when(plan.inlining.settling, || quote!(handle inlined;)));
+    options.extend(when(plan.inlining.handle, || quote!(handle inlined;)));
     options.extend(plan.tick().map(|tick| quote!(tick #tick;)));
     options.extend(when(plan.layout.keeps_time(), || quote!(time __update;)));
     let clocks = &plan.names.clocks;

@@ -11,7 +11,7 @@ use super::slots::Slots;
 pub const MAX_TICKS: u128 = u32::MAX as u128 - 3;
 
 /// With no more rows for events than this, a descent is about as fast as routes, and reads better.
-pub const FEW_ROWS: usize = 16;
+const FEW_ROWS: usize = 16;
 
 pub struct Layout {
     pub timer_slots: Slots,

@@ -8,7 +8,7 @@ use proc_macro2::TokenStream;
 libfuzzer_sys::fuzz_target!(|machine: &str| {
     if let Ok(tokens) = format!("runtime; {machine}").parse::<TokenStream>() {
         // With an open `#[cfg]`, the first call only asks rustc about it.
-        compile(tokens.clone(), Options::default());
+        compile(tokens.clone(), Options::default(), fsm_check::run);
         let options = Options { has_alloc: true, traces: true, ..Options::default() };
         compile(fsm_syntax::cfg::assume(tokens, true), options, fsm_check::run);
     }

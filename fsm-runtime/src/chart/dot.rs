@@ -2,8 +2,9 @@
 
 use core::fmt::{self, Display, Write};
 
-use super::picture::{Arrow, Node, escaped, indent};
-use super::states::States;
+use super::arrow::{Arrow, Node};
+use super::picture::Picture;
+use super::text::{escaped, indent};
 use super::{Chart, Kind, Target};
 
 const STYLE: &str = r##"    graph [compound=true, fontname="sans-serif", nodesep=0.4]
@@ -23,8 +24,9 @@ impl Chart {
         let chart = *self;
         fmt::from_fn(move |f| {
             writeln!(f, "digraph \"{}\" {{\n{STYLE}", text(chart.name))?;
-            write_children(f, chart, &chart.boxes_with_pseudostates(), None, 1)?;
-            chart.arrows().try_for_each(|arrow| write_arrow(f, chart, arrow))?;
+            let picture = Picture::of(chart);
+            write_children(f, &picture, None, 1)?;
+            picture.arrows().try_for_each(|arrow| write_arrow(f, chart, arrow))?;
             writeln!(f, "}}")
         })
     }
@@ -32,12 +34,11 @@ impl Chart {
 
 fn write_children(
     f: &mut impl Write,
-    chart: Chart,
-    boxes: &States,
+    picture: &Picture,
     parent: Option<usize>,
     depth: usize,
 ) -> fmt::Result {
-    let pad = indent(depth);
+    let (chart, pad) = (picture.chart, indent(depth));
     for child in chart.children(parent) {
         let (state, node) = (&chart.states[child], Node::State(child));
         let (name, width) = (text(state.name), if state.accept { 3 } else { 1 });
@@ -50,7 +51,7 @@ fn write_children(
                 f,
                 "{pad}    {node} [label=\"{name}\", shape=plaintext, style=\"\", fontname=\"sans-serif bold\"]"
             )?;
-            write_children(f, chart, boxes, Some(child), depth + 1)?;
+            write_children(f, picture, Some(child), depth + 1)?;
             writeln!(f, "{pad}}}")?;
         } else {
             write!(f, "{pad}{node} [label=\"{name}")?;
@@ -69,7 +70,7 @@ fn write_children(
             writeln!(f)?;
         }
     }
-    chart.pseudostates(boxes, parent).try_for_each(|pseudostate| {
+    picture.pseudostates(parent).try_for_each(|pseudostate| {
         let look = match pseudostate {
             Node::History(_) | Node::DeepHistory(_) => "shape=circle, margin=0, width=0.35",
             Node::Fork { .. } => "style=filled, fillcolor=black, width=0.8, height=0.06",

@@ -2,8 +2,10 @@
 
 use core::fmt::{self, Display, Formatter, Write};
 
-use super::picture::{Arrow, Node, escaped, indent};
+use super::arrow::{Arrow, Node};
+use super::picture::Picture;
 use super::states::States;
+use super::text::{escaped, indent};
 use super::{Chart, Kind};
 
 impl Chart {
@@ -21,40 +23,34 @@ impl Chart {
         let chart = *self;
         fmt::from_fn(move |f| {
             writeln!(f, "stateDiagram-v2")?;
-            write_children(f, chart, &Boxes::of(chart), None, 1)?;
-            write_arrows(f, chart)?;
+            let picture = Picture::of(chart);
+            write_children(f, &picture, &boxes_with_stand_in(&picture), None, 1)?;
+            write_arrows(f, &picture)?;
             write_accepting(f, chart)
         })
     }
 }
 
-/// The boxes that hold more than states.
-struct Boxes {
-    with_pseudostates: States,
-    with_stand_in: States,
-}
-
-impl Boxes {
-    #[inline]
-    fn of(chart: Chart) -> Self {
-        let mut with_stand_in = States::EMPTY;
-        for end in chart.arrows().flat_map(|arrow| ends(chart, arrow)) {
-            if let End { node: Node::State(state), is_stand_in: true } = end {
-                with_stand_in.insert(Some(state));
-            }
+/// The boxes that some arrow reaches through a stand-in.
+#[inline]
+fn boxes_with_stand_in(picture: &Picture) -> States {
+    let mut boxes = States::EMPTY;
+    for end in picture.arrows().flat_map(|arrow| ends(picture.chart, arrow)) {
+        if let End { node: Node::State(state), is_stand_in: true } = end {
+            boxes.insert(Some(state));
         }
-        Self { with_pseudostates: chart.boxes_with_pseudostates(), with_stand_in }
     }
+    boxes
 }
 
 fn write_children(
     f: &mut impl Write,
-    chart: Chart,
-    boxes: &Boxes,
+    picture: &Picture,
+    with_stand_in: &States,
     parent: Option<usize>,
     depth: usize,
 ) -> fmt::Result {
-    let pad = indent(depth);
+    let (chart, pad) = (picture.chart, indent(depth));
     // Mermaid 11 ties an arrow to a box to the first thing in it, which must be no other box.
     if let Some(initial) = chart.children(parent).find(|&child| chart.states[child].initial) {
         let end = End { node: Node::State(initial), is_stand_in: is_out_of_reach(chart, initial) };
@@ -68,7 +64,7 @@ fn write_children(
         write!(f, "{pad}state \"{}\" as {node}", text(state.name))?;
         if chart.is_box(node) {
             writeln!(f, " {{")?;
-            write_children(f, chart, boxes, Some(child), depth + 1)?;
+            write_children(f, picture, with_stand_in, Some(child), depth + 1)?;
             write!(f, "{pad}}}")?;
         }
         writeln!(f)?;
@@ -79,24 +75,24 @@ fn write_children(
             writeln!(f, "{pad}{node} --> [*]")?;
         }
     }
-    write_pseudostates(f, chart, boxes, parent, depth)
+    write_pseudostates(f, picture, with_stand_in, parent, depth)
 }
 
 /// What a box holds beside states.
 fn write_pseudostates(
     f: &mut impl Write,
-    chart: Chart,
-    boxes: &Boxes,
+    picture: &Picture,
+    with_stand_in: &States,
     parent: Option<usize>,
     depth: usize,
 ) -> fmt::Result {
-    let pad = indent(depth);
+    let (chart, pad) = (picture.chart, indent(depth));
     let has_stand_in = |&state: &usize| {
         chart.states[state].initial && is_out_of_reach(chart, state)
-            || boxes.with_stand_in.contains(parent)
+            || with_stand_in.contains(parent)
     };
     let stand_in = parent.filter(has_stand_in).map(Node::State);
-    let mut pseudostates = chart.pseudostates(&boxes.with_pseudostates, parent).peekable();
+    let mut pseudostates = picture.pseudostates(parent).peekable();
     if chart.is_parallel(parent) && (stand_in.is_some() || pseudostates.peek().is_some()) {
         writeln!(f, "{pad}--")?;
     }
@@ -141,28 +137,30 @@ fn is_out_of_reach(chart: Chart, state: usize) -> bool {
 }
 
 /// At the top level, because Mermaid moves a state into any box in which an arrow names it.
-fn write_arrows(f: &mut impl Write, chart: Chart) -> fmt::Result {
-    let state_of = |node| if let Node::State(state) = node { Some(state) } else { None };
+fn write_arrows(f: &mut impl Write, picture: &Picture) -> fmt::Result {
+    let source = |arrow: &Arrow| arrow.label.and_then(|label| label.row.source);
+    let is_loop = |arrow: &Arrow| arrow.tail == arrow.head;
     let (mut loops_once, mut loops_again) = (States::EMPTY, States::EMPTY);
-    for arrow in chart.arrows().filter(|arrow| arrow.tail == arrow.head) {
-        if !loops_once.insert(state_of(arrow.tail)) {
-            loops_again.insert(state_of(arrow.tail));
+    for arrow in picture.arrows().filter(is_loop) {
+        if !loops_once.insert(source(&arrow)) {
+            loops_again.insert(source(&arrow));
         }
     }
-    for (position, arrow) in chart.arrows().enumerate() {
+    let mut has_its_loop = States::EMPTY;
+    for arrow in picture.arrows() {
         // Mermaid draws only one loop on a state, so the first has the words of all.
-        let is_same_loop = |other: &Arrow| other.tail == arrow.tail && other.head == arrow.tail;
-        let is_shared = is_same_loop(&arrow) && loops_again.contains(state_of(arrow.tail));
-        if is_shared && chart.arrows().take(position).any(|other| is_same_loop(&other)) {
+        let is_shared = is_loop(&arrow) && loops_again.contains(source(&arrow));
+        if is_shared && !has_its_loop.insert(source(&arrow)) {
             continue;
         }
-        let [tail, head] = ends(chart, arrow);
+        let [tail, head] = ends(picture.chart, arrow);
         write!(f, "    {tail} --> {head}")?;
         if let Some(label) = arrow.label {
             write!(f, " : {}", text(label))?;
         }
         if is_shared {
-            let others = chart.arrows().skip(position + 1).filter(is_same_loop);
+            let rows = picture.chart.rows.iter().filter(|row| row.source == source(&arrow));
+            let others = rows.flat_map(|row| picture.arrows_of(row)).filter(is_loop).skip(1);
             for label in others.filter_map(|other| other.label) {
                 write!(f, "<br>{}", text(label))?;
             }

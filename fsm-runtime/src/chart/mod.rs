@@ -3,10 +3,12 @@
 //! States refer to each other by their position in [`Chart::states`], which is also
 //! [`StateId::index`](crate::StateId::index).
 
+mod arrow;
 mod dot;
 mod mermaid;
 mod picture;
 mod states;
+mod text;
 
 /// The table of a machine: `Butler::CHART`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,4 +1,4 @@
-//! A set of states that needs no heap. It spares a diagram a search of all arrows for each state.
+//! A set of states that needs no heap.
 
 use crate::__private::Set;
 

@@ -15,6 +15,7 @@ mod rustfmt;
 mod tree;
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use anyhow::{Result, anyhow};
@@ -42,41 +43,59 @@ pub struct Formatted {
 ///
 /// This fails only if rustfmt cannot be run.
 pub fn format(files: &[SourceFile]) -> Result<Vec<Formatted>> {
-    let mut results = format_once(files)?;
-    // rustfmt is not always stable by itself, above all where it moves a comment.
-    let mut changed: Vec<_> =
-        files.iter().zip(&mut results).filter(|(file, new)| file.text != new.text).collect();
-    for _ in 1..MAX_PASSES {
-        let again = changed
-            .iter()
-            .map(|(file, new)| SourceFile { text: new.text.clone(), ..(*file).clone() });
-        let mut newer = format_once(&again.collect::<Vec<_>>())?.into_iter();
-        changed.retain_mut(|(_, new)| {
-            newer
-                .next()
-                .is_some_and(|newer| std::mem::replace(&mut new.text, newer.text) != new.text)
-        });
-    }
-    Ok(results)
+    Formatter::default().format(files)
 }
 
-fn format_once(files: &[SourceFile]) -> Result<Vec<Formatted>> {
-    with_tokens(|| {
-        let mut jobs: Vec<_> = files.iter().map(|file| Job::new(&file.text)).collect();
-        let mut batches: HashMap<Setup, Vec<&mut Job>> = HashMap::new();
-        for (job, file) in jobs.iter_mut().zip(files).filter(|(job, _)| !job.machines.is_empty()) {
-            batches.entry(Setup::of(file)?).or_default().push(job);
+/// Remembers what rustfmt has answered, since starting it takes far longer than all the rest.
+#[derive(Debug, Default)]
+pub struct Formatter {
+    answers: HashMap<Setup, (Style, Pieces)>,
+}
+
+impl Formatter {
+    /// As [`format()`].
+    pub fn format(&mut self, files: &[SourceFile]) -> Result<Vec<Formatted>> {
+        let mut results = self.format_once(files)?;
+        // rustfmt is not always stable by itself, above all where it moves a comment.
+        let mut changed: Vec<_> =
+            files.iter().zip(&mut results).filter(|(file, new)| file.text != new.text).collect();
+        for _ in 1..MAX_PASSES {
+            let again = changed
+                .iter()
+                .map(|(file, new)| SourceFile { text: new.text.clone(), ..(*file).clone() });
+            let mut newer = self.format_once(&again.collect::<Vec<_>>())?.into_iter();
+            changed.retain_mut(|(_, new)| {
+                newer
+                    .next()
+                    .is_some_and(|newer| std::mem::replace(&mut new.text, newer.text) != new.text)
+            });
         }
-        for (setup, mut batch) in batches {
-            let (style, mut pieces) = (setup.style()?, Pieces::default());
-            let mut has_news = !style.is_disabled;
-            while has_news {
-                batch.iter_mut().for_each(|job| job.print(style, &mut pieces));
-                has_news = pieces.fetch(&setup)?;
+        Ok(results)
+    }
+
+    fn format_once(&mut self, files: &[SourceFile]) -> Result<Vec<Formatted>> {
+        with_tokens(|| {
+            let mut jobs: Vec<_> = files.iter().map(|file| Job::new(&file.text)).collect();
+            let mut batches: HashMap<Setup, Vec<&mut Job>> = HashMap::new();
+            for (job, file) in
+                jobs.iter_mut().zip(files).filter(|(job, _)| !job.machines.is_empty())
+            {
+                batches.entry(Setup::of(file)?).or_default().push(job);
             }
-        }
-        Ok(jobs.into_iter().map(Job::finish).collect())
-    })
+            for (setup, mut batch) in batches {
+                let (style, pieces) = match self.answers.entry(setup.clone()) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(place) => place.insert((setup.style()?, Pieces::default())),
+                };
+                let mut has_news = !style.is_disabled;
+                while has_news {
+                    batch.iter_mut().for_each(|job| job.print(*style, pieces));
+                    has_news = pieces.fetch(&setup)?;
+                }
+            }
+            Ok(jobs.into_iter().map(Job::finish).collect())
+        })
+    }
 }
 
 /// Formats all that is outside the machines of a file, with rustfmt.

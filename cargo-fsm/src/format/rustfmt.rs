@@ -33,7 +33,7 @@ pub struct Style {
 }
 
 /// The pieces that rustfmt has formatted, and those that are still wanted.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Pieces {
     /// An error is rustfmt's complaint.
     known: HashMap<Piece, Result<String, String>>,

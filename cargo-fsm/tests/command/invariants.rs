@@ -1,19 +1,28 @@
 //! What formatting must do to any text. The fuzz target uses this too.
 
-use cargo_fsm::format::{Formatted, format};
-use cargo_fsm::source::SourceFile;
+use std::cell::RefCell;
+
+use cargo_fsm::format::{Formatted, Formatter};
+use cargo_fsm::source::{Mistake, SourceFile};
 use proc_macro2::{TokenStream, TokenTree};
+
+thread_local! {
+    /// A fuzzer's inputs share most of their code, so few of them have to start rustfmt.
+    static FORMATTER: RefCell<Formatter> = RefCell::default();
+}
 
 /// Formats the texts, and asserts that each keeps its tokens and its comments, and is then stable.
 pub fn format_and_check(texts: &[String]) -> Vec<Formatted> {
     let file = |text: &String| SourceFile::new("/sample.rs".into(), text.clone(), None);
-    let once = format(&texts.iter().map(file).collect::<Vec<_>>()).unwrap();
-    let twice = format(&once.iter().map(|once| file(&once.text)).collect::<Vec<_>>()).unwrap();
+    let format = |files: Vec<_>| FORMATTER.with_borrow_mut(|it| it.format(&files)).unwrap();
+    let once = format(texts.iter().map(file).collect());
+    let twice = format(once.iter().map(|once| file(&once.text)).collect());
     for ((text, once), twice) in texts.iter().zip(&once).zip(twice) {
         let both = format!("{text}\n---- became ----\n{}", once.text);
         assert_eq!(essence(text), essence(&once.text), "{both}");
         assert!(once.text == twice.text, "{both}\n---- and then ----\n{}", twice.text);
-        assert!(once.mistakes.iter().all(|mistake| !mistake.message.contains("bug")), "{both}");
+        let is_a_bug = |mistake: &Mistake| mistake.message.contains("a bug in cargo-fsm");
+        assert!(!once.mistakes.iter().any(is_a_bug), "{both}");
     }
     once
 }

@@ -95,6 +95,9 @@ impl Features {
                 ..features
             };
         }
+        if seed % 19 == 3 {
+            (features.format, features.has_stacks) = (Some(Format::Json), true);
+        }
         // A clock makes the real search endless, and the claims need some that are complete.
         features.reads_clocks &= features.has_timers;
         // Large machines take the place of some with regions, for the same reason.

@@ -81,6 +81,13 @@ fn calls(features: Features) -> String {
         }
         None => "None",
     };
+    let json = match features.format {
+        Some(Format::Json) => {
+            "fn to_json(&self) -> Option<String> { serde_json::to_string(self).ok() }
+             fn from_json(save: &str) -> Option<Self> { serde_json::from_str(save).ok() }"
+        }
+        _ => "",
+    };
     format!(
         "impl Calls for M {{
             fn begin(w: &World) -> Ending<Self> {{ {start} }}
@@ -91,6 +98,7 @@ fn calls(features: Features) -> String {
             fn end(&mut self, w: &World) -> Ending<()> {{ {stop} }}
             fn would_take(&self, input: Input, w: &World) -> Option<bool> {{ {can} }}
             fn reload(&self) -> Option<Self> {{ {reload} }}
+            {json}
         }}"
     )
 }

@@ -17,6 +17,13 @@ pub struct Ledger {
 }
 
 impl Ledger {
+    /// The ledger of a machine that was loaded, and so has run no hook.
+    pub fn of(view: &View) -> Self {
+        let active = view.active.iter().map(|&state| (state.to_owned(), false));
+        let paused = view.paused.iter().map(|&state| (state.to_owned(), true));
+        Self { states: active.chain(paused).collect() }
+    }
+
     /// Takes in the world's log, unless a hook in it runs out of turn.
     pub fn follow(&mut self, world: &World) -> Result<(), String> {
         let log = world.take_log();
@@ -38,10 +45,7 @@ impl Ledger {
     /// Whether the hooks have left the outer machine where it says that it is.
     pub fn agrees_with(&self, view: &View) -> bool {
         let own = self.states.iter().filter(|(state, _)| state.starts_with('S'));
-        let shown = view.active.iter().map(|&state| (state, false));
-        let shown: BTreeMap<_, _> =
-            shown.chain(view.paused.iter().map(|&state| (state, true))).collect();
-        own.map(|(state, &is_paused)| (state.as_str(), is_paused)).eq(shown)
+        own.eq(&Self::of(view).states)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -6,6 +6,7 @@
 
 mod claims;
 mod crowds;
+mod damage;
 mod interruptions;
 mod invariants;
 mod lints;

@@ -8,6 +8,7 @@ use fsm_model::Chart;
 use fsm_resolve::Resolved;
 use fsm_runtime::{Machine, Outcome, StateId};
 use fsm_syntax::errors::Errors;
+use serde_json::Value;
 
 use crate::world::{Fault, Unwound, World, attempt};
 
@@ -47,6 +48,16 @@ pub trait Calls: Machine + Clone + Debug + 'static {
     fn would_take(&self, input: Input, w: &World) -> Option<bool>;
     /// What a save of the machine loads as, if it can be saved.
     fn reload(&self) -> Option<Self>;
+
+    /// The save of a machine whose format is JSON.
+    fn to_json(&self) -> Option<String> {
+        None
+    }
+
+    /// The machine that a save loads as, unless it is refused.
+    fn from_json(_save: &str) -> Option<Self> {
+        None
+    }
 }
 
 /// [`Calls`] and [`Machine`] as an object, so that each test is compiled once.
@@ -57,6 +68,8 @@ pub trait Subject: Debug {
     fn end(&mut self, w: &World) -> Ending<()>;
     fn would_take(&self, input: Input, w: &World) -> Option<bool>;
     fn reload(&self) -> Option<Box<dyn Subject>>;
+    fn to_json(&self) -> Option<Value>;
+    fn load_json(&self, save: &Value) -> Option<Box<dyn Subject>>;
     fn skip(&mut self, dt: Duration);
     fn is_interrupted(&self) -> bool;
     fn view(&self) -> View;
@@ -94,6 +107,14 @@ impl<M: Calls> Subject for M {
 
     fn reload(&self) -> Option<Box<dyn Subject>> {
         Some(Box::new(Calls::reload(self)?))
+    }
+
+    fn to_json(&self) -> Option<Value> {
+        Some(Calls::to_json(self)?.parse().unwrap())
+    }
+
+    fn load_json(&self, save: &Value) -> Option<Box<dyn Subject>> {
+        Some(Box::new(M::from_json(&save.to_string())?))
     }
 
     fn skip(&mut self, dt: Duration) {

@@ -15,7 +15,7 @@ pub trait StateId:
     /// The state's name as written.
     fn name(self) -> &'static str;
 
-    /// The state's position in [`ALL`](Self::ALL) and in [`Chart::states`].
+    /// The state's position in [`ALL`](Self::ALL) and in [`Chart::states`](crate::Chart::states).
     fn index(self) -> usize;
 }
 

@@ -16,11 +16,12 @@ const MOST_GROWTH: f64 = 4.0;
 type Program = fn(usize) -> String;
 
 fn main() {
-    let kinds: [(&str, Program, usize, &str); 7] = [
+    let kinds: [(&str, Program, usize, &str); 8] = [
         ("history", history, 100, "dev"),
         ("async", awaiting, 100, "dev"),
         ("regions", regions, 50, "dev"),
         ("push", pushing, 100, "dev"),
+        ("stacks", stacks, 200, "dev"),
         ("saves", saving, 100, "dev"),
         ("inner", |states| inner(4, states), 4, "dev"),
         // Small machines are inlined by force, which must not multiply with the levels.
@@ -163,6 +164,16 @@ fn pushing(size: usize) -> String {
         each(size, |n| format!("S{n} {{ count: u32 = {n}, resume {{ *sum += *count; }} }},"));
     let rows =
         each(size, |n| format!("S{n} + Go(_) => push S{}; S{n} + Leave => pop;", (n + 1) % size));
+    program("", &states, &rows, RUN)
+}
+
+/// Parents that each have a stack of their own.
+fn stacks(size: usize) -> String {
+    let states = each(size, |n| format!("P{n} {{ Low{n}, Top{n} }},"));
+    let rows = each(size, |n| {
+        let next = (n + 1) % size;
+        format!("Low{n} + Go(_) => push Top{n}; Top{n} + Go(_) => pop; P{n} + Leave => P{next};")
+    });
     program("", &states, &rows, RUN)
 }
 

@@ -146,7 +146,10 @@ fn paused<'p>(plan: &'p Plan<'p>) -> TokenStream {
         frame.put(Part::Slot(Slot::Child(parent)), Location::Behind(ident("child")));
         let stack = plan.names.stack(parent);
         let visits = frame.for_children(&mut visit_active);
-        walks.extend(quote!(for (child, _) in self.#stack.layers() { #visits }));
+        // The borrow checker is slow on many loops in one function, but not on many closures.
+        walks.extend(
+            quote!(__fsm::Iterator::for_each(self.#stack.layers(), |(child, _)| { #visits });),
+        );
     }
     let id = &plan.names.id;
     let words = number(plan.state_words());

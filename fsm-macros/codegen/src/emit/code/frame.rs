@@ -83,9 +83,6 @@ impl<'p> Frame<'p> {
         }
         frame.put(Part::Clocks, member(&names.clocks));
         frame.put(Part::History, member(&names.history));
-        for &parent in &plan.layout.stacks {
-            frame.put(Part::Stack(parent), member(&names.stack(parent)));
-        }
         frame
     }
 
@@ -135,7 +132,11 @@ impl<'p> Frame<'p> {
     /// Where a part is, if it is at hand. This counts as a use.
     pub fn locate(&self, part: Part, access: Access) -> Option<&Location> {
         let part = self.canonical(part);
-        let (_, location, usage) = self.parts.iter().rfind(|(own, ..)| *own == part)?;
+        let Some((_, location, usage)) = self.parts.iter().rfind(|(own, ..)| *own == part) else {
+            // A machine may have many stacks, which are not copied with each frame of a method.
+            let Part::Stack(parent) = part else { return None };
+            return Some(&self.plan.stacks[self.plan.layout.stacks.binary_search(&parent).ok()?]);
+        };
         usage.set(usage.get().max(Some(access)));
         Some(location)
     }

@@ -84,7 +84,9 @@ pub fn outline<'p>(
 fn full_frame<'p>(plan: &'p Plan<'p>, state: StateId) -> Frame<'p> {
     let mut frame = Frame::empty(plan, state, Access::Write);
     let fields = plan.chart.visible_fields(state).map(Part::Field);
-    let stacks = plan.layout.stacks.iter().copied().map(Part::Stack);
+    let is_near =
+        |&other: &StateId| plan.chart.contains(state, other) || plan.chart.contains(other, state);
+    let stacks = plan.layout.stacks.iter().copied().filter(is_near).map(Part::Stack);
     let context = (0..plan.machine.params.len()).map(Part::Context);
     for part in fields.chain(stacks).chain(context).chain([Part::Clocks, Part::History, Part::Step])
     {

@@ -15,7 +15,7 @@ use fsm_resolve::Resolved;
 use fsm_syntax::Machine;
 use proc_macro2::TokenStream;
 
-use super::code::Outlined;
+use super::code::{Location, Outlined};
 use super::when;
 use crate::Options;
 pub use chosen::Chosen;
@@ -41,6 +41,8 @@ pub struct Plan<'a> {
     pub inlining: Inlining,
     pub generics: Generics,
     pub conditions: Conditions,
+    /// The members that hold the stacks, in the order of the layout's.
+    pub stacks: Vec<Location>,
     /// The private functions that have been asked for so far.
     pub outlined: Outlined,
 }
@@ -53,13 +55,20 @@ impl<'a> Plan<'a> {
         has_hints: bool,
     ) -> Self {
         let layout = Layout::new(chart);
+        let names = Names::new(chart);
+        let mut stacks = Vec::new();
+        for &parent in &layout.stacks {
+            let member = names.stack(parent);
+            stacks.push(Location::Place(quote!(self.#member)));
+        }
         Self {
             chart,
             machine: chart.machine,
             runtime,
             options,
             has_hints,
-            names: Names::new(chart),
+            names,
+            stacks,
             generics: Generics::new(chart, &layout),
             conditions: Conditions::new(chart, &layout),
             inlining: Inlining::new(chart, &layout, options),

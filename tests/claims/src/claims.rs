@@ -44,8 +44,12 @@ impl Verdict {
     }
 
     /// A real `update` also runs the hooks and settles, and the checks try more orders of timers.
+    /// They also let the hooks of `start` fail, which the world never does.
     fn can_be_replayed(&self) -> bool {
+        let case = self.search.case;
+        let may_recover_at_start = case.mentions("or_fail(\"enter") && case.mentions("+ error(");
         self.is_exact()
+            && !may_recover_at_start
             && self.search.chart.rows.iter().all(|row| row.timer().is_none())
             && self
                 .failure

@@ -231,6 +231,16 @@ fn view(model: &Simulation) -> String {
     format!("{view:?}")
 }
 
+/// Whether a line of the log says that a guard with `let` has refused in a region. Generated code
+/// does not run such a guard once an earlier region has won its states, but the model asks it.
+fn may_be_spared(case: &Case, chart: &Chart, line: &str) -> bool {
+    let row = line.strip_prefix("saw refused ").map(|index| RowId::new(index.parse().unwrap()));
+    row.is_some_and(|row| {
+        let text = case.source().lines().nth(chart.facts[row].line - 1).unwrap();
+        chart[row].is_concurrent && text.contains("if let")
+    })
+}
+
 /// Returns how many lines of the logs were compared.
 fn compare(case: &Case, charts: &[Chart], seed: u64) -> usize {
     let Some(mut real) = Run::start(case, seed) else {
@@ -240,8 +250,13 @@ fn compare(case: &Case, charts: &[Chart], seed: u64) -> usize {
     let (mut model, mut understudy) = (Simulation::new(chart), Understudy::new(case, charts, seed));
     let mut story = Vec::new();
     let mut agree = |what: String, real: (&Run, String), model: (&Simulation, &World, String)| {
-        let found = (real.0.world.take_log(), real.1, format!("{:?}", real.0.machine.view()));
-        let expected = (model.1.take_log(), model.2, view(model.0));
+        let log = |world: &World| {
+            let mut log = world.take_log();
+            log.retain(|line| !may_be_spared(case, chart, line));
+            log
+        };
+        let found = (log(&real.0.world), real.1, format!("{:?}", real.0.machine.view()));
+        let expected = (log(model.1), model.2, view(model.0));
         story.push(format!("{what}: {}", found.0.join(", ")));
         assert!(
             found == expected,

@@ -2,30 +2,25 @@
 //!
 //! This crate is a part of the compiler behind `fsm!`. To write machines, depend on `fsm-runtime`.
 
-// `values!` in the emitter takes one step for each token of a template.
+// The emitter's `quote!` takes one step for each token of a template.
 #![recursion_limit = "512"]
 
-mod emit;
+#[macro_use(quote)]
+extern crate fsm_emit;
+
+mod calls;
+mod findings;
 mod finite;
+mod items;
+mod limits;
+mod typestate;
 
 use fsm_resolve::{Findings, Resolved};
 use fsm_syntax::errors::Errors;
 use proc_macro2::TokenStream;
 
 pub use finite::derive_finite;
-
-/// What the build that a machine is compiled for has switched on.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
-    /// The runtime has a heap, so queues can grow.
-    pub has_alloc: bool,
-    /// Machines tell the runtime of all that observers could see.
-    pub traces: bool,
-    /// They also tell it what only a recording needs.
-    pub records: bool,
-    /// An editor is asking, so the code only serves completion and renaming, and is never run.
-    pub for_editor: bool,
-}
+pub use fsm_emit::Options;
 
 /// Turns `runtime ; machine` into items, where `runtime` is the path of `fsm-runtime`.
 ///
@@ -53,9 +48,9 @@ pub fn compile(
     let mut output = TokenStream::new();
     if let Some(machine) = fsm_syntax::parse_decided(machine, &mut errors) {
         let mut chart = Resolved::new(&machine, &mut errors);
-        emit::check_options(&chart, options, &mut errors);
+        limits::check_options(&chart, options, &mut errors);
         let findings = check(&mut chart, &mut errors);
-        output = emit::machine(&chart, &findings, &runtime, options);
+        output = items::machine(&chart, &findings, &runtime, options);
     }
     // An editor expands again with a word at the cursor, and needs the code at the same offsets.
     output.extend(errors.into_tokens());

@@ -8,9 +8,9 @@ mod tabulate;
 use std::ops::RangeInclusive;
 
 use fsm_model::Chart;
-use fsm_resolve::Resolved;
 use fsm_syntax::cfg;
 use fsm_syntax::errors::Errors;
+use fsm_syntax::resolve::Resolved;
 use proc_macro2::TokenStream;
 
 use self::extents::Extents;

@@ -1,8 +1,8 @@
 //! What the compiler would say of a machine, tied to its states and rows.
 
 use fsm_model::{Failure, Level, Subject, Warning};
-use fsm_resolve::Resolved;
 use fsm_syntax::errors::Errors;
+use fsm_syntax::resolve::Resolved;
 use serde::Serialize;
 
 use super::{Machine, counterexample, position};

@@ -1,7 +1,7 @@
 //! Makes the table that `CHART` would hold.
 
 use fsm_model::{self as model, RowId, StateId};
-use fsm_resolve::Resolved;
+use fsm_syntax::resolve::Resolved;
 use fsm_syntax::{self as syntax, text};
 
 use crate::table::{Kind, Place, Row, State, Table, Target, Trigger};

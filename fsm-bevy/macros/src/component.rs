@@ -1,7 +1,7 @@
 //! Implements `MachineComponent`.
 
-use fsm_resolve::Resolved;
 use fsm_syntax::errors::Errors;
+use fsm_syntax::resolve::Resolved;
 use fsm_syntax::{Events, Machine, text};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use fsm_model::{Case, CaseId, EventId, Facts, Overlap, RowId};
-use fsm_resolve::Resolved;
+use fsm_syntax::resolve::Resolved;
 use fsm_syntax::{binds, is_disjoint, text};
 use proc_macro2::{TokenStream, TokenTree};
 use syn::Pat;

@@ -4,8 +4,8 @@ use fsm_model::{
     Claim, CodeId, Event, EventId, Facts, Hooks, InnerMachine, Length, Level, Levels, Lint,
     Observers, ROOT, RowFacts, RowId, StateFacts, StateId,
 };
-use fsm_resolve::Resolved;
 use fsm_syntax::errors::Errors;
+use fsm_syntax::resolve::Resolved;
 use fsm_syntax::{Attributes, ClaimKind, Events, Hook, Trigger, text};
 
 use crate::cases::Cases;

@@ -1,8 +1,8 @@
 //! Reads a guard as far as `is_in!`, literals and `bool`s decide it.
 
 use fsm_model::{FlagId, Formula, RowId};
-use fsm_resolve::{FieldId, Resolved};
 use fsm_syntax::Guard;
+use fsm_syntax::resolve::{FieldId, Resolved};
 use proc_macro2::Ident;
 use syn::{BinOp, Expr, Lit, Type, UnOp};
 

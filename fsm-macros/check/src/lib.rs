@@ -17,7 +17,7 @@ use fsm_syntax::Trigger;
 use fsm_syntax::errors::Errors;
 use proc_macro2::Span;
 
-use fsm_resolve::{Findings, Resolved, Warning};
+use fsm_syntax::resolve::{Findings, Resolved, Warning};
 
 /// Fills in the chart's facts, and checks it. Denied lints and failed claims become errors.
 pub fn run(chart: &mut Resolved, errors: &mut Errors) -> Findings {

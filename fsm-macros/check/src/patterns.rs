@@ -1,8 +1,8 @@
 //! A trigger's alternatives, spelt so that two which match the same values compare equal.
 
 use fsm_model::insert_sorted;
-use fsm_resolve::Resolved;
 use fsm_syntax::binds;
+use fsm_syntax::resolve::Resolved;
 use quote::ToTokens;
 use syn::{Pat, Path};
 

@@ -1,8 +1,8 @@
 //! Whether `#[fsm(typestate)]` applies to a machine.
 
-use fsm_resolve::Resolved;
 use fsm_syntax::Trigger;
 use fsm_syntax::errors::Errors;
+use fsm_syntax::resolve::Resolved;
 
 pub fn check(chart: &Resolved, errors: &mut Errors) {
     let Some(attribute) = chart.machine.attrs.typestate else {

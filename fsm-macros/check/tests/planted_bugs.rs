@@ -1,7 +1,7 @@
 //! Plants bugs in the machines of two examples, one at a time, and sees which the checks refuse.
 
-use fsm_resolve::Resolved;
 use fsm_syntax::errors::Errors;
+use fsm_syntax::resolve::Resolved;
 
 const CLIENT: &str = include_str!("../../../examples/dhcp/client.rs");
 const OVEN: &str = include_str!("../../../examples/firmware/oven.rs");

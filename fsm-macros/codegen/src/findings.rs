@@ -7,7 +7,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote_spanned;
 
 use fsm_model::Coverage;
-use fsm_resolve::{Findings, Warning};
+use fsm_syntax::resolve::{Findings, Warning};
 
 pub fn findings(plan: &Plan, findings: &Findings) -> TokenStream {
     let mut items = when(!findings.coverages.is_empty(), || coverages(plan, &findings.coverages));

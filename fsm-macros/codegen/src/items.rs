@@ -2,7 +2,7 @@
 
 use fsm_emit::plan::Plan;
 use fsm_emit::{Options, code, step, types, when};
-use fsm_resolve::{Findings, Resolved};
+use fsm_syntax::resolve::{Findings, Resolved};
 use proc_macro2::TokenStream;
 
 use crate::{calls, findings, typestate};

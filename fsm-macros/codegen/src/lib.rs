@@ -15,8 +15,8 @@ mod items;
 mod limits;
 mod typestate;
 
-use fsm_resolve::{Findings, Resolved};
 use fsm_syntax::errors::Errors;
+use fsm_syntax::resolve::{Findings, Resolved};
 use proc_macro2::TokenStream;
 
 pub use finite::derive_finite;

@@ -3,9 +3,9 @@
 use fsm_emit::Options;
 use fsm_emit::plan::MAX_TICKS;
 use fsm_emit::types::SERDE;
-use fsm_resolve::Resolved;
 use fsm_syntax::Target;
 use fsm_syntax::errors::Errors;
+use fsm_syntax::resolve::Resolved;
 use syn::spanned::Spanned;
 
 /// Adds an error for each Cargo feature that is missing, and each timer that is too long.

@@ -1,4 +1,5 @@
-//! Parses the tokens of a machine into a tree that keeps the user's tokens and spans.
+//! Parses the tokens of a machine into a tree that keeps the user's tokens and spans, and then
+//! [resolves](resolve) its names.
 //!
 //! The parser notes an error and goes on with the next member or row, so that one compile reports
 //! every mistake and an editor can complete half-typed code.
@@ -49,6 +50,7 @@ mod options;
 mod pattern;
 mod recover;
 mod repair;
+pub mod resolve;
 mod rows;
 mod scan;
 mod states;

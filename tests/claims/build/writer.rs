@@ -1,8 +1,8 @@
 //! Writes a random machine. Its code tells the world `w` what it does, and asks it what to decide.
 
 use fastrand::Rng;
-use fsm_resolve::Resolved;
 use fsm_syntax::errors::Errors;
+use fsm_syntax::resolve::Resolved;
 
 use crate::features::Features;
 use crate::states::State;

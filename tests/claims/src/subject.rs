@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use fsm_model::Chart;
-use fsm_resolve::Resolved;
 use fsm_runtime::{Machine, Outcome, StateId};
 use fsm_syntax::errors::Errors;
+use fsm_syntax::resolve::Resolved;
 use serde_json::Value;
 
 use crate::world::{Fault, Unwound, World, attempt};

@@ -1,8 +1,8 @@
 mod claims;
 mod lints;
 
-use fsm_resolve::Resolved;
 use fsm_syntax::errors::Errors;
+use fsm_syntax::resolve::Resolved;
 
 /// Each warning as `lint token`, and each error's message.
 fn run(source: &str) -> (Vec<String>, Vec<String>) {

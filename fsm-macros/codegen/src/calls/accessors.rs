@@ -5,7 +5,7 @@ use fsm_emit::plan::{Plan, free_name, plain};
 use fsm_emit::types::{declared_name, timer_variant, timer_variants};
 use fsm_emit::{ident, number, when};
 use fsm_model::{ROOT, Slot};
-use fsm_resolve::FieldId;
+use fsm_syntax::resolve::FieldId;
 use fsm_syntax::{Field, text};
 use proc_macro2::{Ident, TokenStream};
 

@@ -8,7 +8,7 @@ use fsm_emit::step::{
 };
 use fsm_emit::{ident, number, when};
 use fsm_model::{Entry, Kind, ROOT, Slot, StateId};
-use fsm_resolve::FieldId;
+use fsm_syntax::resolve::FieldId;
 use proc_macro2::{Ident, TokenStream};
 
 /// One way to start a machine.

@@ -7,7 +7,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use fsm_model::{ROOT, Slot, StateId, insert_sorted};
-use fsm_resolve::FieldId;
+use fsm_syntax::resolve::FieldId;
 use proc_macro2::{Ident, TokenStream};
 
 use super::{Loans, Test};

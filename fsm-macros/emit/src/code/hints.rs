@@ -6,8 +6,8 @@
 use std::collections::HashSet;
 
 use fsm_model::ROOT;
-use fsm_resolve::FieldId;
 use fsm_syntax::errors::nearest;
+use fsm_syntax::resolve::FieldId;
 use fsm_syntax::{Binding, mentioned_names};
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;

@@ -1,7 +1,7 @@
 //! Lends the user's code what it names, and wraps actions and targets' values.
 
 use fsm_model::RowId;
-use fsm_resolve::FieldId;
+use fsm_syntax::resolve::FieldId;
 use fsm_syntax::{Code, braced};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote_spanned;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use fsm_model::{ROOT, RowId, StateId};
-use fsm_resolve::FieldId;
+use fsm_syntax::resolve::FieldId;
 use fsm_syntax::{Code, Hook};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote_spanned};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fsm_model::{ROOT, Row, RowId, StateId, Transition, TransitionKind};
-use fsm_resolve::Resolved;
+use fsm_syntax::resolve::Resolved;
 
 use super::Layout;
 

@@ -2,7 +2,7 @@
 //! methods take the rest.
 
 use fsm_model::{ROOT, StateRange, Trigger};
-use fsm_resolve::Resolved;
+use fsm_syntax::resolve::Resolved;
 use fsm_syntax::{Code, Events, mentioned_names};
 use proc_macro2::TokenStream;
 use quote::ToTokens;

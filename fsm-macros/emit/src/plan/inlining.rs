@@ -3,7 +3,7 @@
 //! A step or a machine whose address is given to a call cannot stay in registers, and the optimizer
 //! does not count that in. But each copy costs build time and code, so only little is copied.
 
-use fsm_resolve::Resolved;
+use fsm_syntax::resolve::Resolved;
 use proc_macro2::{TokenStream, TokenTree};
 
 use super::layout::Layout;

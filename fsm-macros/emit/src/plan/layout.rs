@@ -1,7 +1,7 @@
 //! What a machine needs beside its states, so that it pays for nothing else.
 
 use fsm_model::{EventId, Kind, ROOT, Row, RowId, StateId, Trigger, insert_sorted};
-use fsm_resolve::Resolved;
+use fsm_syntax::resolve::Resolved;
 use fsm_syntax::{Builtin, Code};
 use proc_macro2::TokenTree;
 

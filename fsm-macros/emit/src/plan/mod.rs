@@ -11,8 +11,8 @@ mod shapes;
 mod signatures;
 mod slots;
 
-use fsm_resolve::Resolved;
 use fsm_syntax::Machine;
+use fsm_syntax::resolve::Resolved;
 use proc_macro2::TokenStream;
 
 use super::code::{Location, Outlined};

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use fsm_model::{Kind, ROOT, Slot, StateId};
-use fsm_resolve::{FieldId, Resolved};
+use fsm_syntax::resolve::{FieldId, Resolved};
 use heck::ToSnakeCase;
 use proc_macro2::{Ident, Span};
 

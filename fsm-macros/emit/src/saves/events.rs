@@ -4,7 +4,7 @@
 //! depend on which rows defer. Format 1 listed only the deferred ones.
 
 use fsm_model::{EventId, ROOT};
-use fsm_resolve::Resolved;
+use fsm_syntax::resolve::Resolved;
 use fsm_syntax::{Events, mentioned_names, text};
 use proc_macro2::TokenStream;
 use quote::ToTokens;

@@ -1,8 +1,8 @@
 //! `Deserialize`: builds a machine from the parts that the runtime has read.
 
 use fsm_model::{Kind, ROOT, Slot, StateId};
-use fsm_resolve::FieldId;
 use fsm_syntax::Code;
+use fsm_syntax::resolve::FieldId;
 use proc_macro2::{Ident, TokenStream};
 
 use super::records::{self, Member, Record};

@@ -3,7 +3,7 @@
 //! For writing they hold references, and for reading a `Field<T>`, which may be missing.
 
 use fsm_model::{ROOT, StateId};
-use fsm_resolve::FieldId;
+use fsm_syntax::resolve::FieldId;
 use fsm_syntax::{Builtin, Code, Field};
 use proc_macro2::{Ident, TokenStream};
 use quote::format_ident;

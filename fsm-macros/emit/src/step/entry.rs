@@ -1,7 +1,7 @@
 //! Makes new states, entering each before its children are made.
 
 use fsm_model::{Entry, Kind, Place, ROOT, Slot, StateId};
-use fsm_resolve::FieldId;
+use fsm_syntax::resolve::FieldId;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 

@@ -1,7 +1,7 @@
 //! The Run phase of one row: exits, the action, the target's values, and entries.
 
 use fsm_model::{ROOT, RowId, Slot, StateId, Transition, TransitionKind};
-use fsm_resolve::FieldId;
+use fsm_syntax::resolve::FieldId;
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 

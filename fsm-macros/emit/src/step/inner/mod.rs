@@ -13,7 +13,7 @@ mod checks;
 mod events;
 
 use fsm_model::{RowId, StateId};
-use fsm_resolve::FieldId;
+use fsm_syntax::resolve::FieldId;
 use fsm_syntax::{Code, InnerMachine};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote_spanned};

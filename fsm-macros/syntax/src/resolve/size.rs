@@ -1,11 +1,11 @@
 //! The limits of a chart's size, which keep the time and memory of a build bounded.
 
+use crate::errors::Errors;
+use crate::{self as syntax, count_tokens};
 use fsm_model::{Kind, Matches, ROOT, StateId, Trigger};
-use fsm_syntax::errors::Errors;
-use fsm_syntax::{self as syntax, count_tokens};
 use proc_macro2::Span;
 
-use crate::Resolved;
+use super::Resolved;
 
 /// Counting a row once for each source.
 const MAX_ROWS: usize = 100_000;
@@ -45,7 +45,7 @@ impl Budget {
 
 impl Resolved<'_> {
     /// What is generated again for each source of a row, whatever it leads to.
-    pub(crate) fn weight(&self, source: StateId, row: &syntax::Row) -> usize {
+    pub(super) fn weight(&self, source: StateId, row: &syntax::Row) -> usize {
         let mut once = row.pattern().map_or(0, count_tokens);
         once += row.timer().map_or(0, |timer| timer.length.size);
         for code in row.code() {
@@ -59,7 +59,7 @@ impl Resolved<'_> {
     }
 
     /// Adds what a row repeats of other rows and of other regions, once all rows are known.
-    pub(crate) fn weigh_neighbours(&self, budget: &mut Budget, errors: &mut Errors) {
+    pub(super) fn weigh_neighbours(&self, budget: &mut Budget, errors: &mut Errors) {
         // A call with its arguments.
         const CALL: usize = 4;
         let regions = |state: StateId| match self[state].kind {

@@ -2,17 +2,17 @@
 
 use std::collections::HashMap;
 
+use crate::errors::{Errors, unknown};
 use fsm_model::{ROOT, RowId, StateId};
-use fsm_syntax::errors::{Errors, unknown};
 use heck::ToUpperCamelCase;
 use proc_macro2::Ident;
 use syn::ext::IdentExt;
 
-use crate::Resolved;
+use super::Resolved;
 
 impl Resolved<'_> {
     /// Each timer's name gives a variant of an enum, and means one running timer at a time.
-    pub(crate) fn check_timers(&self, errors: &mut Errors) {
+    pub(super) fn check_timers(&self, errors: &mut Errors) {
         let mut positions: HashMap<String, usize> = HashMap::new();
         let mut by_variant: Vec<Vec<(RowId, &Ident)>> = Vec::new();
         for id in self.row_ids() {
@@ -57,11 +57,11 @@ impl Resolved<'_> {
     }
 
     /// Code in `state` names a timer, which must be that of the state or of an ancestor.
-    pub(crate) fn check_timer_use(&self, state: StateId, name: &Ident, errors: &mut Errors) {
+    pub(super) fn check_timer_use(&self, state: StateId, name: &Ident, errors: &mut Errors) {
         if self.find_timer(state, name).is_some() {
             return;
         }
-        let is_named = |row: &fsm_syntax::Row| row.attrs.timer.as_ref() == Some(name);
+        let is_named = |row: &crate::Row| row.attrs.timer.as_ref() == Some(name);
         if let Some(id) = self.row_ids().find(|&id| is_named(self.row(id).syntax)) {
             let owner = &self[self[id].source].name;
             let user = match state {

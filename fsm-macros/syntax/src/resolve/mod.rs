@@ -1,8 +1,6 @@
 //! Turns the syntax tree into a chart, and keeps the user's tokens beside it.
 //!
 //! The chart is always sound: a part with an error is reported and left out.
-//!
-//! This crate is a part of the compiler behind `fsm!`. To write machines, depend on `fsm-runtime`.
 
 mod code;
 mod events;
@@ -20,9 +18,9 @@ use std::collections::HashMap;
 use std::fmt;
 use std::ops::Deref;
 
+use crate::errors::Errors;
+use crate::{self as syntax, Code, Hook};
 use fsm_model::{Chart, EventId, Matches, ROOT, RowId, StateId, Timer};
-use fsm_syntax::errors::Errors;
-use fsm_syntax::{self as syntax, Code, Hook};
 use proc_macro2::{Ident, Span};
 
 pub use findings::{Findings, Warning};

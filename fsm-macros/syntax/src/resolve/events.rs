@@ -1,16 +1,16 @@
 //! The declared events, and which of them a trigger matches.
 
+use crate::errors::{Errors, unknown};
+use crate::{self as syntax, Events, binds};
 use fsm_model::{EventId, Matches};
-use fsm_syntax::errors::{Errors, unknown};
-use fsm_syntax::{self as syntax, Events, binds};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::{Fields, Pat};
 
-use crate::Resolved;
+use super::Resolved;
 
 impl Resolved<'_> {
-    pub(crate) fn add_events(&mut self, errors: &mut Errors) {
+    pub(super) fn add_events(&mut self, errors: &mut Errors) {
         let Events::Declared(declared) = &self.machine.events else {
             return;
         };
@@ -30,7 +30,7 @@ impl Resolved<'_> {
     }
 
     /// The declared event of this name, or nothing once an error on the name is noted.
-    pub(crate) fn resolve_event(&self, name: &Ident, errors: &mut Errors) -> Option<EventId> {
+    pub(super) fn resolve_event(&self, name: &Ident, errors: &mut Errors) -> Option<EventId> {
         let event = self.find_event(name);
         if event.is_some() || errors.is_full() {
             return event;
@@ -72,7 +72,7 @@ impl Resolved<'_> {
     }
 
     /// The events that the pattern of a row, and of the `else` rows after it, can match.
-    pub(crate) fn matches_of(
+    pub(super) fn matches_of(
         &self,
         pattern: &Pat,
         chain: &[syntax::Row],

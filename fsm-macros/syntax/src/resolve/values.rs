@@ -1,15 +1,15 @@
 //! The values that a target gives to the fields of the states that it enters.
 
+use crate::Place;
+use crate::errors::{Errors, unknown};
 use fsm_model::{StateId, Transition};
-use fsm_syntax::Place;
-use fsm_syntax::errors::{Errors, unknown};
 use proc_macro2::Ident;
 
-use crate::{FieldId, Resolved, Value};
+use super::{FieldId, Resolved, Value};
 
 impl<'a> Resolved<'a> {
     /// The fields of all the states that a transition may enter.
-    pub(crate) fn entered_fields(&self, transition: &Transition) -> Vec<FieldId> {
+    pub(super) fn entered_fields(&self, transition: &Transition) -> Vec<FieldId> {
         let mut fields = Vec::new();
         for entry in transition.entries() {
             fields.extend(self.fields_of(entry.state));
@@ -18,7 +18,7 @@ impl<'a> Resolved<'a> {
     }
 
     /// Finds the field of each value, and reports the fields that are left without one.
-    pub(crate) fn values_of(
+    pub(super) fn values_of(
         &self,
         transition: &Transition,
         places: &'a [Place],

@@ -1,15 +1,15 @@
 //! Resolves the sources and the trigger of each row, and adds it to the chart.
 
+use crate::errors::Errors;
+use crate::{self as syntax, Events, Source, text};
 use fsm_model::{Kind, Matches, ROOT, Row, RowId, StateId, Target, Timer, Trigger};
-use fsm_syntax::errors::Errors;
-use fsm_syntax::{self as syntax, Events, Source, text};
 use quote::ToTokens;
 
-use crate::size::Budget;
-use crate::{Resolved, RowTokens};
+use super::size::Budget;
+use super::{Resolved, RowTokens};
 
 impl<'a> Resolved<'a> {
-    pub(crate) fn add_rows(&mut self, errors: &mut Errors) {
+    pub(super) fn add_rows(&mut self, errors: &mut Errors) {
         let all_pushes_are_known = self.mark_pushed_states() && errors.is_empty();
         let mut budget = Budget::default();
         for chain in self.machine.rows.chunk_by(|_, next| next.else_keyword.is_some()) {
@@ -132,7 +132,7 @@ impl<'a> Resolved<'a> {
     }
 
     /// The state of this name, unless two have it. The row may then mean either, and is left out.
-    pub(crate) fn resolve_once(&self, name: &syn::Ident, errors: &mut Errors) -> Option<StateId> {
+    pub(super) fn resolve_once(&self, name: &syn::Ident, errors: &mut Errors) -> Option<StateId> {
         self.resolve(name, errors).filter(|state| !self.repeated_states.contains(state))
     }
 
@@ -176,7 +176,7 @@ impl<'a> Resolved<'a> {
 }
 
 /// What kind of target a row has.
-pub(crate) fn target_kind(row: &syntax::Row) -> Target {
+pub(super) fn target_kind(row: &syntax::Row) -> Target {
     match &row.target {
         syntax::Target::Stay => Target::Stay,
         syntax::Target::Defer(_) => Target::Defer,

@@ -1,17 +1,17 @@
 //! Resolves what follows a row's `=>` into transitions.
 
+use crate::errors::Errors;
+use crate::{self as syntax, Target};
 use fsm_model::{Kind, Place, ROOT, Row, Slot, StateId, Transition, TransitionKind};
-use fsm_syntax::errors::Errors;
-use fsm_syntax::{self as syntax, Target};
 use proc_macro2::Span;
 
-use crate::rows::target_kind;
-use crate::size::Budget;
-use crate::{Resolved, RowTokens};
+use super::rows::target_kind;
+use super::size::Budget;
+use super::{Resolved, RowTokens};
 
 impl<'a> Resolved<'a> {
     /// Marks the target of each `push`, which decides what a `pop` exits. Says whether all resolve.
-    pub(crate) fn mark_pushed_states(&mut self) -> bool {
+    pub(super) fn mark_pushed_states(&mut self) -> bool {
         let mut all_resolve = true;
         for row in &self.machine.rows {
             let Target::Push(_, places) = &row.target else {
@@ -27,7 +27,7 @@ impl<'a> Resolved<'a> {
     }
 
     /// The places of each of a row's transitions, unless one has an error.
-    pub(crate) fn destinations_of(
+    pub(super) fn destinations_of(
         &self,
         row: &syntax::Row,
         errors: &mut Errors,
@@ -87,7 +87,7 @@ impl<'a> Resolved<'a> {
     }
 
     /// Gives a row its transitions and their values. Says whether it has them.
-    pub(crate) fn add_target(
+    pub(super) fn add_target(
         &self,
         row: &mut Row,
         tokens: &mut RowTokens<'a>,

@@ -1,10 +1,10 @@
 //! All the user's code, and the check of the names in its built-ins.
 
+use crate::errors::Errors;
+use crate::{Builtin, Code};
 use fsm_model::{ROOT, StateId};
-use fsm_syntax::errors::Errors;
-use fsm_syntax::{Builtin, Code};
 
-use crate::Resolved;
+use super::Resolved;
 
 impl<'a> Resolved<'a> {
     /// The code that decides whether a row matches, with the row's source.
@@ -57,7 +57,7 @@ impl<'a> Resolved<'a> {
         all
     }
 
-    pub(crate) fn check_code(&self, errors: &mut Errors) {
+    pub(super) fn check_code(&self, errors: &mut Errors) {
         // Rows that were left out for another error are checked too.
         for row in &self.machine.rows {
             for code in row.code() {

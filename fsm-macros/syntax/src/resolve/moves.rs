@@ -1,17 +1,17 @@
 //! The fields that a row takes from its source by value.
 
+use crate::errors::{Errors, unknown};
+use crate::{Source, text};
 use fsm_model::{Row, TransitionKind};
-use fsm_syntax::errors::{Errors, unknown};
-use fsm_syntax::{Source, text};
 use proc_macro2::Ident;
 
-use crate::{FieldId, Resolved, RowTokens, Value};
+use super::{FieldId, Resolved, RowTokens, Value};
 
 impl<'a> Resolved<'a> {
     /// Finds the fields that `source` names. Says whether the row is sound with them.
     ///
     /// The rows of a chain with `else` share one list, so there a row takes only what it can.
-    pub(crate) fn add_moves(
+    pub(super) fn add_moves(
         &self,
         row: &Row,
         tokens: &mut RowTokens<'a>,
@@ -47,7 +47,7 @@ impl<'a> Resolved<'a> {
     }
 
     /// Some row of a chain must take each field that a source names. Its rows start at `first`.
-    pub(crate) fn check_chain_moves(&self, first: usize, sources: &[Source], errors: &mut Errors) {
+    pub(super) fn check_chain_moves(&self, first: usize, sources: &[Source], errors: &mut Errors) {
         for (at, source) in sources.iter().enumerate() {
             let row = &self.rows[first + at];
             for name in &source.moved {

@@ -1,13 +1,13 @@
 //! Numbers the states, and checks their marks and fields.
 
+use crate::errors::{Errors, unknown};
+use crate::{self as syntax, Attributes, Body};
 use fsm_model::{Kind, ROOT, State, StateId};
-use fsm_syntax::errors::{Errors, unknown};
-use fsm_syntax::{self as syntax, Attributes, Body};
 use proc_macro2::{Ident, Span};
 use quote::format_ident;
 
-use crate::size::MAX_FIELDS;
-use crate::{Resolved, StateTokens};
+use super::size::MAX_FIELDS;
+use super::{Resolved, StateTokens};
 
 impl<'a> Resolved<'a> {
     /// The state of this name, or nothing once an error on the name is noted.
@@ -32,7 +32,7 @@ impl<'a> Resolved<'a> {
         None
     }
 
-    pub(crate) fn add_states(&mut self, errors: &mut Errors) {
+    pub(super) fn add_states(&mut self, errors: &mut Errors) {
         let machine = self.machine;
         self.add_state(machine.name.clone(), &machine.attrs, Kind::Compound, ROOT);
         if machine.body.states.is_empty() {

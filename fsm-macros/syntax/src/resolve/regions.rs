@@ -1,10 +1,10 @@
 //! Finds the rows that can fire together, in different regions.
 
+use crate::errors::Errors;
+use crate::is_disjoint;
 use fsm_model::{Matches, ROOT, RowId, StateId, StateRange, Transition, Trigger};
-use fsm_syntax::errors::Errors;
-use fsm_syntax::is_disjoint;
 
-use crate::Resolved;
+use super::Resolved;
 
 /// Past this many pairs of patterns, rows are taken to meet. That is always sound.
 const MAX_COMPARISONS: usize = 2_000_000;
@@ -23,7 +23,7 @@ impl RowsByRegion {
 }
 
 impl Resolved<'_> {
-    pub(crate) fn find_concurrent_rows(&mut self, errors: &mut Errors) {
+    pub(super) fn find_concurrent_rows(&mut self, errors: &mut Errors) {
         let mut comparisons = 0;
         for RowsByRegion(regions) in &self.rows_by_trigger() {
             for &(region, ref rows) in regions {

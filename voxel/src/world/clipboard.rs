@@ -174,6 +174,9 @@ impl World {
             return Err(Error::TooLargeToCopy(bounds));
         }
         check_size(bounds)?;
+        if bounds.chunk_count() > Self::CHUNK_LIMIT.into() {
+            return Err(Error::TooManyChunks(bounds));
+        }
         self.check_loaded(bounds)?;
         let mut clipboard = Clipboard {
             registry: self.registry.clone(),

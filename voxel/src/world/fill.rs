@@ -16,7 +16,7 @@ impl World {
     /// The most sections of 16³ blocks that one fill may touch: 4,096 × 1,024 × 4,096 blocks.
     pub const FILL_LIMIT: u64 = 1 << 22;
 
-    /// The most chunks that one call may fill, copy, generate or load: a square of 16,384 blocks.
+    /// The most chunks that one call may copy or load: a square of 16,384 blocks.
     pub const CHUNK_LIMIT: u64 = 1 << 20;
 
     /// The most blocks that one fill, replacement or paste may put in, if each starts a machine or
@@ -26,9 +26,8 @@ impl World {
     /// Fills a box, and returns the tile entities of the blocks that it replaced.
     ///
     /// # Errors
-    /// As for [`set`](Self::set), or past [`FILL_LIMIT`](Self::FILL_LIMIT),
-    /// [`CHUNK_LIMIT`](Self::CHUNK_LIMIT) or [`MACHINE_FILL_LIMIT`](Self::MACHINE_FILL_LIMIT). A fill
-    /// with air has no limit.
+    /// As for [`set`](Self::set), or past [`FILL_LIMIT`](Self::FILL_LIMIT) or
+    /// [`MACHINE_FILL_LIMIT`](Self::MACHINE_FILL_LIMIT). A fill with air has no limit.
     pub fn fill(&mut self, bounds: Bounds, block: BlockId) -> Result<Vec<(IVec3, Tile)>, Error> {
         self.edit_box(bounds, None, block)
     }
@@ -187,8 +186,6 @@ impl World {
 pub(crate) fn check_size(bounds: Bounds) -> Result<(), Error> {
     if bounds.in_sections().volume() > World::FILL_LIMIT.into() {
         Err(Error::TooLarge(bounds))
-    } else if bounds.chunk_count() > World::CHUNK_LIMIT.into() {
-        Err(Error::TooManyChunks(bounds))
     } else {
         Ok(())
     }

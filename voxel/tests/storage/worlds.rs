@@ -39,7 +39,8 @@ fn the_ends_of_the_range_work_or_are_refused() {
     assert_eq!(world.fill(everything, id(1)).unwrap_err(), Error::OutOfRange(IVec3::MIN));
     assert_eq!(world.fill(Bounds::WORLD, id(1)).unwrap_err(), Error::TooLarge(Bounds::WORLD));
     let wide = Bounds::new([0; 3], [1 << 24, 0, 0]);
-    assert_eq!(world.fill(wide, id(1)).unwrap_err(), Error::TooManyChunks(wide));
+    let wider = Bounds::new([0; 3], [1 << 26, 0, 0]);
+    assert_eq!(world.fill(wider, id(1)).unwrap_err(), Error::TooLarge(wider));
     assert_eq!(world.copy(wide).unwrap_err(), Error::TooManyChunks(wide));
     assert!(world.insert_chunk(ChunkPos::new(1 << 28, 0), Chunk::new()).is_err());
     world.fill(Bounds::WORLD, BlockId::AIR).unwrap();

@@ -57,7 +57,6 @@ pub fn fill(path: &Path, registry: Arc<Registry>, bounds: Bounds, name: &str) ->
     let sections = Bounds::new(bounds.min() >> 4, bounds.max() >> 4);
     let columns = Bounds::new(sections.min().with_y(0), sections.max().with_y(0)).volume();
     ensure!(sections.volume() <= World::FILL_LIMIT.into(), Error::TooLarge(bounds));
-    ensure!(columns <= World::CHUNK_LIMIT.into(), Error::TooManyChunks(bounds));
     save_once(path, &registry, |save| {
         let mut removed = 0;
         for pos in bounds.chunks().progress_with(progress(columns as usize, "chunks")) {

@@ -16,13 +16,18 @@ pub fn best(scores: &[f32]) -> Option<usize> {
 #[inline]
 pub fn weighted<const N: usize>(roll: f32, weights: &[f32; N]) -> Option<usize> {
     // In `f64` no sum overflows, and infinite weights share the range evenly.
-    let shares = weights.map(|weight| at_most(f64::from(positive(weight)), 1e300));
-    let mut left = f64::from(positive(roll)) * shares.iter().sum::<f64>();
+    let (mut shares, mut total, mut position) = ([0.0; N], 0.0, 0);
+    while position < N {
+        shares[position] = at_most(positive(weights[position]) as f64, 1e300);
+        total += shares[position];
+        position += 1;
+    }
     // No processor foresees a roll, so this has no branch.
-    let mut winner = N;
-    for (position, share) in shares.into_iter().enumerate() {
-        winner = select_unpredictable((left >= 0.0) & (share > 0.0), position, winner);
-        left -= share;
+    let (mut left, mut winner, mut position) = (positive(roll) as f64 * total, N, 0);
+    while position < N {
+        winner = select_unpredictable((left >= 0.0) & (shares[position] > 0.0), position, winner);
+        left -= shares[position];
+        position += 1;
     }
     (winner < N).then_some(winner)
 }

@@ -69,7 +69,8 @@ impl Order {
 pub trait Contender<T> {
     fn new(tally: &mut u64) -> Self;
 
-    /// Implement this and its helpers with `#[inline(always)]`, as if they stood in the caller's loop.
+    /// Implement this with `#[inline(always)]`, as if it stood in the caller's loop. A peer's helpers
+    /// have the attribute that makes them fastest.
     fn take(&mut self, input: T, tally: &mut u64);
 }
 

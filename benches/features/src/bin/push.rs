@@ -1,7 +1,5 @@
 //! `push` and `pop`, beside a hand-written machine that keeps its paused state in an `Option`.
 
-use std::time::Duration;
-
 use features::Input::{self, Event, Frame};
 use features::{Contender, note};
 use fsm_runtime::fsm;
@@ -18,8 +16,8 @@ fn main() {
     harness::summary();
 }
 
-const CHASE: Duration = Duration::from_millis(900);
-const STUN: Duration = Duration::from_millis(250);
+const CHASE: u64 = 900_000_000;
+const STUN: u64 = 250_000_000;
 
 fsm! {
     machine Orc(tally: &mut u64) {
@@ -55,11 +53,12 @@ impl Contender<Input<OrcEvent>> for Orc {
     }
 }
 
+/// Times are the nanoseconds that are left.
 #[derive(Clone, Copy)]
 enum State {
     Idle,
-    Chase { target: u32, left: Duration },
-    Stunned { left: Duration },
+    Chase { target: u32, left: u64 },
+    Stunned { left: u64 },
 }
 
 struct PlainOrc {
@@ -87,7 +86,7 @@ impl PlainOrc {
     }
 
     #[inline(always)]
-    fn update(&mut self, mut dt: Duration, tally: &mut u64) {
+    fn update(&mut self, mut dt: u64, tally: &mut u64) {
         while let State::Chase { left, .. } | State::Stunned { left } = &mut self.state {
             if dt < *left {
                 *left -= dt;
@@ -120,7 +119,7 @@ impl Contender<Input<OrcEvent>> for PlainOrc {
     fn take(&mut self, input: Input<OrcEvent>, tally: &mut u64) {
         match input {
             Event(event) => self.handle(event, tally),
-            Frame(dt) => self.update(dt, tally),
+            Frame(dt) => self.update(dt.as_nanos() as u64, tally),
         }
     }
 }

@@ -56,7 +56,7 @@ struct PlainGun {
 }
 
 impl PlainGun {
-    #[inline(always)]
+    #[inline]
     fn handle(&mut self, event: GunEvent, tally: &mut u64) {
         let mut next = Some(event);
         while let Some(event) = next.take() {

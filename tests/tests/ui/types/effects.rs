@@ -38,7 +38,7 @@ fsm! {
             A + after(1s * open()?) => B;
             A + Go if open() => B;
             A + Go do { open()? };
-            A + Go do { return Err(5); };
+            A + Go do { return Err::<(), u8>(5); };
         }
     }
 }
